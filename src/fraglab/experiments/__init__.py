@@ -1,0 +1,1 @@
+"""What to play, how to score it and what to keep."""

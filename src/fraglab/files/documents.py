@@ -1,0 +1,96 @@
+"""Files that people write: parsed, checked against a model, and refused in plain words."""
+
+import codecs
+import json
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from fraglab.errors import UserError, did_you_mean
+
+D = TypeVar("D", bound="Document")
+
+MOST_PROBLEMS_SHOWN = 3
+
+
+class Document(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+def parse_toml(data: bytes, source: str) -> dict[str, Any]:
+    return _parse(tomllib.loads, "TOML", data, source)
+
+
+def parse_json(data: bytes, source: str) -> dict[str, Any]:
+    return _parse(lambda text: json.loads(text, object_pairs_hook=_unique), "JSON", data, source)
+
+
+def check_version(fields: Mapping[str, Any], newest: int, source: str) -> None:
+    version = fields.get("format_version")
+    if isinstance(version, int) and version > newest:
+        raise UserError(
+            f"{source} has format version {version}, and this fraglab reads up to {newest}. "
+            "Upgrade fraglab."
+        )
+
+
+def validate(model: type[D], fields: Mapping[str, Any], source: str) -> D:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        # A misspelt key also makes a key go missing; the misspelling is the better news.
+        problems = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        lines = [_describe(model, problem) for problem in problems[:MOST_PROBLEMS_SHOWN]]
+        if len(problems) > len(lines):
+            lines.append(f"There are {len(problems) - len(lines)} more problems.")
+        raise UserError(f"{source}: {' '.join(lines)}") from error
+
+
+def _parse(loads: Callable[[str], Any], language: str, data: bytes, source: str) -> dict[str, Any]:
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        fields = loads(data.decode("utf-16" if is_utf16 else "utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise UserError(f"{source} is not UTF-8 text. Save it as UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{source} is not valid {language}: {error}.") from error
+    if not isinstance(fields, dict):
+        raise UserError(f"{source} must hold one {language} object.")
+    return fields
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise ValueError(f"'{key}' is given twice")
+        fields[key] = value
+    return fields
+
+
+def _describe(model: type[BaseModel], problem: ErrorDetails) -> str:
+    steps = (f" #{step + 1}" if isinstance(step, int) else f".{step}" for step in problem["loc"])
+    place = "".join(steps).lstrip(".")
+    if problem["type"] == "extra_forbidden":
+        return f"'{place}' is not a known key.{did_you_mean(str(problem['loc'][-1]), _keys(model))}"
+    if problem["type"] == "missing":
+        return f"'{place}' is missing."
+    if problem["type"] == "value_error":
+        reason = str(problem["ctx"]["error"])
+        return f"'{place}': {reason}" if place else reason
+    wanted = problem["msg"].removeprefix("Input ").replace(" after validation", "")
+    if isinstance(problem["input"], str | int | float) and wanted.startswith("should"):
+        return f"'{place}' {wanted}, not {problem['input']!r:.60}."
+    return f"'{place}': {wanted}."
+
+
+def _keys(annotation: Any) -> Iterator[str]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        for name, field in annotation.model_fields.items():
+            yield field.alias or name
+            yield from _keys(field.annotation)
+    for inner in get_args(annotation):
+        yield from _keys(inner)

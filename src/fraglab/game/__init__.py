@@ -1,0 +1,1 @@
+"""The rules' constants and vocabulary, and the events and statistics that every world yields."""

@@ -1,0 +1,6 @@
+"""Sizes that fraglab sets, not the game. This module imports nothing, so --help may use it."""
+
+MOST_PER_SIDE = 16
+MOST_PLAYERS = 2 * MOST_PER_SIDE
+MOST_MAP_ITEMS = 512
+MOST_MINUTES = 24 * 60

@@ -1,0 +1,1 @@
+"""Optimisers. They see vectors and fitnesses, never a game."""

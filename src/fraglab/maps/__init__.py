@@ -1,0 +1,1 @@
+"""Finding and reading maps, ours and Quake III's."""

@@ -1,0 +1,78 @@
+"""A map's contents, whichever format they came from."""
+
+import math
+from dataclasses import dataclass, field
+
+from fraglab.compiled import Vec
+from fraglab.errors import UserError
+from fraglab.game.limits import MOST_MAP_ITEMS
+from fraglab.game.rules import GRAVITY, Side
+from fraglab.physics.brushes import Brushes
+from fraglab.physics.terrain import Effect, Trigger
+
+FARTHEST = 131_072  # no coordinate of a map lies beyond this
+
+
+class UnplayableMapError(UserError):
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(
+            f"{name} {reason}, so it cannot host capture the flag. "
+            "'fraglab maps' lists the maps that can."
+        )
+        self.reason = reason
+
+
+class DamagedMapError(UnplayableMapError):
+    def __init__(self, name: str, damage: str) -> None:
+        super().__init__(name, f"is damaged ({damage})")
+
+
+@dataclass(frozen=True)
+class ItemSpot:
+    kind: int
+    origin: Vec
+    suspended: bool = False
+    count: int = 0  # replaces the kind's quantity, unless 0
+    wait: float = 0.0  # replaces the kind's respawn seconds, unless 0; negative means never
+    random: float = 0.0
+    chain: str = ""  # items that share a chain appear one at a time
+    for_bots: bool = True
+
+
+@dataclass(frozen=True)
+class SpawnSpot:
+    origin: Vec
+    yaw: float
+
+
+@dataclass
+class Blueprint:
+    name: str
+    brushes: Brushes
+    gravity: float = GRAVITY
+    items: list[ItemSpot] = field(default_factory=list)
+    triggers: list[tuple[Trigger, Brushes]] = field(default_factory=list)
+    # By side. A side with none of its own uses the free spawns.
+    opening_spawns: tuple[list[SpawnSpot], ...] = field(default_factory=lambda: ([], []))
+    spawns: tuple[list[SpawnSpot], ...] = field(default_factory=lambda: ([], []))
+    free_spawns: list[SpawnSpot] = field(default_factory=list)
+
+    def check_playable(self) -> None:
+        kinds = {item.kind for item in self.items}
+        missing = [side for side in Side if side not in kinds]
+        if missing:
+            lack = "flags" if len(missing) == 2 else f"{missing[0].name.lower()} flag"
+            raise UnplayableMapError(self.name, f"has no {lack}")
+        if len(self.items) > MOST_MAP_ITEMS:
+            raise UnplayableMapError(self.name, f"has more than {MOST_MAP_ITEMS} items")
+
+
+def push_to_apex(zone: Brushes, apex: Vec, gravity: float) -> Trigger | None:
+    """The jump pad that throws a player from the middle of `zone` through `apex`, if above it."""
+    lows, highs = zone.bounds
+    offset = apex - Vec(*((lows.min(axis=0) + highs.max(axis=0)) / 2))
+    if offset.z <= 0:
+        return None
+    seconds = math.sqrt(2 * offset.z / gravity)
+    velocity = Vec(offset.x / seconds, offset.y / seconds, gravity * seconds)
+    return Trigger(effect=Effect.PUSH, velocity=velocity)

@@ -1,0 +1,145 @@
+"""Finding a map by name or path: built in, in a game's folders, or in a file of its own."""
+
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from fraglab.errors import UserError, did_you_mean
+from fraglab.files import read_bytes
+from fraglab.maps.blueprint import Blueprint, DamagedMapError
+from fraglab.maps.bsp import read_bsp
+from fraglab.maps.entities import blueprint_of
+from fraglab.maps.toml_map import read_toml_map
+
+BUILT_IN = Path(__file__).parent / "builtin"
+MOST_BSP_BYTES = 256 << 20
+SUFFIXES = (".toml", ".bsp", ".pk3")
+BASE_FOLDERS = ("baseq3", "baseoa")
+
+_INSTALLS = (  # weakest first
+    "/usr/share/games/openarena/baseoa",
+    "/usr/share/openarena/baseoa",
+    "/Applications/OpenArena/baseoa",
+    "~/Library/Application Support/OpenArena/baseoa",
+    "~/AppData/Roaming/OpenArena/baseoa",
+    "~/.openarena/baseoa",
+)
+_MAP_MEMBER = re.compile(r"maps[/\\]([^/\\]+)\.bsp", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class MapSource:
+    name: str
+    path: Path
+    member: str | None = None  # inside the archive at `path`
+
+    @property
+    def label(self) -> str:
+        return "built-in" if self.path.parent == BUILT_IN else str(self.path)
+
+    def read(self) -> bytes:
+        if self.member is None:
+            return read_bytes(self.path)
+        with _open_archive(self.path) as archive:
+            if archive.getinfo(self.member).file_size > MOST_BSP_BYTES:
+                raise DamagedMapError(self.name, f"it unpacks to over {MOST_BSP_BYTES >> 20} MB")
+            with archive.open(self.member) as file:
+                return file.read(MOST_BSP_BYTES)
+
+    def blueprint(self) -> Blueprint:
+        if self.path.suffix.lower() == ".toml":
+            return read_toml_map(self.name, self.read(), str(self.path))
+        return blueprint_of(read_bsp(self.name, self.read()))
+
+
+def find_map(name: str, game_dirs: Sequence[Path] = ()) -> MapSource:
+    if is_map_path(name):
+        return _map_in_file(Path(name))
+    if name.lower() in (built_in := _built_in_maps()):
+        return built_in[name.lower()]
+    known, unreadable = list_maps(game_dirs)
+    if name.lower() in known:
+        return known[name.lower()]
+    hint = did_you_mean(name, known) + "".join(f" {problem}" for problem in unreadable)
+    if len(known) == len(built_in):
+        hint += " No game was found: install OpenArena, or name its folder with --game-dir."
+    raise UserError(f"There is no map called '{name}'.{hint} 'fraglab maps' lists the maps.")
+
+
+def is_map_path(name: str) -> bool:
+    return name.lower().endswith(SUFFIXES) or "/" in name or os.sep in name
+
+
+def list_maps(game_dirs: Sequence[Path] = ()) -> tuple[dict[str, MapSource], list[str]]:
+    """The maps by lower-case name, and what is wrong with any archive that could not be read."""
+    found, unreadable = {}, []
+    for folder in game_folders(game_dirs):
+        for path in sorted(_files_in(folder, ".pk3"), key=lambda path: path.name.upper()):
+            try:
+                found.update(_maps_in_archive(path))
+            except UserError as error:
+                unreadable.append(str(error))
+        for loose in (folder, folder / "maps"):
+            for path in _files_in(loose, ".bsp", ".toml"):
+                found[path.stem.lower()] = MapSource(path.stem, path)
+    built_in = _built_in_maps()
+    return built_in | dict(sorted(found.items())) | built_in, unreadable
+
+
+def game_folders(game_dirs: Sequence[Path]) -> list[Path]:
+    """The folders that hold game data, weakest first."""
+    folders = []
+    for install in _INSTALLS:
+        with suppress(RuntimeError):  # there is no home folder
+            folders.append(Path(install).expanduser())
+    for named in game_dirs:
+        if not named.is_dir():
+            raise UserError(f"The game folder {named} does not exist.")
+        folders += [*(named / base for base in BASE_FOLDERS), named]
+    return [folder for folder in folders if folder.is_dir()]
+
+
+def _built_in_maps() -> dict[str, MapSource]:
+    return {path.stem: MapSource(path.stem, path) for path in _files_in(BUILT_IN, ".toml")}
+
+
+def _files_in(folder: Path, *suffixes: str) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if path.suffix.lower() in suffixes)
+
+
+def _map_in_file(path: Path) -> MapSource:
+    if not path.is_file():
+        raise UserError(f"The map file {path} does not exist.")
+    if path.suffix.lower() not in SUFFIXES:
+        raise UserError(f"{path} is not a map: a map file ends in {', '.join(SUFFIXES)}.")
+    if path.suffix.lower() != ".pk3":
+        return MapSource(path.stem, path)
+    maps = _maps_in_archive(path)
+    if not maps:
+        raise UserError(f"{path} holds no map (nothing named maps/*.bsp).")
+    if len(maps) == 1 or path.stem.lower() in maps:
+        return maps.get(path.stem.lower()) or next(iter(maps.values()))
+    raise UserError(
+        f"{path} holds several maps: {', '.join(maps)}. "
+        f"Choose one with --map NAME --game-dir {path.parent}."
+    )
+
+
+def _maps_in_archive(path: Path) -> dict[str, MapSource]:
+    with _open_archive(path) as archive:
+        matches = filter(None, map(_MAP_MEMBER.fullmatch, archive.namelist()))
+        return {found[1].lower(): MapSource(found[1], path, found[0]) for found in matches}
+
+
+@contextmanager
+def _open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
+        raise UserError(f"{path} is damaged, or is not a pk3 archive ({error}).") from error

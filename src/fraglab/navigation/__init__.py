@@ -1,0 +1,1 @@
+"""Routes and travel times, worked out from a map's geometry alone."""

@@ -1,0 +1,87 @@
+"""The surveyed links as a directed graph, weighted with the game's travel times."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import breadth_first_order, connected_components
+
+from fraglab.compiled import Vec
+from fraglab.navigation.grid import NO_NODE, Footing, Grid, build_grid, keep_nodes
+from fraglab.navigation.survey import TIME_PER_UNIT, survey_links
+from fraglab.physics import surfaces
+from fraglab.physics.sweep import contents_at
+from fraglab.physics.terrain import Terrain
+
+# Slightly dearer steps keep routes off walls and ledges where there is room.
+CAUTION = np.array([1.0, 1.15, 1.3, 1.8])  # by Footing
+WATER_FACTOR = 3.0
+KEEP_OUT_FACTOR = 20.0
+PERILOUS_LANDING_TIME = 50
+
+
+@dataclass(frozen=True)
+class Graph:
+    grid: Grid
+    walks: csr_array
+    leaps: np.ndarray  # of Leap, sorted by source and target; none is also a walk
+
+    @property
+    def links(self) -> csr_array:
+        ends = self.leaps["source"], self.leaps["target"]
+        return csr_array(self.walks + csr_array((self.leaps["time"], ends), self.walks.shape))
+
+    def round_trips(self, node: int) -> np.ndarray:
+        """Which nodes a bot can reach from `node`, and get back from."""
+        _, labels = connected_components(self.links, connection="strong")
+        return np.asarray(labels == labels[node])
+
+    def leading_to(self, node: int) -> "Graph":
+        """Without the nodes that have no way to `node`, such as the roof of the map."""
+        kept = np.zeros(len(self.grid.nodes), bool)
+        kept[breadth_first_order(self.links.T, node, return_predecessors=False)] = True
+        leaps = self.leaps[kept[self.leaps["source"]] & kept[self.leaps["target"]]]
+        for end in ("source", "target"):
+            leaps[end] = (np.cumsum(kept) - 1)[leaps[end]]
+        return Graph(keep_nodes(self.grid, kept), self.walks[kept][:, kept], leaps)
+
+
+def build_graph(terrain: Terrain, centre: Vec) -> Graph:
+    grid = build_grid(terrain, centre)
+    neighbours, leaps = survey_links(terrain, grid)
+    origins, footing = grid.nodes.numpy["origin"], grid.nodes.numpy["footing"]
+
+    neighbours = np.hstack([neighbours, _knight_moves(neighbours, footing == Footing.OPEN)])
+    sources, ways = np.nonzero(neighbours != NO_NODE)
+    targets = neighbours[sources, ways]
+    pace = TIME_PER_UNIT * CAUTION[footing] * _hindrance(terrain, origins)
+    times = np.linalg.norm(origins[targets] - origins[sources], axis=1) * pace[targets]
+    count = len(origins)
+    walks = csr_array((times, (sources, targets)), (count, count))
+
+    leaps["time"] += PERILOUS_LANDING_TIME * (footing[leaps["target"]] == Footing.PERIL)
+    leaps = leaps[np.argsort(leaps["time"], kind="stable")]
+    pairs, quickest = np.unique(leaps["source"] * count + leaps["target"], return_index=True)
+    return Graph(grid, walks, leaps[quickest[~np.isin(pairs, sources * count + targets)]])
+
+
+def _knight_moves(neighbours: np.ndarray, is_open: np.ndarray) -> np.ndarray:
+    """Links two columns along and one across. They keep routes within 3% of a straight line."""
+    ways = np.arange(neighbours.shape[1])
+    turned = np.roll(ways, 1)
+    one_way, other_way = neighbours[neighbours, turned], neighbours[neighbours[:, turned], ways]
+    usable = is_open[:, None] & (one_way == other_way) & is_open[one_way]
+    return np.where(usable, one_way, NO_NODE)
+
+
+def _hindrance(terrain: Terrain, origins: np.ndarray) -> np.ndarray:
+    volumes, factors = terrain.volumes, np.ones(len(origins))
+    for brush in volumes.brushes.numpy:
+        inside = ((brush["low"] <= origins) & (origins <= brush["high"])).all(axis=1)
+        for node in np.flatnonzero(inside):
+            contents = contents_at(volumes, Vec(*origins[node]))
+            if contents & surfaces.DO_NOT_ENTER:
+                factors[node] = KEEP_OUT_FACTOR
+            elif contents & surfaces.WATER:
+                factors[node] = WATER_FACTOR
+    return factors

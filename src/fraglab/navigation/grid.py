@@ -1,0 +1,187 @@
+"""The places where a bot can stand: one node for each floor in each 32-unit column of the map."""
+
+import math
+from enum import IntEnum
+
+import numpy as np
+
+from fraglab.compiled import I32, Array, Struct, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import dot, raised
+from fraglab.game.rules import BOX_MIN, WALKABLE_NORMAL_Z
+from fraglab.physics import surfaces
+from fraglab.physics.hull import Brush, Hull
+from fraglab.physics.sweep import NO_BRUSH, brush_at, contents_at, stop_of, sweep
+from fraglab.physics.terrain import Effect, Terrain
+
+SPACING = 32.0
+NO_NODE = -1
+SAME_FLOOR = 40.0  # heights this close, in one column or the next, belong to one floor
+MOST_COLUMNS = 1 << 21
+MOST_NODES = 1 << 19
+
+# Where in its column a node may stand, best first. The outer spots find narrow doors and ledges.
+_SPOTS = Array.of(
+    Vec,
+    [(x * 11, y * 11, 0) for x, y in sorted(np.argwhere(np.ones((3, 3))) - 1, key=np.linalg.norm)],
+)
+
+
+class Footing(IntEnum):
+    """What lies next to a node, at worst."""
+
+    OPEN = 0
+    WALL = 1
+    LEDGE = 2
+    PERIL = 3
+
+
+class Spot(IntEnum):
+    SAFE = 0
+    DEADLY = 1
+    CARRIES = 2  # a jump pad or a teleporter
+
+
+class Node(Struct):
+    origin: Vec
+    footing: I32
+    hub: I32  # see routes.py
+
+
+class Grid(Struct):
+    corner: Vec
+    nx: int
+    ny: int
+    column_starts: Array[I32]  # column c holds nodes[column_starts[c] : column_starts[c + 1]]
+    nodes: Array[Node]
+
+
+class TooLargeError(Exception):
+    pass
+
+
+def build_grid(terrain: Terrain, centre: Vec) -> Grid:
+    """A column stands on `centre`, so that the halves of a symmetric map get the same nodes."""
+    middle = np.array(tuple(centre))
+    corner = middle - (np.ceil((middle - tuple(terrain.walls.low)) / SPACING) + 0.5) * SPACING
+    nx, ny, _ = np.ceil((tuple(terrain.walls.high) - corner) / SPACING).astype(int)
+    if nx * ny > MOST_COLUMNS:
+        raise TooLargeError
+    grid = Grid(
+        corner=corner,
+        nx=nx,
+        ny=ny,
+        column_starts=Array.of(I32, np.zeros(nx * ny + 1)),
+        nodes=Array.of(Node, np.zeros(MOST_NODES, Node.dtype)),
+    )
+    count = _find_floors(terrain, grid)
+    if count == MOST_NODES:
+        raise TooLargeError
+    grid.nodes = Array.of(Node, grid.nodes.numpy[:count].copy())
+    return grid
+
+
+def keep_nodes(grid: Grid, kept: np.ndarray) -> Grid:
+    smaller = grid.copy()
+    smaller.nodes = Array.of(Node, grid.nodes.numpy[kept])
+    kept_before = np.concatenate([[0], np.cumsum(kept)])
+    smaller.column_starts = Array.of(I32, kept_before[grid.column_starts.numpy])
+    return smaller
+
+
+@inline_kernel
+def column_of(grid: Grid, point: Vec) -> tuple[int, int]:
+    """The range of nodes in the column that holds `point`."""
+    x, y = (point.x - grid.corner.x) / SPACING, (point.y - grid.corner.y) / SPACING
+    if not (0.0 <= x < grid.nx and 0.0 <= y < grid.ny):
+        return 0, 0
+    column = int(y) * grid.nx + int(x)
+    return grid.column_starts[column], grid.column_starts[column + 1]
+
+
+@kernel
+def node_at(grid: Grid, origin: Vec) -> int:
+    """The node for a player who stands at `origin`."""
+    first, end = column_of(grid, origin)
+    for node in range(first, end):
+        if abs(grid.nodes[node].origin.z - origin.z) <= SAME_FLOOR / 2:
+            return node
+    nearest, nearest_distance = NO_NODE, math.inf
+    for around in range(9):
+        first, end = column_of(grid, origin + Vec(around % 3 - 1, around // 3 - 1, 0) * SPACING)
+        for node in range(first, end):
+            offset = grid.nodes[node].origin - origin
+            distance = dot(offset, offset) + 4 * offset.z**2  # a level node is likelier in reach
+            if abs(offset.z) <= SAME_FLOOR and distance < nearest_distance:
+                nearest, nearest_distance = node, distance
+    return nearest
+
+
+@kernel
+def node_below(grid: Grid, origin: Vec) -> int:
+    """The node for a player who may be in the air."""
+    node = node_at(grid, origin)
+    if node == NO_NODE:
+        first, end = column_of(grid, origin)
+        for below in range(first, end):
+            height = grid.nodes[below].origin.z
+            if height < origin.z and (node == NO_NODE or height > grid.nodes[node].origin.z):
+                node = below
+    return node
+
+
+@kernel
+def judge_spot(terrain: Terrain, origin: Vec) -> Spot:
+    feet = raised(origin, BOX_MIN.z + 1.0)
+    if origin.z < terrain.void_z or contents_at(terrain.volumes, feet) & (
+        surfaces.LAVA | surfaces.SLIME
+    ):
+        return Spot.DEADLY
+    zone = brush_at(terrain.trigger_zones, origin)
+    if zone == NO_BRUSH:
+        return Spot.SAFE
+    hurts = terrain.triggers[terrain.trigger_zones.brushes[zone].tag].effect == Effect.HURT
+    return Spot.DEADLY if hurts else Spot.CARRIES
+
+
+@kernel
+def _find_floors(terrain: Terrain, grid: Grid) -> int:
+    count = 0
+    for column in range(grid.nx * grid.ny):
+        middle = grid.corner + Vec(column % grid.nx + 0.5, column // grid.nx + 0.5, 0) * SPACING
+        for spot in _SPOTS:
+            count = _add_floors(terrain, grid, middle + spot, grid.column_starts[column], count)
+        grid.column_starts[column + 1] = count
+    return count
+
+
+@kernel
+def _add_floors(terrain: Terrain, grid: Grid, spot: Vec, first: int, count: int) -> int:
+    """Go down through the map at `spot`, adding the floors that nodes[first:count] lack."""
+    walls = terrain.walls
+    point, bottom = Vec(spot.x, spot.y, walls.high.z), Vec(spot.x, spot.y, walls.low.z)
+    while point.z > bottom.z and count < len(grid.nodes):
+        brush = brush_at(walls, point)
+        if brush == NO_BRUSH:
+            hit = sweep(walls, point, bottom)
+            if hit.brush == NO_BRUSH:
+                break
+            point, brush = stop_of(hit, point, bottom), hit.brush
+            is_new = hit.normal.z >= WALKABLE_NORMAL_Z
+            for node in range(first, count):
+                is_new &= abs(grid.nodes[node].origin.z - point.z) > SAME_FLOOR / 2
+            if is_new and judge_spot(terrain, point) == Spot.SAFE:
+                grid.nodes[count].origin = point
+                count += 1
+        point = Vec(spot.x, spot.y, min(_underside(walls, walls.brushes[brush], spot), point.z) - 1)
+    return count
+
+
+@kernel
+def _underside(hull: Hull, brush: Brush, spot: Vec) -> float:
+    height = -math.inf
+    for side in range(brush.first_plane, brush.end_plane):
+        normal = hull.planes[side].normal
+        if normal.z < -0.001:
+            level = hull.planes[side].distance - normal.x * spot.x - normal.y * spot.y
+            height = max(height, level / normal.z)
+    return height

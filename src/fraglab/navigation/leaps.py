@@ -1,0 +1,87 @@
+"""Moves that leave the ground: drops, jumps, jump pads, teleporters and swims.
+
+Bots in a match steer through a leap with the same code that proved it when the map was prepared.
+"""
+
+import math
+from enum import IntEnum
+
+from fraglab.compiled import ZERO, Struct, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import capped, dot, flat, length, raised, unit
+from fraglab.game.rules import STEP_HEIGHT
+from fraglab.physics.body import Body, Command
+from fraglab.physics.sweep import is_clear
+from fraglab.physics.terrain import Terrain
+
+LONGEST_RUN_UP_MS = 1000
+LONGEST_LEAP_MS = 8000
+AIM_AHEAD = 32.0
+
+
+class TakeOff(IntEnum):
+    RUN = 0
+    JUMP_AT_ONCE = 1
+    JUMP_AT_EDGE = 2
+
+
+class Leap(Struct):
+    source: int  # nodes
+    target: int
+    start: Vec
+    end: Vec
+    heading: Vec
+    pace: float  # share of running speed
+    take_off: int
+    homing: bool  # steer for `end` in the air; otherwise hold `drift`
+    drift: Vec
+    time: float  # what routes are charged for it
+
+
+class Passage(Struct):
+    """How far a bot has got with a leap."""
+
+    elapsed_ms: int
+    left_ground: bool
+
+
+@inline_kernel
+def run_at(body: Body, velocity: Vec) -> Vec:
+    """The wish that reaches `velocity` on the ground soonest, braking sideways drift."""
+    return capped((velocity * 2.0 - flat(body.velocity)) * (1.0 / body.speed), 1.0)
+
+
+@kernel
+def is_over(passage: Passage, body: Body, ms: int) -> bool:
+    """Note a step of `ms`, and tell whether the leap has landed or failed."""
+    passage.elapsed_ms += ms
+    if body.launched or not body.walking:
+        passage.left_ground = True
+        return passage.elapsed_ms > LONGEST_LEAP_MS
+    return passage.left_ground or passage.elapsed_ms > LONGEST_RUN_UP_MS
+
+
+@kernel
+def steer_leap(terrain: Terrain, leap: Leap, body: Body, ms: int) -> Command:
+    if body.water_level >= 2:
+        if leap.take_off == TakeOff.JUMP_AT_ONCE:
+            return Command(leap.heading, True)
+        return Command(unit(leap.end - body.origin if leap.homing else raised(leap.drift, -2.0)), False)
+    if body.launched or not body.walking:
+        return Command(_home_in(terrain, body, leap.end) if leap.homing else leap.drift, False)
+    progress = dot(body.origin - leap.start, leap.heading)
+    aim = leap.start + leap.heading * (max(progress, -AIM_AHEAD / 2) + AIM_AHEAD)
+    wish = run_at(body, unit(flat(aim - body.origin)) * (leap.pace * body.speed))
+    if leap.take_off == TakeOff.JUMP_AT_EDGE:
+        ahead = body.origin + leap.heading * (body.speed * ms / 1000)
+        return Command(wish, is_clear(terrain.walls, ahead, raised(ahead, -STEP_HEIGHT)))
+    return Command(wish, leap.take_off == TakeOff.JUMP_AT_ONCE and not body.jump_held)
+
+
+@kernel
+def _home_in(terrain: Terrain, body: Body, end: Vec) -> Vec:
+    """Air control that brings a body down on `end`."""
+    rise = body.velocity.z
+    fall = math.sqrt(max(rise * rise + 2 * terrain.gravity * (body.origin.z - end.z), 0.0))
+    seconds = max((rise + fall) / terrain.gravity, 0.05)
+    error = flat(end - body.origin) * (1.0 / seconds) - flat(body.velocity)
+    return unit(error) if length(error) > 10.0 else ZERO

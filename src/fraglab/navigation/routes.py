@@ -1,0 +1,53 @@
+"""Ready-made routes from every node to a few hundred hubs.
+
+Every item has a hub of its own. Any other place is reached by way of the hub nearest to it.
+"""
+
+from fraglab.compiled import I32, U16, Array, Struct, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import length
+from fraglab.navigation.grid import NO_NODE, Grid, node_below
+from fraglab.navigation.leaps import Leap
+
+NO_HUB = -1
+UNREACHABLE = 0xFFFF
+
+
+class Routes(Struct):
+    grid: Grid
+    leaps: Array[Leap]
+    hub_count: int
+    times: Array[U16]  # (nodes, hubs), in 1/100 s
+    # (hubs, nodes): the next node, or ~n for leap n. At the hub, the hub itself.
+    steps: Array[I32]
+
+
+class Place(Struct):
+    """Somewhere to go."""
+
+    origin: Vec
+    node: int
+    hub: int
+
+
+@inline_kernel
+def next_step(routes: Routes, node: int, hub: int) -> int:
+    return routes.steps[hub * len(routes.grid.nodes) + node]
+
+
+@kernel
+def mark(routes: Routes, place: Place, origin: Vec) -> None:
+    """Make `place` stand for a player's `origin`."""
+    place.origin, place.node = origin, node_below(routes.grid, origin)
+    place.hub = NO_HUB if place.node == NO_NODE else routes.grid.nodes[place.node].hub
+
+
+@inline_kernel
+def travel_time(routes: Routes, node: int, place: Place) -> int:
+    """In 1/100 s, as the game counts it: at least 1, and UNREACHABLE if there is no way."""
+    if node == NO_NODE or place.hub == NO_HUB:
+        return UNREACHABLE
+    to_hub = routes.times[node * routes.hub_count + place.hub]
+    beyond = routes.times[place.node * routes.hub_count + place.hub]
+    if beyond and routes.grid.nodes[node].hub == place.hub:
+        return 1 + int(length(place.origin - routes.grid.nodes[node].origin) / 3)
+    return min(to_hub + beyond + 1, UNREACHABLE)

@@ -1,0 +1,90 @@
+"""A player's body, what it is told to do, and what it bumps into."""
+
+from typing import Annotated, NamedTuple
+
+from fraglab.compiled import ZERO, Pool, Struct, Vec, inline_kernel, kernel
+from fraglab.game.limits import MOST_PLAYERS
+from fraglab.game.rules import BOX_MAX, BOX_MIN
+from fraglab.physics.sweep import SKIN, Hit, sweep
+from fraglab.physics.terrain import Terrain
+
+PLAYER_BRUSH = -2  # stands for another player in a Hit
+CONTACT = BOX_MAX - BOX_MIN  # two players touch when their origins are this far apart
+
+
+class Command(NamedTuple):
+    wish: Vec  # which way to go; its length, up to 1, is the share of full speed
+    jump: bool
+
+
+class Body(Struct):
+    origin: Vec
+    velocity: Vec
+    speed: float  # running speed
+    flying: bool
+    walking: bool  # on ground that is flat enough
+    grounded: bool  # on any ground
+    ground_normal: Vec
+    ground_surface: int
+    ground_known: bool  # the last look at the ground still holds
+    water_level: int  # 1 to 3: feet, waist, eyes
+    liquid: int
+    slide_ms: int  # no ground friction until this runs out
+    jump_held: bool
+    launched: bool  # in the air because of a jump pad
+    landing_speed: float  # if the last step ended a fall
+    bumped: bool  # into another player, in the last step
+    neighbours: Annotated[Pool[Vec], MOST_PLAYERS]  # origins of the players it could bump into
+
+
+@kernel
+def place(body: Body, origin: Vec, velocity: Vec) -> None:
+    """Put a body somewhere new, at once."""
+    body.origin, body.velocity = origin, velocity
+    body.walking = body.grounded = body.ground_known = body.launched = body.jump_held = False
+    body.water_level = body.slide_ms = 0
+
+
+@inline_kernel
+def touching(a: Vec, b: Vec) -> bool:
+    return abs(a.x - b.x) <= CONTACT.x and abs(a.y - b.y) <= CONTACT.y and abs(a.z - b.z) <= CONTACT.z
+
+
+@inline_kernel
+def _approach(offset: float, travel: float, contact: float) -> tuple[float, float]:
+    """Along one axis: the fractions of `travel` at which contact begins and ends."""
+    if offset < 0.0:
+        offset, travel = -offset, -travel
+    if travel >= 0.0:
+        if offset > contact:
+            return 1.0, -1.0
+        return -1.0, ((contact - offset) / travel if travel > 0.0 else 1.0)
+    begins = max((offset - contact - SKIN) / -travel, 0.0) if offset > contact else -1.0
+    return begins, (offset + contact) / -travel
+
+
+@kernel
+def _bump(start: Vec, end: Vec, other: Vec) -> tuple[float, Vec]:
+    """Where a move meets another player. Players who already overlap pass through each other."""
+    offset, travel = start - other, end - start
+    begins_x, ends_x = _approach(offset.x, travel.x, CONTACT.x)
+    begins_y, ends_y = _approach(offset.y, travel.y, CONTACT.y)
+    begins_z, ends_z = _approach(offset.z, travel.z, CONTACT.z)
+    begins = max(begins_x, begins_y, begins_z)
+    if begins < 0.0 or begins >= min(ends_x, ends_y, ends_z):
+        return 1.0, ZERO
+    if begins == begins_x:
+        return begins, Vec(1.0 if offset.x > 0.0 else -1.0, 0.0, 0.0)
+    if begins == begins_y:
+        return begins, Vec(0.0, 1.0 if offset.y > 0.0 else -1.0, 0.0)
+    return begins, Vec(0.0, 0.0, 1.0 if offset.z > 0.0 else -1.0)
+
+
+@kernel
+def sweep_body(terrain: Terrain, body: Body, start: Vec, end: Vec) -> Hit:
+    hit = sweep(terrain.walls, start, end)
+    for other in body.neighbours:
+        fraction, normal = _bump(start, end, other)
+        if fraction < hit.fraction:
+            hit = Hit(fraction, normal, 0, PLAYER_BRUSH)
+    return hit

@@ -1,0 +1,224 @@
+"""Quake III's player movement: a body plus a command gives a new body."""
+
+import math
+
+import numpy as np
+
+from fraglab.compiled import UP, ZERO, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import capped, dot, facing, flat, length, raised, unit
+from fraglab.game import rules
+from fraglab.physics import surfaces
+from fraglab.physics.body import PLAYER_BRUSH, Body, Command, place, sweep_body
+from fraglab.physics.sliding import clip, slide, slide_and_step
+from fraglab.physics.sweep import NO_BRUSH, brush_at, contents_at, filed_at, holds
+from fraglab.physics.terrain import Effect, Terrain
+
+GROUND_PROBE = 0.25
+KICK_OFF_SPEED = 10.0
+WATER_MARKS = (1.0, 25.0, 50.0)  # above the feet
+NO_TRIGGER = -1
+
+
+@kernel
+def move(terrain: Terrain, body: Body, command: Command, ms: int) -> None:
+    seconds = ms / 1000
+    body.slide_ms = max(body.slide_ms - ms, 0)
+    body.jump_held &= command.jump
+    body.bumped = False
+    if not body.ground_known:
+        _feel_ground(terrain, body)
+    _kick_off(body)
+    was_walking, height, rise = body.walking, body.origin.z, body.velocity.z
+
+    if body.flying:
+        _fly(terrain, body, command, seconds)
+    elif body.water_level >= 2:
+        _swim(terrain, body, command, seconds)
+    elif body.walking and not _jump(body, command):
+        _walk(terrain, body, command, seconds)
+    else:
+        _fall(terrain, body, command, seconds)
+
+    _feel_ground(terrain, body)
+    _kick_off(body)
+    _feel_water(terrain, body)
+    body.landing_speed = 0.0
+    if body.walking and not was_walking:
+        dropped = height - body.origin.z
+        body.landing_speed = math.sqrt(max(rise * rise + 2 * terrain.gravity * dropped, 0.0))
+        body.launched = False
+    velocity = body.velocity
+    body.velocity = Vec(np.rint(velocity.x), np.rint(velocity.y), np.rint(velocity.z))
+
+
+@kernel
+def fall_damage(body: Body) -> int:
+    """What the landing in the last step cost."""
+    if body.ground_surface & surfaces.NO_FALL_DAMAGE or body.water_level == 3:
+        return 0
+    severity = body.landing_speed**2 / 10_000 / (1 << body.water_level)
+    if severity > rules.WORST_FALL_SEVERITY:
+        return rules.WORST_FALL_DAMAGE
+    return rules.HARD_FALL_DAMAGE if severity > rules.HARD_FALL_SEVERITY else 0
+
+
+@kernel
+def ride_triggers(terrain: Terrain, body: Body) -> int:
+    """Let jump pads and teleporters act. Returns a trigger touched, harmful ones first."""
+    zones, touched = terrain.trigger_zones, NO_TRIGGER
+    first, end = filed_at(zones, body.origin)
+    for slot in range(first, end):
+        zone = zones.brushes[zones.filed[slot]]
+        if not holds(zones, zone, body.origin):
+            continue
+        trigger = terrain.triggers[zone.tag]
+        if trigger.effect == Effect.TELEPORT:
+            teleport(body, trigger.destination, trigger.yaw)
+            return zone.tag
+        if trigger.effect == Effect.PUSH and not body.flying:
+            body.velocity, body.launched = trigger.velocity, True
+        if touched == NO_TRIGGER or trigger.effect == Effect.HURT:
+            touched = zone.tag
+    return touched
+
+
+@kernel
+def teleport(body: Body, destination: Vec, yaw: float) -> None:
+    place(body, destination, facing(yaw, 0.0) * rules.TELEPORT_SPEED)
+    body.slide_ms = rules.TELEPORT_SLIDE_MS
+
+
+@kernel
+def _feel_ground(terrain: Terrain, body: Body) -> None:
+    hit = sweep_body(terrain, body, body.origin, raised(body.origin, -GROUND_PROBE))
+    body.grounded = hit.fraction < 1.0
+    body.walking = hit.normal.z >= rules.WALKABLE_NORMAL_Z
+    body.ground_normal, body.ground_surface = hit.normal, hit.surface
+    body.ground_known = hit.brush != PLAYER_BRUSH  # the map stays put, but players do not
+
+
+@inline_kernel
+def _kick_off(body: Body) -> None:
+    if body.velocity.z > 0.0 and dot(body.velocity, body.ground_normal) > KICK_OFF_SPEED:
+        body.grounded = body.walking = False
+
+
+@kernel
+def _feel_water(terrain: Terrain, body: Body) -> None:
+    body.water_level = 0
+    for mark in WATER_MARKS:
+        point = raised(body.origin, rules.BOX_MIN.z + mark)
+        liquid = contents_at(terrain.volumes, point) & surfaces.LIQUID
+        if not liquid:
+            return
+        body.water_level += 1
+        body.liquid = liquid
+
+
+@inline_kernel
+def _jump(body: Body, command: Command) -> bool:
+    if not command.jump or body.jump_held:
+        return False
+    body.velocity = raised(flat(body.velocity), rules.JUMP_SPEED)
+    body.jump_held, body.walking, body.grounded = True, False, False
+    return True
+
+
+@inline_kernel
+def _has_grip(body: Body) -> bool:
+    return body.walking and body.slide_ms == 0 and not body.ground_surface & surfaces.SLICK
+
+
+@inline_kernel
+def _wish_velocity(body: Body, command: Command) -> Vec:
+    """Holding jump takes a share of the speed, even where it lifts nothing."""
+    return capped(command.wish + UP if command.jump else command.wish, 1.0) * body.speed
+
+
+@kernel
+def _apply_friction(body: Body, seconds: float) -> None:
+    speed = length(flat(body.velocity) if body.walking else body.velocity)
+    if speed < 1.0:
+        body.velocity = Vec(0.0, 0.0, body.velocity.z)
+        return
+    loss = speed * rules.WATER_FRICTION * body.water_level
+    if _has_grip(body) and body.water_level < 2:
+        loss += max(speed, rules.STOP_SPEED) * rules.GROUND_FRICTION
+    if body.flying:
+        loss += speed * rules.FLIGHT_FRICTION
+    body.velocity *= max(speed - loss * seconds, 0.0) / speed
+
+
+@inline_kernel
+def _accelerate(body: Body, direction: Vec, speed: float, rate: float) -> None:
+    """Only the speed along `direction` is capped, which is what permits strafe jumping."""
+    room = speed - dot(body.velocity, direction)
+    if room > 0.0:
+        body.velocity += direction * min(rate * speed, room)
+
+
+@inline_kernel
+def _follow_ground(body: Body) -> None:
+    body.velocity = unit(clip(body.velocity, body.ground_normal)) * length(body.velocity)
+
+
+@kernel
+def _walk(terrain: Terrain, body: Body, command: Command, seconds: float) -> None:
+    _apply_friction(body, seconds)
+    wish = flat(_wish_velocity(body, command))
+    speed = length(wish)
+    if body.water_level:
+        speed = min(speed, body.speed * rules.WADE_SCALE)
+    acceleration = rules.GROUND_ACCELERATION if _has_grip(body) else rules.AIR_ACCELERATION
+    _accelerate(body, unit(clip(wish, body.ground_normal)), speed, acceleration * seconds)
+    if not _has_grip(body):
+        body.velocity = raised(body.velocity, -terrain.gravity * seconds)
+    _follow_ground(body)
+    if body.velocity.x != 0.0 or body.velocity.y != 0.0:
+        slide_and_step(terrain, body, seconds, 0.0)
+
+
+@kernel
+def _fall(terrain: Terrain, body: Body, command: Command, seconds: float) -> None:
+    if body.water_level:
+        _apply_friction(body, seconds)
+    wish = flat(_wish_velocity(body, command))
+    _accelerate(body, unit(wish), length(wish), rules.AIR_ACCELERATION * seconds)
+    if body.grounded:
+        body.velocity = clip(body.velocity, body.ground_normal)
+    slide_and_step(terrain, body, seconds, terrain.gravity)
+
+
+@kernel
+def _fly(terrain: Terrain, body: Body, command: Command, seconds: float) -> None:
+    _apply_friction(body, seconds)
+    wish = _wish_velocity(body, command)
+    _accelerate(body, unit(wish), length(wish), rules.FLIGHT_ACCELERATION * seconds)
+    slide_and_step(terrain, body, seconds, 0.0)
+
+
+@kernel
+def _swim(terrain: Terrain, body: Body, command: Command, seconds: float) -> None:
+    ahead = unit(flat(command.wish))
+    if body.slide_ms == 0 and body.water_level == 2 and _faces_ledge(terrain, body, ahead):
+        body.velocity = raised(ahead * rules.WATER_JUMP_FORWARD, rules.WATER_JUMP_UP)
+        body.slide_ms = int(1000 * rules.WATER_JUMP_UP / terrain.gravity)
+        slide_and_step(terrain, body, seconds, terrain.gravity)
+        return
+    _apply_friction(body, seconds)
+    wish = capped(_wish_velocity(body, command), body.speed * rules.SWIM_SCALE)
+    if length(wish) == 0.0:
+        wish = raised(ZERO, -rules.SINK_SPEED)
+    _accelerate(body, unit(wish), length(wish), rules.WATER_ACCELERATION * seconds)
+    if body.grounded and dot(body.velocity, body.ground_normal) < 0.0:
+        _follow_ground(body)
+    slide(terrain, body, seconds, 0.0)
+
+
+@inline_kernel
+def _faces_ledge(terrain: Terrain, body: Body, ahead: Vec) -> bool:
+    spot = body.origin + ahead * 30.0
+    return (
+        brush_at(terrain.solids, raised(spot, 4.0)) != NO_BRUSH
+        and brush_at(terrain.solids, raised(spot, 20.0)) == NO_BRUSH
+    )

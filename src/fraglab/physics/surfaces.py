@@ -1,0 +1,19 @@
+"""What a brush is made of and what its faces are like, with the bits that Quake III maps use."""
+
+SOLID = 0x1
+LAVA = 0x8
+SLIME = 0x10
+WATER = 0x20
+PLAYER_CLIP = 0x10000
+DO_NOT_ENTER = 0x200000
+BOT_CLIP = 0x400000
+TRIGGER = 0x40000000
+NO_DROP = 0x80000000
+
+LIQUID = LAVA | SLIME | WATER
+STOPS_SIGHT = SOLID | PLAYER_CLIP
+STOPS_BOTS = SOLID | PLAYER_CLIP | BOT_CLIP
+
+NO_FALL_DAMAGE = 0x1
+SLICK = 0x2
+NO_IMPACT = 0x10

@@ -1,0 +1,62 @@
+"""A map as physics sees it: a hull for each kind of thing that moves, and the triggers."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from fraglab.compiled import Array, Struct, Vec
+from fraglab.game.rules import BOX_MAX, BOX_MIN
+from fraglab.physics import surfaces
+from fraglab.physics.brushes import Brushes, join
+from fraglab.physics.hull import Hull, build_hull
+
+STEP_CELL = 64.0  # for hulls that meet short sweeps
+RAY_CELL = 128.0
+VOID_DEPTH = 512.0  # below the lowest brush
+
+
+class Effect(IntEnum):
+    PUSH = 0
+    TELEPORT = 1
+    HURT = 2
+
+
+class Trigger(Struct):
+    effect: int
+    velocity: Vec  # of a push
+    destination: Vec  # of a teleport
+    yaw: float
+    damage: int
+    interval_ms: int
+
+
+class Terrain(Struct):
+    walls: Hull  # grown by the player's box
+    solids: Hull  # stops shots and splash
+    sight: Hull
+    volumes: Hull  # liquids, and where items vanish or bots keep out
+    trigger_zones: Hull  # grown by the player's box; tagged with trigger numbers
+    triggers: Array[Trigger]
+    gravity: float
+    void_z: float  # whatever falls below this is lost
+
+
+def build_terrain(
+    brushes: Brushes, triggers: Sequence[tuple[Trigger, Brushes]], gravity: float
+) -> Terrain:
+    player_box = tuple(BOX_MIN), tuple(BOX_MAX)
+    walls = build_hull(brushes.made_of(surfaces.STOPS_BOTS).grown(*player_box), STEP_CELL)
+    zones = [zone for _, zone in triggers]
+    zone_tags = np.repeat(np.arange(len(zones)), [len(zone) for zone in zones]) if zones else []
+    volumes = brushes.made_of(surfaces.LIQUID | surfaces.NO_DROP | surfaces.DO_NOT_ENTER)
+    return Terrain(
+        walls=walls,
+        solids=build_hull(brushes.made_of(surfaces.SOLID), RAY_CELL),
+        sight=build_hull(brushes.made_of(surfaces.STOPS_SIGHT), RAY_CELL),
+        volumes=build_hull(volumes, RAY_CELL),
+        trigger_zones=build_hull(join(zones).grown(*player_box), RAY_CELL, zone_tags),
+        triggers=Array.table(Trigger, [trigger for trigger, _ in triggers]),
+        gravity=gravity,
+        void_z=walls.low.z - VOID_DEPTH,
+    )

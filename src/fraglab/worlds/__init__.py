@@ -1,0 +1,1 @@
+"""Places where two teams can play."""

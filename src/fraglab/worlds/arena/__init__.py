@@ -1,0 +1,1 @@
+"""The built-in simulation of Quake III capture the flag."""

@@ -1,0 +1,1 @@
+"""The bot body: a model of how the game's own bots see, aim, fight and travel."""

@@ -1,0 +1,42 @@
+"""The constant side of the arena: a map, ready to play."""
+
+from typing import Annotated
+
+from fraglab.compiled import Array, Struct, Vec
+from fraglab.navigation.routes import Place, Routes
+from fraglab.physics.hull import Hull
+from fraglab.physics.terrain import Terrain
+
+
+class Placement(Struct):
+    """An item as the map sets it out."""
+
+    kind: int
+    origin: Vec
+    place: Place  # where a player stands to take it
+    quantity: int
+    respawn_ms: int
+    respawn_spread_ms: int
+    next_in_chain: int  # its own number, unless it takes turns with others
+    starts_hidden: bool
+
+
+class Spawn(Struct):
+    origin: Vec
+    yaw: float
+
+
+class Span(Struct):
+    first: int
+    count: int
+
+
+class Level(Struct):
+    terrain: Terrain
+    routes: Routes
+    items: Array[Placement]  # the red flag, the blue flag, then the rest
+    item_zones: Hull  # where each is picked up, tagged with its number
+    spawns: Array[Spawn]
+    opening_spawns: Annotated[Array[Span], 2]  # by side
+    later_spawns: Annotated[Array[Span], 2]
+    free_spawns: Span

@@ -1,0 +1,150 @@
+"""Makes a Level from a blueprint: drops the items to the floor, and plans the routes."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fraglab.compiled import UP, Array, Vec
+from fraglab.game.items import ITEMS, Category
+from fraglab.game.rules import ITEM_RADIUS, NEVER, REACH_MAX, REACH_MIN, SPAWN_LIFT, Side
+from fraglab.maps.blueprint import Blueprint, ItemSpot, SpawnSpot, UnplayableMapError
+from fraglab.navigation.graph import Graph, build_graph
+from fraglab.navigation.grid import NO_NODE, TooLargeError, node_below
+from fraglab.navigation.planning import plan_routes
+from fraglab.navigation.routes import NO_HUB, Place
+from fraglab.physics import surfaces
+from fraglab.physics.brushes import box, join
+from fraglab.physics.hull import build_hull
+from fraglab.physics.sweep import NO_BRUSH, brush_at, stop_of, sweep
+from fraglab.physics.terrain import RAY_CELL, Terrain, build_terrain
+from fraglab.worlds.arena.level import Level, Placement, Span, Spawn
+
+LONGEST_ITEM_DROP = 4096.0
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A map that has proved playable, short of its routes."""
+
+    terrain: Terrain
+    graph: Graph
+    usable: np.ndarray  # by node: there is a way there from the flags, and back
+    items: list[ItemSpot]  # settled, flags first
+    spawn_lists: list[list[SpawnSpot]]  # opening red and blue, later red and blue, free
+
+
+def lay_out(blueprint: Blueprint) -> Layout:
+    name = blueprint.name
+    terrain = build_terrain(blueprint.brushes, blueprint.triggers, blueprint.gravity)
+    items = _settle_items(blueprint)
+    flags = [item.origin for item in items[: len(Side)]]
+    try:
+        graph = build_graph(terrain, (flags[0] + flags[1]) * 0.5)
+    except TooLargeError:
+        raise UnplayableMapError(name, "is too large") from None
+
+    everywhere = np.ones(len(graph.grid.nodes), bool)
+    for side in Side:
+        if _node_in_reach(graph, everywhere, flags[side]) == NO_NODE:
+            raise UnplayableMapError(name, f"has no floor at its {side.name.lower()} flag")
+    graph = graph.leading_to(_node_in_reach(graph, everywhere, flags[Side.RED]))
+    everywhere = np.ones(len(graph.grid.nodes), bool)
+    usable = graph.round_trips(_node_in_reach(graph, everywhere, flags[Side.RED]))
+    if _node_in_reach(graph, usable, flags[Side.BLUE]) == NO_NODE:
+        raise UnplayableMapError(name, "has no way between its flags that the arena's bots can take")
+
+    free = _usable_spawns(terrain, graph, blueprint.free_spawns)
+    later = [_usable_spawns(terrain, graph, spots) or free for spots in blueprint.spawns]
+    opening = [_usable_spawns(terrain, graph, spots) or free for spots in blueprint.opening_spawns]
+    for side in Side:
+        if not later[side]:
+            raise UnplayableMapError(name, f"has no usable {side.name.lower()} spawn point")
+        opening[side] = opening[side] or later[side]
+    return Layout(terrain, graph, usable, items, [*opening, *later, free or later[0] + later[1]])
+
+
+def build_level(layout: Layout) -> Level:
+    items = layout.items
+    nodes = [
+        _node_in_reach(layout.graph, layout.usable, item.origin)
+        if item.for_bots or item.kind < len(Side)
+        else NO_NODE
+        for item in items
+    ]
+    routes = plan_routes(layout.graph, [node for node in nodes if node != NO_NODE], layout.usable)
+    placements = [_placement(items, number) for number in range(len(items))]
+    for placement, node in zip(placements, nodes, strict=True):
+        spot = routes.grid.nodes[node]
+        hub = NO_HUB if node == NO_NODE else spot.hub
+        placement.place = Place(origin=spot.origin, node=node, hub=hub)
+
+    zones = [box(tuple(item.origin + REACH_MIN), tuple(item.origin + REACH_MAX), 0) for item in items]
+    counts = [len(spots) for spots in layout.spawn_lists]
+    spans = [Span(first=sum(counts[:index]), count=count) for index, count in enumerate(counts)]
+    spawns = [Spawn(origin=s.origin, yaw=s.yaw) for spots in layout.spawn_lists for s in spots]
+    return Level(
+        terrain=layout.terrain,
+        routes=routes,
+        items=Array.table(Placement, placements),
+        item_zones=build_hull(join(zones), RAY_CELL, range(len(items))),
+        spawns=Array.table(Spawn, spawns),
+        opening_spawns=Array.table(Span, spans[0:2]),
+        later_spawns=Array.table(Span, spans[2:4]),
+        free_spawns=spans[4],
+    )
+
+
+def _settle_items(blueprint: Blueprint) -> list[ItemSpot]:
+    """Drop items to the floor. As in the game, one that starts inside a wall is lost."""
+    solids = blueprint.brushes.made_of(surfaces.SOLID)
+    floors = build_hull(solids.grown([-ITEM_RADIUS] * 3, [ITEM_RADIUS] * 3), RAY_CELL)
+    settled = []
+    for item in blueprint.items:
+        start, end = item.origin, item.origin - UP * LONGEST_ITEM_DROP
+        if item.suspended:
+            settled.append(item)
+        elif brush_at(floors, start) == NO_BRUSH:
+            settled.append(replace(item, origin=stop_of(sweep(floors, start, end), start, end)))
+    flags = []
+    for side in Side:
+        flag = next((item for item in settled if item.kind == side), None)
+        if flag is None:
+            raise UnplayableMapError(blueprint.name, f"has its {side.name.lower()} flag in a wall")
+        flags.append(replace(flag, chain=""))
+    return flags + [item for item in settled if ITEMS[item.kind].category != Category.FLAG]
+
+
+def _node_in_reach(graph: Graph, usable: np.ndarray, item: Vec) -> int:
+    """The nearest usable node from which a player touches an item."""
+    offsets = graph.grid.nodes.numpy["origin"] - tuple(item)
+    in_reach = usable & (np.abs(offsets) < REACH_MAX.y).all(axis=1)
+    if not in_reach.any():
+        return NO_NODE
+    return int(np.argmin(np.where(in_reach, np.linalg.norm(offsets, axis=1), np.inf)))
+
+
+def _usable_spawns(terrain: Terrain, graph: Graph, spots: list[SpawnSpot]) -> list[SpawnSpot]:
+    """Spawns at the height where players appear, less those in a wall or cut off from the flags."""
+    lifted = [replace(spot, origin=spot.origin + UP * SPAWN_LIFT) for spot in spots]
+    return [
+        spot
+        for spot in lifted
+        if brush_at(terrain.walls, spot.origin) == NO_BRUSH
+        and node_below(graph.grid, spot.origin) != NO_NODE
+    ]
+
+
+def _placement(items: list[ItemSpot], number: int) -> Placement:
+    item, rules = items[number], ITEMS[items[number].kind]
+    chain = [n for n, other in enumerate(items) if item.chain and other.chain == item.chain]
+    chain = chain or [number]
+    counted = item.count != 0 and rules.category != Category.ARMOUR
+    return Placement(
+        kind=item.kind,
+        origin=item.origin,
+        quantity=max(item.count, 0) if counted else rules.quantity,
+        respawn_ms=NEVER if item.wait < 0 else int(item.wait * 1000) or rules.respawn_ms,
+        respawn_spread_ms=int(abs(item.random) * 1000),
+        next_in_chain=chain[(chain.index(number) + 1) % len(chain)],
+        starts_hidden=number != chain[0],
+    )
