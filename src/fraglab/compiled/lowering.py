@@ -265,7 +265,7 @@ def _length(context: Any, builder: Any, layout: ArrayLayout, array: Any) -> Any:
 def _check_index(context: Any, builder: Any, index: Any, length: Any) -> None:
     if config.BOUNDSCHECK:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
-            context.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+            context.call_conv.return_user_exc(builder, IndexError, (f"in {builder.module.name}",))
 
 
 def _row(context: Any, builder: Any, layout: ArrayLayout, array: Any, index: Any) -> Any:

@@ -1,0 +1,70 @@
+"""The built-in teams, and team files."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from fraglab.errors import UserError, did_you_mean
+from fraglab.files import read_bytes, write_text
+from fraglab.files.documents import check_version, parse_json, validate
+from fraglab.teams.team import FORMAT_VERSION, Team
+
+TEAM_FILE = "team.json"  # in a run's folder
+
+_RAIL_FIRST = ("rail", "lightning", "plasma", "rocket", "grenade", "shotgun", "machinegun", "gauntlet")
+_ALL_ATTACK = ("AAAA", "EEEE", "AAAA", "AAEE")
+
+
+def _written(name: str, description: str, **decisions: Any) -> tuple[str, Team]:
+    return name, Team(format_version=1, name=name, description=description, **decisions)
+
+
+BUILT_IN_TEAMS = dict(
+    [
+        _written("stock", "The game's own Sarge bots"),
+        _written("quake3", "Stock, led by Quake III's role table", leader="quake3"),
+        _written("static", "Stock, led by one fixed table", leader=("AADD", "DDED", "AAAD", "AAEE")),
+        _written("rail-first", "Holds the railgun when it can", weapons=_RAIL_FIRST),
+        _written("machinegun-only", "Holds the machinegun", weapons=("machinegun", "gauntlet")),
+        _written("no-detours", "Declines every nearby item", items="no-detours"),
+        _written("all-attack", "Posts no defenders", leader=_ALL_ATTACK),
+        _written(
+            "rush",
+            "rail-first, no-detours and all-attack together",
+            weapons=_RAIL_FIRST,
+            items="no-detours",
+            leader=_ALL_ATTACK,
+        ),
+    ]
+)
+
+
+def find_team(name: str) -> Team:
+    """A built-in team, a team file, or the team of a run's folder."""
+    if name in BUILT_IN_TEAMS:
+        return BUILT_IN_TEAMS[name]
+    path = Path(name)
+    if path.is_dir():
+        if not (path / TEAM_FILE).exists():
+            raise UserError(f"{path} holds no {TEAM_FILE}: it is not a run, or one that has only just begun.")
+        return read_team(path / TEAM_FILE)
+    if path.exists():
+        return read_team(path)
+    raise UserError(
+        f"There is no team, team file or run called '{name}'.{did_you_mean(name, BUILT_IN_TEAMS)} "
+        "'fraglab teams' lists the built-in teams."
+    )
+
+
+def read_team(path: Path) -> Team:
+    fields = parse_json(read_bytes(path), str(path))
+    check_version(fields, FORMAT_VERSION, str(path))
+    return validate(Team, fields, str(path))
+
+
+def write_team(path: Path, team: Team) -> None:
+    """One line for each key and each member, so that the file can be read and compared."""
+    fields = team.model_dump(mode="json")
+    members = ",".join(f"\n    {json.dumps(member)}" for member in fields.pop("members"))
+    lines = "".join(f"  {json.dumps(key)}: {json.dumps(value)},\n" for key, value in fields.items())
+    write_text(path, f'{{\n{lines}  "members": [{members}\n  ]\n}}\n')

@@ -1,0 +1,70 @@
+"""Who takes which role, and when the orders go out."""
+
+from typing import Annotated
+
+from fraglab.compiled import Array, Struct, kernel
+from fraglab.compiled.random import Random, chance
+from fraglab.game.limits import MOST_PER_SIDE
+from fraglab.game.rules import NEVER
+from fraglab.teams.observation import FlagState, Role, Squad
+
+STALEMATE_MS = 240_000
+STRATEGY_FLIP_CHANCE = 0.4
+
+
+class Lineup(Struct):
+    roles: Annotated[Array[int], MOST_PER_SIDE]  # from the player nearest home to the farthest
+
+
+class Strategy(Struct):
+    lineups: Annotated[Array[Lineup], len(FlagState)]
+
+
+class Leader(Struct):
+    strategies: Annotated[Array[Strategy], 2]  # passive, aggressive
+    counts_carrier: bool  # the carrier uses up a place in the lineup, though it takes no order
+    delay_ms: int  # from a change of flag state to the orders
+    repeat_ms: int
+    heeded: Annotated[Array[float], len(Role)]  # the chance that an order of each role is understood
+    # Memory
+    strategy: int
+    flag_state: int
+    speak_at_ms: int
+    stalemate_since_ms: int
+
+
+@kernel
+def orders_due(leader: Leader, now_ms: int, flag_state: int, random: Random) -> bool:
+    """Call this often, so that the leader follows the game."""
+    if flag_state != leader.flag_state:
+        if flag_state & ~leader.flag_state:
+            leader.stalemate_since_ms = now_ms
+        leader.flag_state, leader.speak_at_ms = flag_state, now_ms + leader.delay_ms
+    if now_ms - leader.stalemate_since_ms > STALEMATE_MS:
+        leader.stalemate_since_ms = now_ms
+        if chance(random, STRATEGY_FLIP_CHANCE):
+            leader.strategy = 1 - leader.strategy
+            leader.speak_at_ms = now_ms + leader.delay_ms
+    if now_ms < leader.speak_at_ms:
+        return False
+    leader.speak_at_ms = now_ms + leader.repeat_ms if leader.repeat_ms else NEVER
+    return True
+
+
+@kernel
+def give_orders(leader: Leader, squad: Squad, random: Random) -> None:
+    """Set each member's role."""
+    lineup = leader.strategies[leader.strategy].lineups[leader.flag_state]
+    has_carrier = False
+    for member in squad.members:
+        has_carrier |= member.carrying
+    for member in squad.members:
+        rank = 0
+        for other in squad.members:
+            is_nearer = (other.time_home, other.number) < (member.time_home, member.number)
+            rank += is_nearer and (leader.counts_carrier or not other.carrying)
+        role = lineup.roles[rank]
+        if role == Role.ESCORT and not has_carrier:
+            role = Role.ATTACK
+        heard = not member.carrying and chance(random, leader.heeded[role])
+        member.role = role if heard else Role.NONE

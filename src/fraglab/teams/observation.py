@@ -1,0 +1,64 @@
+"""What a decision may see. Each world fills these in, and they mean the same in all of them."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from fraglab.compiled import Array, Pool, Struct
+from fraglab.game.limits import MOST_ITEMS, MOST_PER_SIDE
+from fraglab.game.weapons import WEAPON_SLOTS
+
+
+class Situation(Struct):
+    """A bot's own state."""
+
+    health: int
+    armour: int
+    owned: Annotated[Array[bool], WEAPON_SLOTS]
+    ammo: Annotated[Array[int], WEAPON_SLOTS]
+    holdable: int
+    own_flag_away: bool
+    enemy_flag_away: bool
+    damage: int  # health lost since the last choice of weapon
+    enemy_distance: float  # horizontal
+
+
+class Candidate(Struct):
+    """An item that a bot could go for."""
+
+    number: int  # the world's own
+    kind: int
+    dropped: bool
+    travel_time: int  # 1/100 s
+    avoid_ms: int  # left on the bot's private guess of when it will be back
+
+
+class Offer(Struct):
+    is_detour: bool
+    candidates: Annotated[Pool[Candidate], MOST_ITEMS]
+
+
+class FlagState(IntEnum):
+    """As one team sees it. A dropped flag counts as taken."""
+
+    BOTH_HOME = 0
+    THEIRS_TAKEN = 1
+    OURS_TAKEN = 2
+    BOTH_TAKEN = 3
+
+
+class Role(IntEnum):
+    NONE = 0  # no order: carry on
+    DEFEND = 1
+    ESCORT = 2
+    ATTACK = 3
+
+
+class Teammate(Struct):
+    number: int  # the world's own
+    time_home: int  # travel time to the team's flag stand
+    carrying: bool
+    role: int  # the leader's answer
+
+
+class Squad(Struct):
+    members: Annotated[Pool[Teammate], MOST_PER_SIDE]

@@ -1,0 +1,102 @@
+"""A team as it is written down, and the compiled decisions that it stands for."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from fraglab.errors import did_you_mean
+from fraglab.files.documents import Document
+from fraglab.game.weapons import Weapon
+from fraglab.teams.item_choice import ITEM_NETWORK, ItemChooser, ItemRule
+from fraglab.teams.leader import Leader
+from fraglab.teams.observation import FlagState
+from fraglab.teams.role_tables import quake3_leader, stock_leader, table_leader
+from fraglab.teams.weapon_choice import WEAPON_NETWORK, WeaponChooser, WeaponRule
+
+FORMAT_VERSION = 1
+NETWORKS = {"weapons": WEAPON_NETWORK, "items": ITEM_NETWORK}
+
+_WEAPON_NAMES = {weapon.name.lower(): weapon for weapon in Weapon}
+_ITEM_RULES = {"stock": ItemRule.STOCK, "no-detours": ItemRule.NO_DETOURS, "network": ItemRule.NETWORK}
+_NAMED_LEADERS = {"stock": stock_leader, "quake3": quake3_leader}
+
+
+def _check_weapons(value: Any) -> Any:
+    if value in ("stock", "network"):
+        return value
+    if not isinstance(value, list | tuple) or not value:
+        raise ValueError("write 'stock', 'network', or a list of weapons, best first.")
+    for name in map(str, value):
+        if name not in _WEAPON_NAMES:
+            hint = did_you_mean(name, _WEAPON_NAMES) or f" They are {', '.join(_WEAPON_NAMES)}."
+            raise ValueError(f"there is no weapon '{name}'.{hint}")
+    return value
+
+
+def _check_leader(value: Any) -> Any:
+    is_table = isinstance(value, list | tuple) and len(value) == len(FlagState)
+    if value in tuple(_NAMED_LEADERS) or (is_table and all(re.fullmatch("[ADE]+", str(w)) for w in value)):
+        return value
+    raise ValueError("write 'stock', 'quake3', or a list of four words made of A, D and E.")
+
+
+def _check_name(name: str) -> str:
+    if not name.isprintable():
+        raise ValueError("it holds a character that cannot be printed.")
+    return name
+
+
+Genes = list[Annotated[float, Field(ge=-1e6, le=1e6)]]
+
+
+class Member(Document):
+    weapons: Genes = Field([])
+    items: Genes = Field([])
+
+
+class Team(Document):
+    format_version: Literal[1]
+    name: Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_check_name)]
+    description: str = ""
+    weapons: Annotated[Literal["stock", "network"] | tuple[str, ...], BeforeValidator(_check_weapons)] = "stock"
+    items: Literal["stock", "no-detours", "network"] = "stock"
+    leader: Annotated[Literal["stock", "quake3"] | tuple[str, ...], BeforeValidator(_check_leader)] = "stock"
+    observation: Literal["gerrits"] = "gerrits"
+    members: list[Member] = Field([])  # repeated in turn, for a team larger than this
+
+    @model_validator(mode="after")
+    def _networks_are_whole(self) -> Self:
+        for decision, shape in NETWORKS.items():
+            wanted = shape.gene_count if getattr(self, decision) == "network" else 0
+            if wanted and not self.members:
+                raise ValueError(f"'{decision}' is 'network', but 'members' lists nobody.")
+            for number, member in enumerate(self.members, 1):
+                if (count := len(getattr(member, decision))) != wanted:
+                    raise ValueError(f"member #{number} has {count} genes for '{decision}', not {wanted}.")
+        return self
+
+    def member(self, seat: int) -> Member:
+        return self.members[seat % len(self.members)] if self.members else Member()
+
+    def weapon_chooser(self, seat: int) -> WeaponChooser:
+        if self.weapons == "stock":
+            return WeaponChooser(rule=WeaponRule.STOCK)
+        if self.weapons == "network":
+            network = WEAPON_NETWORK.network(self.member(seat).weapons)
+            return WeaponChooser(rule=WeaponRule.NETWORK, network=network)
+        chooser = WeaponChooser(rule=WeaponRule.RANKING)
+        for preference, name in enumerate(reversed(self.weapons), 1):
+            chooser.preference[_WEAPON_NAMES[name]] = preference
+        return chooser
+
+    def item_chooser(self, seat: int) -> ItemChooser:
+        chooser = ItemChooser(rule=_ITEM_RULES[self.items])
+        if self.items == "network":
+            chooser.network = ITEM_NETWORK.network(self.member(seat).items)
+        return chooser
+
+    def new_leader(self, size: int) -> Leader:
+        if isinstance(self.leader, str):
+            return _NAMED_LEADERS[self.leader](size)
+        return table_leader(self.leader, size)

@@ -1,0 +1,86 @@
+"""Putting a bot's two questions to its team: which weapon, and which item."""
+
+from fraglab.compiled import inline_kernel, kernel
+from fraglab.compiled.geometry import flat, length
+from fraglab.game.items import ITEMS, Category, Holdable
+from fraglab.game.rules import NEVER
+from fraglab.navigation.routes import UNREACHABLE, travel_time
+from fraglab.teams.item_choice import DECLINE, choose_item
+from fraglab.teams.observation import Situation
+from fraglab.teams.weapon_choice import choose_weapon
+from fraglab.worlds.arena.bot.mind import NO_ITEM
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.state import Hands, Match, Player
+
+ANY_DISTANCE = UNREACHABLE
+# A bot's guess of how long an item stays away, once it has chosen it. They are OpenArena's.
+AVOID_MS, RARE_AVOID_MS, DROPPED_AVOID_MS = 30_000, 60_000, 10_000
+AVOID_MS_PER_TRAVEL_TIME = 9  # an item may be chosen if it is due back about when the bot arrives
+
+
+@kernel
+def pick_weapon(match: Match, bot: Player) -> None:
+    if bot.hands == Hands.LOWERING or bot.hands == Hands.RAISING:
+        return
+    mind, situation = bot.mind, _observe(match, bot)
+    enemy = match.players[mind.target.enemy]
+    situation.enemy_distance = length(flat(enemy.body.origin - bot.body.origin))
+    weapon = choose_weapon(mind.weapon_chooser, situation)
+    mind.health_at_choice = bot.health
+    if weapon != bot.controls.weapon:
+        bot.controls.weapon, mind.aim.weapon_chosen_ms = weapon, match.time_ms
+
+
+@kernel
+def pick_item(level: Level, match: Match, bot: Player, farthest: int) -> int:
+    """An item within `farthest` travel time, or NO_ITEM. With a limit, it is a detour."""
+    _make_offer(level, match, bot, farthest)
+    if len(match.offer.candidates) == 0:
+        return NO_ITEM
+    number = choose_item(bot.mind.item_chooser, _observe(match, bot), match.offer, match.random)
+    if number == DECLINE:
+        return NO_ITEM
+    avoid(level, match, bot, number)
+    return number
+
+
+@kernel
+def avoid(level: Level, match: Match, bot: Player, number: int) -> None:
+    rules = ITEMS[match.items[number].kind]
+    is_teleporter = rules.category == Category.HOLDABLE and rules.which == Holdable.TELEPORTER
+    wait = RARE_AVOID_MS if rules.category == Category.POWERUP or is_teleporter else AVOID_MS
+    bot.mind.avoid_until_ms[number] = match.time_ms + (wait if number < len(level.items) else DROPPED_AVOID_MS)
+
+
+@kernel
+def _observe(match: Match, bot: Player) -> Situation:
+    situation = match.situation
+    situation.health, situation.armour, situation.holdable = bot.health, bot.armour, bot.holdable
+    situation.owned, situation.ammo = bot.owned, bot.ammo
+    situation.own_flag_away = not match.flags[bot.side].home
+    situation.enemy_flag_away = not match.flags[1 - bot.side].home
+    situation.damage = max(bot.mind.health_at_choice - bot.health, 0)
+    return situation
+
+
+@inline_kernel
+def _make_offer(level: Level, match: Match, bot: Player, farthest: int) -> None:
+    """Bots know where items belong and where drops lie, but not whether an item is there now."""
+    routes, feet, offer = level.routes, bot.mind.feet, match.offer
+    offer.is_detour = farthest != ANY_DISTANCE
+    offer.candidates.resize(0)
+    time_to_goal = travel_time(routes, feet.node, feet.goal)
+    for number in range(len(match.items)):
+        item, dropped = match.items[number], number >= len(level.items)
+        if dropped and item.appears_ms == NEVER:
+            continue
+        time = travel_time(routes, feet.node, item.place)
+        avoid_ms = max(bot.mind.avoid_until_ms[number] - match.time_ms, 0)
+        if time >= farthest or avoid_ms > AVOID_MS_PER_TRAVEL_TIME * time:
+            continue
+        if offer.is_detour and not dropped and travel_time(routes, item.place.node, feet.goal) > time_to_goal:
+            continue
+        offer.candidates.resize(len(offer.candidates) + 1)
+        candidate = offer.candidates[len(offer.candidates) - 1]
+        candidate.number, candidate.kind, candidate.dropped = number, item.kind, dropped
+        candidate.travel_time, candidate.avoid_ms = time, avoid_ms

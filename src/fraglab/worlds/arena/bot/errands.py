@@ -1,0 +1,68 @@
+"""Fetching items: one at any distance when there is nothing else to do, and detours on the way."""
+
+from fraglab.compiled import kernel
+from fraglab.physics.sweep import is_clear
+from fraglab.worlds.arena.bot.choices import ANY_DISTANCE, avoid, pick_item
+from fraglab.worlds.arena.bot.mind import NO_ITEM, Errand, Mode, Task
+from fraglab.worlds.arena.bot.travel import head_for
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.pickups import in_reach
+from fraglab.worlds.arena.state import Match, Player, eye_of
+
+ERRAND_MS = 20_000
+DETOUR_RANGE, DEFENDER_DETOUR_RANGE, CARRIER_DETOUR_RANGE = 150, 400, 50  # travel times
+CALM_LOOK_MS, BATTLE_LOOK_MS = 500, 1000
+CALM_DETOUR_MS, RETREAT_DETOUR_MS, CHASE_DETOUR_MS = 4000, 1000, 14_500  # plus the range
+
+
+@kernel
+def collect_items(level: Level, match: Match, bot: Player) -> bool:
+    """Head for the long-term item, choosing one if need be. False if there is none."""
+    errand = bot.mind.errand
+    if not keep_fetching(level, match, bot, errand):
+        errand.item, errand.until_ms = pick_item(level, match, bot, ANY_DISTANCE), match.time_ms + ERRAND_MS
+        if errand.item == NO_ITEM:
+            forget_items(match, bot)
+            return False
+        head_for(bot, match.items[errand.item].place)
+    return True
+
+
+@kernel
+def start_detour(level: Level, match: Match, bot: Player) -> bool:
+    """Now and then, look for an item on the way to the current goal."""
+    mind, is_calm = bot.mind, bot.mind.mode == Mode.SEEK
+    if match.time_ms < mind.next_detour_ms:
+        return False
+    mind.next_detour_ms = match.time_ms + (CALM_LOOK_MS if is_calm else BATTLE_LOOK_MS)
+    farthest = DEFENDER_DETOUR_RANGE if is_calm and mind.duty.task == Task.DEFEND else DETOUR_RANGE
+    if bot.carrying:
+        farthest = CARRIER_DETOUR_RANGE
+    patience = CHASE_DETOUR_MS if mind.mode == Mode.CHASE else RETREAT_DETOUR_MS
+    mind.detour.item = pick_item(level, match, bot, farthest)
+    mind.detour.until_ms = match.time_ms + (CALM_DETOUR_MS if is_calm else patience) + 10 * farthest
+    return mind.detour.item != NO_ITEM
+
+
+@kernel
+def keep_fetching(level: Level, match: Match, bot: Player, errand: Errand) -> bool:
+    """Head for the errand's item, unless it is reached, seen to be missing, or overdue."""
+    if errand.item == NO_ITEM:
+        return False
+    item = match.items[errand.item]
+    is_reached = in_reach(bot.body.origin, item)
+    if is_reached:
+        avoid(level, match, bot, errand.item)
+    is_missing = item.appears_ms > match.time_ms and is_clear(level.terrain.solids, eye_of(bot), item.origin)
+    if is_reached or is_missing or match.time_ms > errand.until_ms:
+        errand.item = NO_ITEM
+        return False
+    head_for(bot, item.place)
+    return True
+
+
+@kernel
+def forget_items(match: Match, bot: Player) -> None:
+    bot.mind.errand.item = bot.mind.detour.item = NO_ITEM
+    for number in range(len(match.items)):
+        bot.mind.avoid_until_ms[number] = 0

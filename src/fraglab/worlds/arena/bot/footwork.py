@@ -1,0 +1,90 @@
+"""How a bot moves in a fight: it circles its enemy at a set distance, and hops."""
+
+from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import flat, leftward, length, raised, unit
+from fraglab.compiled.random import around_zero, chance
+from fraglab.game.rules import STEP_HEIGHT
+from fraglab.game.weapons import Weapon
+from fraglab.navigation.grid import NO_NODE, Footing, node_at, node_below
+from fraglab.physics.sweep import stop_of, sweep
+from fraglab.worlds.arena.bot.mind import THINK_MS, Gait
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.state import Match, Player
+
+NEAREST, FARTHEST = 100.0, 180.0
+BACK_OFF_CHANCE, FLIP_CHANCE = 0.1, 0.065
+JUMP_INTERVAL_MS = 1000
+STEP_LENGTH, JUMP_LENGTH = 56.0, 216.0
+LEAST_ROOM = 16.0
+DEEPEST_JUMP_DOWN = 128.0
+
+
+@kernel
+def circle_enemy(level: Level, match: Match, bot: Player) -> None:
+    feet, traits, random = bot.mind.feet, bot.mind.traits, match.random
+    feet.gait = Gait.STRAFE
+    bot.controls.wish, bot.controls.jump = ZERO, False
+    jump = chance(random, traits.jumper) and match.time_ms >= feet.jump_after_ms
+    if jump:
+        feet.jump_after_ms = match.time_ms + JUMP_INTERVAL_MS
+    offset = match.players[bot.mind.target.enemy].body.origin - bot.body.origin
+    forward, approach = unit(flat(offset)), _approach(bot, length(offset))
+    if traits.attack_skill <= 0.4:
+        if approach != 0.0:
+            _try_step(level, bot, forward * approach, jump)
+        return
+
+    feet.strafe_ms += THINK_MS
+    patience = 0.4 + 0.2 * (1 - traits.attack_skill)
+    if traits.attack_skill > 0.7:
+        patience += around_zero(random, 0.2)
+    if feet.strafe_ms > 1000 * patience and chance(random, FLIP_CHANCE):
+        feet.strafes_right, feet.strafe_ms = not feet.strafes_right, 0
+    for _ in range(2):
+        sideways = leftward(forward) * (-1.0 if feet.strafes_right else 1.0)
+        along = -1.0 if chance(random, BACK_OFF_CHANCE) else approach
+        if _try_step(level, bot, unit(sideways + forward * along), jump):
+            return
+        feet.strafes_right, feet.strafe_ms = not feet.strafes_right, 0
+
+
+@inline_kernel
+def _approach(bot: Player, distance: float) -> float:
+    if bot.controls.weapon == Weapon.GAUNTLET or distance > FARTHEST:
+        return 1.0
+    return -1.0 if distance < NEAREST else 0.0
+
+
+@kernel
+def _try_step(level: Level, bot: Player, way: Vec, jump: bool) -> bool:
+    body = bot.body
+    if not body.walking and body.water_level < 2 and not body.flying:
+        return True  # the game's bots use no air control in a fight
+    if not has_room(level, body.origin, way) or (jump and not _can_land(level, body.origin, way)):
+        return False
+    bot.controls.wish, bot.controls.jump = way, jump
+    return True
+
+
+@kernel
+def has_room(level: Level, origin: Vec, way: Vec) -> bool:
+    """Whether a step this way meets neither a wall nor an edge."""
+    start = raised(origin, STEP_HEIGHT)
+    end = start + way * STEP_LENGTH
+    hit = sweep(level.terrain.walls, start, end)
+    if hit.fraction * STEP_LENGTH < LEAST_ROOM:
+        return False
+    grid = level.routes.grid
+    node = node_at(grid, raised(stop_of(hit, start, end), -STEP_HEIGHT))
+    return node != NO_NODE and grid.nodes[node].footing < Footing.LEDGE
+
+
+@kernel
+def _can_land(level: Level, origin: Vec, way: Vec) -> bool:
+    start, grid = raised(origin, STEP_HEIGHT), level.routes.grid
+    end = start + way * JUMP_LENGTH
+    node = node_below(grid, stop_of(sweep(level.terrain.walls, start, end), start, end))
+    if node == NO_NODE:
+        return False
+    landing = grid.nodes[node]
+    return landing.footing != Footing.PERIL and origin.z - landing.origin.z < DEEPEST_JUMP_DOWN

@@ -1,0 +1,119 @@
+"""What a bot is doing, and what it remembers."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from fraglab.compiled import I32, Array, Struct, Vec
+from fraglab.game.limits import MOST_ITEMS, MOST_PLAYERS
+from fraglab.navigation.leaps import Passage
+from fraglab.navigation.routes import Place
+from fraglab.teams.item_choice import ItemChooser
+from fraglab.teams.weapon_choice import WeaponChooser
+from fraglab.worlds.arena.bot.traits import Traits
+
+THINK_MS = 100
+NO_ITEM = NO_LEAP = -1
+SIGHT_LINES = 3  # to the middle, the bottom and the top of a player
+
+
+class Mode(IntEnum):
+    SEEK = 0
+    DETOUR = 1
+    FIGHT = 2
+    CHASE = 3
+    RETREAT = 4
+    BATTLE_DETOUR = 5
+
+
+class Task(IntEnum):
+    ROAM = 0
+    GET_FLAG = 1
+    RETURN_FLAG = 2
+    RUSH_BASE = 3
+    DEFEND = 4
+    ESCORT = 5
+
+
+class Gait(IntEnum):
+    STAND = 0
+    TRAVEL = 1
+    STRAFE = 2
+
+
+class Duty(Struct):
+    task: int
+    until_ms: int
+    ordered: bool
+    away_until_ms: int  # collecting items, before going back to the stand
+    ward: int  # the teammate being escorted
+    ward_seen_ms: int
+    next_decision_ms: int
+    order: int  # a Role that has been sent, but not yet read
+    order_at_ms: int
+
+
+class Errand(Struct):
+    item: int
+    until_ms: int
+
+
+class Target(Struct):
+    enemy: int
+    noticed_ms: int
+    seen_ms: int
+    died_ms: int
+    in_sight: bool
+    last_seen: Vec
+    # Sampled twice a second, to tell whether the enemy is on the move or has turned round.
+    sample_at_ms: int
+    sampled_origin: Vec
+    sampled_velocity: Vec
+
+
+class Aim(Struct):
+    point: Vec
+    yaw: float  # where the view is heading
+    pitch: float
+    yaw_carry: float
+    pitch_carry: float
+    weapon_chosen_ms: int
+    hold_fire_until_ms: int
+    burst_until_ms: int
+
+
+class Feet(Struct):
+    gait: int
+    goal: Place
+    node: int  # the last one it was known to be at
+    leap: int
+    passage: Passage
+    strafes_right: bool
+    strafe_ms: int
+    jump_after_ms: int
+    swerve: Vec  # overrides the route, to get round someone or come free
+    swerve_until_ms: int
+    anchor: Vec  # where it last made headway
+    anchor_ms: int
+    stuck_ms: int
+    longest_stuck_ms: int
+
+
+class Mind(Struct):
+    mode: int
+    mode_since_ms: int
+    next_think_ms: int
+    last_health: int  # at the last thought
+    health_at_choice: int  # at the last choice of weapon
+    next_detour_ms: int
+    duty: Duty
+    errand: Errand
+    detour: Errand
+    target: Target
+    aim: Aim
+    feet: Feet
+    traits: Traits
+    # The brush that last hid each player. It usually still does, which saves the sweep.
+    blockers: Annotated[Array[I32], MOST_PLAYERS * SIGHT_LINES]
+    avoid_until_ms: Annotated[Array[I32], MOST_ITEMS]
+    weapon_chooser: WeaponChooser
+    item_chooser: ItemChooser

@@ -1,0 +1,108 @@
+"""What a bot sees, and whom it takes for its enemy."""
+
+import math
+
+from fraglab.compiled import Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import dot, facing, flat, length, pitch_of, raised
+from fraglab.game.items import Powerup
+from fraglab.game.rules import BOX_MAX, BOX_MIN, NEVER, NOBODY
+from fraglab.physics.sweep import MISS, NO_BRUSH, enter_brush, sweep
+from fraglab.worlds.arena.bot.mind import SIGHT_LINES
+from fraglab.worlds.arena.bot.temper import wants_to_retreat
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.state import Match, Player, eye_of, has_powerup
+
+SIGHT_HEIGHTS = ((BOX_MIN.z + BOX_MAX.z) / 2, BOX_MIN.z + 1, BOX_MAX.z - 1)
+BASE_RANGE, ALERT_RANGE = 900.0, 4000.0
+NARROWEST_VIEW, WIDEST_VIEW_DISTANCE = 90.0, 810.0
+CLOSE_QUARTERS = 100.0
+ARRIVAL_RADIUS, ARRIVAL_GRACE_MS = 70.0, 3000
+
+
+@kernel
+def can_see(level: Level, bot: Player, other: Player) -> bool:
+    """Whether there is a clear line, whichever way the bot faces."""
+    sight, eye = level.terrain.sight, eye_of(bot)
+    for line in range(SIGHT_LINES):
+        point = raised(other.body.origin, SIGHT_HEIGHTS[line])
+        slot = other.number * SIGHT_LINES + line
+        blocker = bot.mind.blockers[slot]
+        if blocker != NO_BRUSH and enter_brush(sight, sight.brushes[blocker], eye, point)[0] != MISS:
+            continue
+        bot.mind.blockers[slot] = blocker = sweep(sight, eye, point).brush
+        if blocker == NO_BRUSH:
+            return True
+    return False
+
+
+@kernel
+def is_in_view(player: Player, offset: Vec, width: float) -> bool:
+    """Whether `offset` lies within half of `width` degrees of the view, in yaw and in pitch."""
+    ahead = dot(facing(player.controls.yaw, 0.0), offset)
+    if ahead < length(flat(offset)) * math.cos(math.radians(width / 2)):
+        return False
+    return abs(pitch_of(offset) - player.controls.pitch) <= width / 2
+
+
+@inline_kernel
+def is_hidden(match: Match, player: Player) -> bool:
+    invisible = has_powerup(match, player, Powerup.INVISIBILITY)
+    return invisible and not player.carrying and not player.controls.fire
+
+
+@kernel
+def find_enemy(level: Level, match: Match, bot: Player, current: int) -> bool:
+    """Take the first enemy noticed; or, given a `current` one, a nearer one or a flag carrier."""
+    farthest = BASE_RANGE + ALERT_RANGE * bot.mind.traits.alertness
+    rival_distance = farthest
+    if current != NOBODY:
+        if match.players[current].carrying:
+            return False
+        rival_distance = min(length(match.players[current].body.origin - bot.body.origin), farthest)
+    for number in match.turn_order:
+        other = match.players[number]
+        if other.side == bot.side or not other.alive or number == current:
+            continue
+        distance = length(other.body.origin - bot.body.origin)
+        in_range = distance <= (farthest if other.carrying else rival_distance)
+        if in_range and _notices(level, match, bot, other, distance, current != NOBODY):
+            target = bot.mind.target
+            target.enemy, target.died_ms = number, NEVER
+            # Turning on a second enemy takes no time to react.
+            target.noticed_ms = match.time_ms if current == NOBODY else -NEVER
+            target.seen_ms, target.last_seen = match.time_ms, other.body.origin
+            return True
+    return False
+
+
+@inline_kernel
+def _notices(level: Level, match: Match, bot: Player, other: Player, distance: float, is_busy: bool) -> bool:
+    if is_hidden(match, other) or _has_just_arrived(match, other):
+        return False
+    if not is_busy and (other.controls.fire or bot.health < bot.mind.last_health):
+        return can_see(level, bot, other)
+    offset = other.body.origin - bot.body.origin
+    width = NARROWEST_VIEW * (1 + min(distance / WIDEST_VIEW_DISTANCE, 1.0) ** 2)
+    if not is_in_view(bot, offset, width) or not can_see(level, bot, other):
+        return False
+    # A bot that would rather not fight leaves alone an enemy who has not seen it.
+    if is_busy or distance <= CLOSE_QUARTERS or is_in_view(other, offset * -1.0, NARROWEST_VIEW):
+        return True
+    return not wants_to_retreat(match, bot, other)
+
+
+@inline_kernel
+def _has_just_arrived(match: Match, player: Player) -> bool:
+    is_recent = match.time_ms - match.teleport_ms < ARRIVAL_GRACE_MS
+    return is_recent and length(player.body.origin - match.teleport_exit) < ARRIVAL_RADIUS
+
+
+@kernel
+def track_enemy(level: Level, match: Match, bot: Player) -> bool:
+    """Look for the current enemy all round, and note where it was seen."""
+    target = bot.mind.target
+    enemy = match.players[target.enemy]
+    target.in_sight = can_see(level, bot, enemy)
+    if target.in_sight:
+        target.seen_ms, target.last_seen = match.time_ms, enemy.body.origin
+    return target.in_sight

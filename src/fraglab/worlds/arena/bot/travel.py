@@ -1,0 +1,145 @@
+"""Following a route, a frame at a time."""
+
+from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import facing, flat, leftward, length, unit
+from fraglab.compiled.random import around_zero, chance
+from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, SPACING, Footing, node_below
+from fraglab.navigation.leaps import is_over, run_at, steer_leap
+from fraglab.navigation.routes import NO_HUB, Place, Routes, next_step
+from fraglab.worlds.arena.bot.footwork import has_room
+from fraglab.worlds.arena.bot.mind import NO_LEAP, THINK_MS, Gait
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.state import Match, Player
+
+LOOK_AHEAD_STEPS = 5
+SIDESTEP_MS = 200
+HEADWAY = 48.0
+STALLED_MS, WRIGGLE_MS = 800, 300
+STUCK_MS = 3000  # without headway, after which the time counts as stuck
+
+
+@inline_kernel
+def head_for(bot: Player, place: Place) -> None:
+    bot.mind.feet.gait, bot.mind.feet.goal = Gait.TRAVEL, place
+
+
+@kernel
+def steer(level: Level, match: Match, bot: Player) -> None:
+    """Set this frame's movement controls."""
+    feet, body, controls = bot.mind.feet, bot.body, bot.controls
+    node = node_below(level.routes.grid, body.origin)
+    if node != NO_NODE:
+        feet.node = node
+    if feet.leap != NO_LEAP and (body.flying or is_over(feet.passage, body, match.frame_ms)):
+        feet.leap = NO_LEAP
+    # A leap that has left the ground is seen through, whatever else the bot has in mind.
+    if feet.leap != NO_LEAP and feet.gait != Gait.TRAVEL and not feet.passage.left_ground:
+        feet.leap = NO_LEAP
+    if feet.leap == NO_LEAP and feet.gait != Gait.STRAFE:
+        controls.wish, controls.jump = ZERO, False
+        if feet.gait == Gait.TRAVEL and not body.launched:
+            _follow_route(level, match, bot, node)
+    if feet.leap != NO_LEAP:
+        command = steer_leap(level.terrain, level.routes.leaps[feet.leap], body, match.frame_ms)
+        controls.wish, controls.jump = command
+
+
+@kernel
+def _follow_route(level: Level, match: Match, bot: Player, node: int) -> None:
+    routes, feet, body = level.routes, bot.mind.feet, bot.body
+    if match.time_ms < feet.swerve_until_ms:
+        bot.controls.wish = feet.swerve
+        bot.controls.jump = feet.swerve.z > 0.0 and not body.jump_held
+        return
+    if node == NO_NODE or feet.goal.hub == NO_HUB:
+        point = feet.goal.origin if feet.node == NO_NODE or node != NO_NODE else routes.grid.nodes[feet.node].origin
+    else:
+        step = next_step(routes, node, feet.goal.hub)
+        if routes.grid.nodes[node].hub == feet.goal.hub:
+            point = _last_stretch(routes, body.origin, feet.goal, node)
+        elif step >= 0:
+            point = _waypoint(routes, node, step, feet.goal.hub)
+        elif body.flying:
+            point = routes.leaps[~step].end + Vec(0.0, 0.0, SAME_FLOOR)
+        elif body.walking:
+            feet.leap, feet.passage.elapsed_ms, feet.passage.left_ground = ~step, 0, False
+            return
+        else:
+            point = routes.leaps[~step].start
+    _run_to(level, match, bot, point, node)
+
+
+@inline_kernel
+def _run_to(level: Level, match: Match, bot: Player, point: Vec, node: int) -> None:
+    body, feet = bot.body, bot.mind.feet
+    if body.water_level >= 2 or body.flying:
+        bot.controls.wish = unit(point - body.origin)
+        return
+    way = unit(flat(point - body.origin))
+    if body.bumped and body.walking:
+        for side in (-1.0, 1.0):
+            if has_room(level, body.origin, leftward(way) * side):
+                feet.swerve = way = unit(leftward(way) * side + way * 0.3)
+                feet.swerve_until_ms = match.time_ms + SIDESTEP_MS
+                break
+    is_open = node != NO_NODE and level.routes.grid.nodes[node].footing == Footing.OPEN
+    bot.controls.wish = way if is_open else run_at(body, way * body.speed)
+
+
+@inline_kernel
+def _waypoint(routes: Routes, node: int, step: int, hub: int) -> Vec:
+    """In the open, a bot cuts the corner to the node after next."""
+    nodes = routes.grid.nodes
+    if nodes[node].footing == Footing.OPEN and nodes[step].footing == Footing.OPEN:
+        after = next_step(routes, step, hub)
+        if after >= 0:
+            return nodes[after].origin
+    return nodes[step].origin
+
+
+@kernel
+def _last_stretch(routes: Routes, origin: Vec, goal: Place, node: int) -> Vec:
+    """Near a goal's hub, a bot joins the goal's own route to the hub, and takes it backwards."""
+    nodes = routes.grid.nodes
+    along, point = goal.node, goal.origin
+    while along >= 0:
+        if along == node or length(nodes[along].origin - origin) < 1.5 * SPACING:
+            return point
+        onward = next_step(routes, along, goal.hub)
+        if onward == along:
+            break
+        along, point = onward, nodes[along].origin
+    step = next_step(routes, node, goal.hub)
+    return nodes[step].origin if step >= 0 else routes.leaps[~step].end
+
+
+@kernel
+def route_ahead(routes: Routes, bot: Player) -> Vec:
+    """The way to a point some way along the route, which is where a travelling bot looks."""
+    feet = bot.mind.feet
+    node = feet.node
+    if node == NO_NODE or feet.goal.hub == NO_HUB:
+        return feet.goal.origin - bot.body.origin
+    for _ in range(LOOK_AHEAD_STEPS):
+        step = next_step(routes, node, feet.goal.hub)
+        if step == node:
+            return flat(feet.goal.origin - bot.body.origin)
+        node = step if step >= 0 else routes.leaps[~step].target
+    return routes.grid.nodes[node].origin - bot.body.origin
+
+
+@kernel
+def watch_headway(match: Match, bot: Player) -> None:
+    """A traveller that gets nowhere wriggles in a random direction, and may jump."""
+    feet, now = bot.mind.feet, match.time_ms
+    if feet.gait != Gait.TRAVEL or length(bot.body.origin - feet.anchor) > HEADWAY:
+        feet.anchor, feet.anchor_ms = bot.body.origin, now
+        return
+    stalled_ms = now - feet.anchor_ms
+    if stalled_ms > STUCK_MS:
+        feet.stuck_ms += THINK_MS
+        feet.longest_stuck_ms = max(feet.longest_stuck_ms, stalled_ms)
+    if stalled_ms > 0 and stalled_ms % STALLED_MS < THINK_MS:
+        way = facing(around_zero(match.random, 180.0), 0.0)
+        feet.swerve = Vec(way.x, way.y, 1.0 if chance(match.random, 0.5) else 0.0)
+        feet.swerve_until_ms, feet.leap = now + WRIGGLE_MS, NO_LEAP

@@ -1,0 +1,148 @@
+"""Hurting, pushing and killing players."""
+
+import math
+
+from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import clamp, length, raised, unit
+from fraglab.compiled.random import between
+from fraglab.game import events, rules
+from fraglab.game.events import EventKind, Hazard
+from fraglab.game.items import Powerup
+from fraglab.game.rules import BOX_MAX, BOX_MIN, NOBODY
+from fraglab.physics.sweep import is_clear
+from fraglab.worlds.arena.drops import drop_everything
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.state import Match, Player, eye_of, has_powerup, own_carrier, record
+
+SHORTEST_SLIDE_MS, LONGEST_SLIDE_MS = 50, 200
+SPLASH_LIFT = 24.0
+SPLASH_CORNER = 15.0
+BOT_RESPAWN_MS = (1000.0, 2000.0)  # when a bot asks to come back
+
+
+@kernel
+def hit(
+    level: Level,
+    match: Match,
+    victim: Player,
+    attacker: Player,
+    damage: int,
+    direction: Vec,
+    weapon: int,
+    is_splash: bool,
+) -> None:
+    """The effects come in the game's order."""
+    is_own = attacker.number == victim.number
+    if not is_own:
+        damage = damage * attacker.full_health // 100
+    _knock_back(victim, direction, damage)
+    if attacker.side == victim.side and not is_own:
+        return
+    if has_powerup(match, victim, Powerup.BATTLE_SUIT):
+        if is_splash:
+            return
+        damage //= 2
+    if is_own:
+        damage //= 2
+    elif victim.carrying:
+        attacker.hurt_carrier_ms = match.time_ms
+    _wound(level, match, victim, attacker.number, damage, weapon)
+
+
+@kernel
+def harm(level: Level, match: Match, victim: Player, damage: int, hazard: Hazard) -> None:
+    """Damage done by the map."""
+    if has_powerup(match, victim, Powerup.BATTLE_SUIT):
+        if hazard != Hazard.PIT:
+            return
+        damage //= 2
+    _wound(level, match, victim, NOBODY, damage, hazard)
+
+
+@kernel
+def splash(
+    level: Level, match: Match, attacker: Player, centre: Vec, damage: int, radius: float, weapon: int, spared: int
+) -> None:
+    for victim in match.players:
+        if not victim.alive or victim.number == spared:
+            continue
+        offset = centre - victim.body.origin
+        nearest = Vec(
+            clamp(offset.x, BOX_MIN.x, BOX_MAX.x),
+            clamp(offset.y, BOX_MIN.y, BOX_MAX.y),
+            clamp(offset.z, BOX_MIN.z, BOX_MAX.z),
+        )
+        distance = length(offset - nearest)
+        if distance < radius and _is_exposed(level, victim, centre):
+            push = unit(raised(ZERO - offset, SPLASH_LIFT))
+            hit(level, match, victim, attacker, int(damage * (1 - distance / radius)), push, weapon, True)
+
+
+@kernel
+def kill(level: Level, match: Match, victim: Player, killer: int, cause: int) -> None:
+    death = record(match, EventKind.DEATH, killer, cause)
+    death.subject = victim.number
+    if killer != NOBODY and match.players[killer].side != victim.side:
+        death.circumstances = _circumstances(level, match, match.players[killer], victim)
+    drop_everything(level, match, victim)
+    victim.alive, victim.health = False, min(victim.health, 0)
+    victim.controls.fire = False
+    wait = max(rules.RESPAWN_MS, int(between(match.random, *BOT_RESPAWN_MS)))
+    victim.respawn_at_ms = match.time_ms + wait
+
+
+@inline_kernel
+def _knock_back(victim: Player, direction: Vec, damage: int) -> None:
+    body, force = victim.body, min(damage, rules.MOST_KNOCKBACK_DAMAGE)
+    body.velocity += direction * (rules.KNOCKBACK_PER_DAMAGE * force)
+    if force > 0 and body.slide_ms == 0:
+        body.slide_ms = min(max(2 * force, SHORTEST_SLIDE_MS), LONGEST_SLIDE_MS)
+
+
+@kernel
+def _wound(level: Level, match: Match, victim: Player, attacker: int, damage: int, cause: int) -> None:
+    if not victim.alive:
+        return
+    damage = max(damage, 1)
+    absorbed = 0
+    if cause != Hazard.WATER:
+        absorbed = min(math.ceil(damage * rules.ARMOUR_PROTECTION), victim.armour)
+    victim.armour -= absorbed
+    victim.health -= damage - absorbed
+    if victim.health <= 0:
+        kill(level, match, victim, attacker, cause)
+
+
+@kernel
+def _is_exposed(level: Level, victim: Player, centre: Vec) -> bool:
+    middle = victim.body.origin + (BOX_MIN + BOX_MAX) * 0.5
+    if is_clear(level.terrain.solids, centre, middle):
+        return True
+    for corner in range(8):
+        offset = Vec(corner % 2 - 0.5, corner // 2 % 2 - 0.5, corner // 4 - 0.5) * (2 * SPLASH_CORNER)
+        if is_clear(level.terrain.solids, centre, middle + offset):
+            return True
+    return False
+
+
+@kernel
+def _circumstances(level: Level, match: Match, killer: Player, victim: Player) -> int:
+    bits = events.VICTIM_CARRIED_FLAG * victim.carrying + events.BY_CARRIER * killer.carrying
+    if match.time_ms - victim.hurt_carrier_ms < rules.CARRIER_HURT_MS:
+        bits |= events.VICTIM_HURT_CARRIER
+    if _guards(level, killer, victim, level.items[killer.side].origin):
+        bits |= events.NEAR_OWN_STAND
+    carrier = own_carrier(match, killer)
+    if carrier not in (NOBODY, killer.number) and _guards(level, killer, victim, match.players[carrier].body.origin):
+        bits |= events.NEAR_OWN_CARRIER
+    return bits
+
+
+@kernel
+def _guards(level: Level, killer: Player, victim: Player, spot: Vec) -> bool:
+    """The game asks whether either could perhaps see the spot. We ask whether either does."""
+    for player in (killer, victim):
+        is_near = length(player.body.origin - spot) < rules.GUARD_RADIUS
+        if is_near and is_clear(level.terrain.solids, eye_of(player), spot):
+            return True
+    return False

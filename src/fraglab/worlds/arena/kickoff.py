@@ -1,0 +1,60 @@
+"""A match at its first moment."""
+
+import numpy as np
+
+from fraglab.game.items import ITEMS, Category
+from fraglab.game.rules import FIRST_POWERUP_MS, FRAME_MS, FULL_HEALTH, NEVER, NOBODY, Side
+from fraglab.navigation.grid import NO_NODE
+from fraglab.physics.sweep import NO_BRUSH
+from fraglab.worlds.arena.bot.mind import THINK_MS
+from fraglab.worlds.arena.bot.traits import HANDICAPS, traits_at
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.state import Flag, Match
+from fraglab.worlds.world import Fixture
+
+
+def new_match(level: Level, fixture: Fixture, frame_ms: int = FRAME_MS) -> Match:
+    random = np.random.default_rng(fixture.seed)
+    match = Match(frame_ms=frame_ms, teleport_ms=-NEVER)
+    match.random.state = int(random.integers(1 << 63))
+    for side in Side:
+        match.flags[side] = Flag(home=True, carrier=NOBODY)
+    _seat_players(match, fixture, random)
+    _set_out_items(match, level, random)
+    return match
+
+
+def _seat_players(match: Match, fixture: Fixture, random: np.random.Generator) -> None:
+    count = sum(entry.size for entry in fixture.entries)
+    match.players.resize(count)
+    number = 0
+    for entry in fixture.entries:
+        match.leaders[entry.side] = entry.team.new_leader(entry.size)
+        traits = traits_at(entry.skill)
+        for seat in range(entry.size):
+            player = match.players[number]
+            player.number, player.side = number, entry.side
+            player.full_health = HANDICAPS.get(entry.skill, FULL_HEALTH)
+            mind = player.mind
+            mind.traits = traits
+            mind.weapon_chooser = entry.team.weapon_chooser(seat)
+            mind.item_chooser = entry.team.item_chooser(seat)
+            mind.feet.node = NO_NODE
+            mind.blockers.numpy[:] = NO_BRUSH
+            number += 1
+    order = random.permutation(count)
+    match.turn_order.resize(count)
+    match.turn_order.numpy[:] = order
+    match.players.numpy["mind"]["next_think_ms"][order] = 1 + np.arange(count) * THINK_MS // count
+
+
+def _set_out_items(match: Match, level: Level, random: np.random.Generator) -> None:
+    placements = level.items.numpy
+    match.items.resize(len(placements) + len(Side))
+    match.items.numpy["appears_ms"] = NEVER
+    items = match.items.numpy[: len(placements)]
+    for field in ("kind", "quantity", "origin", "place"):
+        items[field] = placements[field]
+    is_powerup = ITEMS.numpy["category"][items["kind"]] == Category.POWERUP
+    first_ms = is_powerup * random.integers(*FIRST_POWERUP_MS, len(items))
+    items["appears_ms"] = np.where(placements["starts_hidden"], NEVER, first_ms)

@@ -1,0 +1,54 @@
+"""Prepared maps, kept on disk because preparing one takes seconds."""
+
+import hashlib
+import logging
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from fraglab.compiled.sources import source_digest
+from fraglab.files import atomic_write, cache_folder, write_text
+from fraglab.maps.blueprint import UnplayableMapError
+from fraglab.maps.catalogue import MapSource
+from fraglab.worlds.arena.level import Level
+
+log = logging.getLogger(__name__)
+
+
+def load_level(source: MapSource) -> Level:
+    path = _cache_path(source, ".npz")
+    # A missing or damaged copy is simply made again.
+    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), np.load(path) as arrays:
+        return Level.from_arrays(arrays)
+
+    from fraglab.worlds.arena.level_builder import build_level, lay_out  # SciPy is slow to import
+
+    blueprint = source.blueprint()
+    log.info("Preparing %s. This happens once.", source.name)
+    level = build_level(lay_out(blueprint))
+    with atomic_write(path) as file:
+        np.savez(file, allow_pickle=False, **level.to_arrays())
+    return level
+
+
+def why_unplayable(source: MapSource) -> str | None:
+    path = _cache_path(source, ".txt")
+    if not path.exists():
+        from fraglab.worlds.arena.level_builder import lay_out
+
+        try:
+            lay_out(source.blueprint())
+        except UnplayableMapError as error:
+            write_text(path, error.reason)
+        else:
+            write_text(path, "")
+    return path.read_text(encoding="utf-8") or None
+
+
+def _cache_path(source: MapSource, suffix: str) -> Path:
+    folder = cache_folder() / "maps" / source_digest(__name__)
+    with suppress(OSError):  # writing will fail, and say why
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder / (hashlib.sha256(source.read()).hexdigest()[:32] + suffix)

@@ -1,0 +1,115 @@
+"""One player's turn: carrying out its controls, and what the map and the clock do to it."""
+
+from fraglab.compiled import inline_kernel, kernel
+from fraglab.compiled.geometry import dot, length
+from fraglab.game import rules
+from fraglab.game.events import Hazard
+from fraglab.game.items import Holdable, Powerup
+from fraglab.physics import surfaces
+from fraglab.physics.body import CONTACT, Command
+from fraglab.physics.movement import NO_TRIGGER, fall_damage, move, ride_triggers, teleport
+from fraglab.physics.terrain import Effect
+from fraglab.worlds.arena.damage import harm, kill
+from fraglab.worlds.arena.drops import drop_flag
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.pickups import touch_items
+from fraglab.worlds.arena.spawning import NO_SPAWN, arrive, free_spawn
+from fraglab.worlds.arena.state import Match, Player, has_powerup
+from fraglab.worlds.arena.weapons import handle_weapon
+
+BUMP_RANGE = sum(extent**2 for extent in CONTACT) ** 0.5 + 2 * rules.STEP_HEIGHT
+
+
+@kernel
+def run_player(level: Level, match: Match, player: Player) -> None:
+    _move(level, match, player)
+    if player.alive:
+        _use_holdable(level, match, player)
+        handle_weapon(level, match, player)
+        touch_items(level, match, player)
+        _count_seconds(match, player)
+        _suffer_liquids(level, match, player)
+
+
+@kernel
+def _move(level: Level, match: Match, player: Player) -> None:
+    body, terrain = player.body, level.terrain
+    hasted = has_powerup(match, player, Powerup.HASTE)
+    body.speed = rules.RUN_SPEED * (rules.HASTE_FACTOR if hasted else 1.0)
+    body.flying = has_powerup(match, player, Powerup.FLIGHT)
+    _find_neighbours(match, player)
+    move(terrain, body, Command(player.controls.wish, player.controls.jump), match.frame_ms)
+
+    number = ride_triggers(terrain, body)
+    if number != NO_TRIGGER:
+        trigger = terrain.triggers[number]
+        if trigger.effect == Effect.TELEPORT:
+            arrive(level, match, player, trigger.yaw)
+        elif trigger.effect == Effect.HURT and match.time_ms >= player.hurt_at_ms:
+            player.hurt_at_ms = match.time_ms + trigger.interval_ms
+            harm(level, match, player, trigger.damage, Hazard.PIT)
+    if body.landing_speed > 0.0 and fall_damage(body) > 0:
+        harm(level, match, player, fall_damage(body), Hazard.FALL)
+    if player.alive and body.origin.z < terrain.void_z:
+        kill(level, match, player, rules.NOBODY, Hazard.PIT)
+
+
+@inline_kernel
+def _find_neighbours(match: Match, player: Player) -> None:
+    body, count = player.body, 0
+    reach = BUMP_RANGE + (length(body.velocity) + body.speed) * match.frame_ms / 1000
+    body.neighbours.resize(0)
+    for other in match.players:
+        offset = other.body.origin - body.origin
+        if dot(offset, offset) < reach * reach and other.alive and other.number != player.number:
+            body.neighbours.resize(count + 1)
+            body.neighbours[count] = other.body.origin
+            count += 1
+
+
+@kernel
+def _use_holdable(level: Level, match: Match, player: Player) -> None:
+    if not player.controls.use:
+        return
+    healed = player.full_health + rules.SPAWN_HEALTH_BONUS
+    if player.holdable == Holdable.MEDKIT and player.health < healed:
+        player.health, player.holdable = healed, Holdable.NONE
+    elif player.holdable == Holdable.TELEPORTER:
+        number = free_spawn(level, match, level.free_spawns)
+        spot = level.spawns[level.free_spawns.first if number == NO_SPAWN else number]
+        player.holdable = Holdable.NONE
+        drop_flag(level, match, player, player.controls.yaw)
+        teleport(player.body, spot.origin, spot.yaw)
+        arrive(level, match, player, spot.yaw)
+
+
+@inline_kernel
+def _count_seconds(match: Match, player: Player) -> None:
+    if match.time_ms < player.next_second_ms:
+        return
+    player.next_second_ms += 1000
+    full = player.full_health
+    if not has_powerup(match, player, Powerup.REGENERATION):
+        player.health -= player.health > full
+    elif player.health < full:
+        player.health = min(player.health + 15, full * 11 // 10)
+    else:
+        player.health = min(player.health + 5, 2 * full)
+    player.armour -= player.armour > full
+
+
+@kernel
+def _suffer_liquids(level: Level, match: Match, player: Player) -> None:
+    body, now = player.body, match.time_ms
+    if body.water_level < 3:
+        player.breath_until_ms, player.drowning_damage = now + rules.BREATH_MS, 2
+    elif now > player.breath_until_ms:
+        player.breath_until_ms += 1000
+        player.drowning_damage = min(player.drowning_damage + 2, rules.MOST_DROWNING_DAMAGE)
+        harm(level, match, player, player.drowning_damage, Hazard.WATER)
+    if body.water_level and body.liquid != surfaces.WATER and now >= player.burn_at_ms:
+        player.burn_at_ms = now + rules.BURN_MS
+        if body.liquid & surfaces.LAVA:
+            harm(level, match, player, rules.LAVA_DAMAGE * body.water_level, Hazard.LAVA)
+        else:
+            harm(level, match, player, rules.SLIME_DAMAGE * body.water_level, Hazard.SLIME)

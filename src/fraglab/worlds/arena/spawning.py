@@ -1,0 +1,74 @@
+"""Putting players into the map: at the start, after death, and by teleport."""
+
+from fraglab.compiled import ZERO, Vec, kernel
+from fraglab.compiled.random import one_of
+from fraglab.game import rules
+from fraglab.game.events import Hazard
+from fraglab.game.items import POWERUP_COUNT, Holdable
+from fraglab.game.weapons import UNLIMITED, WEAPON_SLOTS, Weapon
+from fraglab.physics.body import place, touching
+from fraglab.worlds.arena.damage import kill
+from fraglab.worlds.arena.level import Level, Span
+from fraglab.worlds.arena.state import Hands, Match, Player
+
+NO_SPAWN = -1
+
+
+@kernel
+def spawn(level: Level, match: Match, player: Player) -> None:
+    """With no spawn point free, a player who has yet to join waits; any other kills to get in."""
+    span = (level.later_spawns if player.has_played else level.opening_spawns)[player.side]
+    number = free_spawn(level, match, span)
+    if number == NO_SPAWN and not player.has_played:
+        return
+    spot = level.spawns[span.first if number == NO_SPAWN else number]
+    _equip(match, player)
+    place(player.body, spot.origin, ZERO)
+    arrive(level, match, player, spot.yaw)
+
+
+@kernel
+def free_spawn(level: Level, match: Match, span: Span) -> int:
+    chosen, free = NO_SPAWN, 0
+    for number in range(span.first, span.first + span.count):
+        if not _is_occupied(match, level.spawns[number].origin):
+            free += 1
+            if one_of(match.random, free) == 0:
+                chosen = number
+    return chosen
+
+
+@kernel
+def arrive(level: Level, match: Match, player: Player, yaw: float) -> None:
+    """Finish a spawn or a teleport, which kills whoever was on the spot."""
+    player.controls.yaw, player.controls.pitch = yaw, 0.0
+    player.teleported_ms = match.teleport_ms = match.time_ms
+    match.teleport_exit = player.body.origin
+    for other in match.players:
+        if other.alive and other.number != player.number and touching(other.body.origin, player.body.origin):
+            kill(level, match, other, player.number, Hazard.TELEFRAG)
+
+
+@kernel
+def _is_occupied(match: Match, origin: Vec) -> bool:
+    for player in match.players:
+        if player.alive and touching(player.body.origin, origin):
+            return True
+    return False
+
+
+@kernel
+def _equip(match: Match, player: Player) -> None:
+    player.alive = player.has_played = True
+    player.health, player.armour = player.full_health + rules.SPAWN_HEALTH_BONUS, 0
+    for weapon in range(WEAPON_SLOTS):
+        player.owned[weapon], player.ammo[weapon] = False, 0
+    player.owned[Weapon.GAUNTLET], player.ammo[Weapon.GAUNTLET] = True, UNLIMITED
+    player.owned[Weapon.MACHINEGUN], player.ammo[Weapon.MACHINEGUN] = True, rules.SPAWN_BULLETS
+    player.weapon = player.controls.weapon = Weapon.MACHINEGUN
+    player.hands, player.busy_ms, player.holdable = Hands.READY, 0, Holdable.NONE
+    for powerup in range(POWERUP_COUNT):
+        player.powerup_until_ms[powerup] = 0
+    player.next_second_ms = match.time_ms + 1000
+    player.breath_until_ms = match.time_ms + rules.BREATH_MS
+    player.hurt_carrier_ms = -rules.NEVER

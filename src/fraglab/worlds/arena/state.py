@@ -1,0 +1,144 @@
+"""The changing side of the arena. A Match is one block of memory: copy it, and you have saved it."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from fraglab.compiled import Array, Pool, Struct, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import raised
+from fraglab.compiled.random import Random
+from fraglab.game.events import Event
+from fraglab.game.items import POWERUP_COUNT
+from fraglab.game.limits import MOST_ITEMS, MOST_PLAYERS
+from fraglab.game.rules import EYE_HEIGHT, NOBODY
+from fraglab.game.weapons import WEAPON_SLOTS
+from fraglab.navigation.routes import Place
+from fraglab.physics.body import Body
+from fraglab.teams.leader import Leader
+from fraglab.teams.observation import Offer, Situation, Squad
+from fraglab.worlds.arena.bot.mind import Mind
+
+MOST_MISSILES = 1024
+MOST_EVENTS = 4096
+
+
+class Hands(IntEnum):
+    READY = 0
+    FIRING = 1
+    LOWERING = 2
+    RAISING = 3
+
+
+class Controls(Struct):
+    """All that a mind can do to a player."""
+
+    wish: Vec
+    jump: bool
+    yaw: float
+    pitch: float
+    weapon: int
+    fire: bool
+    use: bool
+
+
+class Player(Struct):
+    number: int
+    side: int
+    alive: bool
+    has_played: bool
+    respawn_at_ms: int
+    full_health: int  # 100, less any handicap
+    health: int
+    armour: int
+    carrying: bool
+    controls: Controls
+    weapon: int
+    hands: int
+    busy_ms: int  # until the hands are free
+    owned: Annotated[Array[bool], WEAPON_SLOTS]
+    ammo: Annotated[Array[int], WEAPON_SLOTS]
+    powerup_until_ms: Annotated[Array[int], POWERUP_COUNT]
+    holdable: int
+    next_second_ms: int
+    burn_at_ms: int
+    hurt_at_ms: int
+    breath_until_ms: int
+    drowning_damage: int
+    teleported_ms: int
+    hurt_carrier_ms: int
+    body: Body
+    mind: Mind
+
+
+class Missile(Struct):
+    weapon: int
+    owner: int
+    power: int  # 1, or more with quad damage
+    origin: Vec
+    velocity: Vec
+    fired_ms: int
+    resting: bool
+
+
+class Item(Struct):
+    kind: int
+    quantity: int
+    origin: Vec
+    place: Place
+    appears_ms: int  # NEVER while it is not coming back
+    # For dropped items
+    velocity: Vec
+    falling: bool
+    expires_ms: int
+
+
+class Flag(Struct):
+    home: bool
+    carrier: int
+
+
+class Match(Struct):
+    time_ms: int
+    frame_ms: int
+    random: Random
+    flags: Annotated[Array[Flag], 2]  # by side
+    leaders: Annotated[Array[Leader], 2]
+    teleport_exit: Vec  # of the latest teleport, by anyone
+    teleport_ms: int
+    # Who moves first has an edge, in the game too. Here the order is drawn afresh for each match.
+    turn_order: Annotated[Pool[int], MOST_PLAYERS]
+    players: Annotated[Pool[Player], MOST_PLAYERS]
+    # The map's items, then a slot for each flag when it is dropped, then other dropped items.
+    items: Annotated[Pool[Item], MOST_ITEMS]
+    missiles: Annotated[Pool[Missile], MOST_MISSILES]
+    events: Annotated[Pool[Event], MOST_EVENTS]
+    kinds_this_frame: int  # a bit for each EventKind
+    # Scratch, for putting questions to the teams
+    situation: Situation
+    offer: Offer
+    squad: Squad
+
+
+@inline_kernel
+def eye_of(player: Player) -> Vec:
+    return raised(player.body.origin, EYE_HEIGHT)
+
+
+@inline_kernel
+def has_powerup(match: Match, player: Player, powerup: int) -> bool:
+    return player.powerup_until_ms[powerup] > match.time_ms
+
+
+@inline_kernel
+def own_carrier(match: Match, player: Player) -> int:
+    """Who on this player's side has the enemy's flag."""
+    return match.flags[1 - player.side].carrier
+
+
+@kernel
+def record(match: Match, kind: int, actor: int, detail: int) -> Event:
+    match.events.resize(len(match.events) + 1)
+    event = match.events[len(match.events) - 1]
+    event.time_ms, event.kind, event.actor, event.detail = match.time_ms, kind, actor, detail
+    event.subject, event.circumstances = NOBODY, 0
+    match.kinds_this_frame |= 1 << kind
+    return event

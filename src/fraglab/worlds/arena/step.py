@@ -1,0 +1,100 @@
+"""The frame."""
+
+from fraglab.compiled import inline_kernel, kernel
+from fraglab.compiled.random import between
+from fraglab.navigation.routes import travel_time
+from fraglab.teams.leader import give_orders, orders_due
+from fraglab.teams.observation import Role
+from fraglab.worlds.arena.bot.aiming import turn
+from fraglab.worlds.arena.bot.mind import THINK_MS
+from fraglab.worlds.arena.bot.think import think, wake
+from fraglab.worlds.arena.bot.travel import steer
+from fraglab.worlds.arena.drops import move_drops
+from fraglab.worlds.arena.flags import flag_state
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.missiles import move_missiles
+from fraglab.worlds.arena.players import run_player
+from fraglab.worlds.arena.spawning import spawn
+from fraglab.worlds.arena.state import MOST_EVENTS, Match
+
+ORDER_READING_MS = (1000.0, 2000.0)
+
+
+@kernel
+def advance(level: Level, match: Match, until_ms: int, stop_kinds: int) -> None:
+    """Play until a time, or to the end of a frame with an event whose bit is in `stop_kinds`.
+
+    It also stops when the events need emptying.
+    """
+    while match.time_ms < until_ms and len(match.events) < MOST_EVENTS // 2:
+        step(level, match)
+        if match.kinds_this_frame & stop_kinds:
+            return
+
+
+@inline_kernel
+def step(level: Level, match: Match) -> None:
+    """Advance the match by one frame."""
+    match.time_ms += match.frame_ms
+    match.kinds_this_frame = 0
+    lead_teams(level, match)
+    drive_bots(level, match)
+    run_players(level, match)
+    move_missiles(level, match)
+    move_drops(level, match)
+    respawn(level, match)
+
+
+@inline_kernel
+def lead_teams(level: Level, match: Match) -> None:
+    for side in range(len(match.leaders)):
+        if orders_due(match.leaders[side], match.time_ms, flag_state(match, side), match.random):
+            _send_orders(level, match, side)
+
+
+@inline_kernel
+def drive_bots(level: Level, match: Match) -> None:
+    for number in match.turn_order:
+        bot = match.players[number]
+        is_due = match.time_ms >= bot.mind.next_think_ms
+        bot.mind.next_think_ms += THINK_MS * is_due
+        if bot.alive:
+            if is_due:
+                think(level, match, bot)
+            steer(level, match, bot)
+            turn(match, bot)
+
+
+@inline_kernel
+def run_players(level: Level, match: Match) -> None:
+    """As in the game, each player moves and shoots before the next one moves."""
+    for number in match.turn_order:
+        if match.players[number].alive:
+            run_player(level, match, match.players[number])
+
+
+@inline_kernel
+def respawn(level: Level, match: Match) -> None:
+    for number in match.turn_order:
+        player = match.players[number]
+        if not player.alive and match.time_ms >= player.respawn_at_ms:
+            spawn(level, match, player)
+            wake(match, player)
+
+
+@kernel
+def _send_orders(level: Level, match: Match, side: int) -> None:
+    members = match.squad.members
+    members.resize(0)
+    for player in match.players:
+        if player.side == side:
+            members.resize(len(members) + 1)
+            member = members[len(members) - 1]
+            member.number, member.carrying = player.number, player.carrying
+            member.time_home = travel_time(level.routes, player.mind.feet.node, level.items[side].place)
+    give_orders(match.leaders[side], match.squad, match.random)
+    for member in members:
+        if member.role != Role.NONE:
+            duty = match.players[member.number].mind.duty
+            duty.order = member.role
+            duty.order_at_ms = match.time_ms + int(between(match.random, *ORDER_READING_MS))

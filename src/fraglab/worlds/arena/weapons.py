@@ -1,0 +1,100 @@
+"""Switching and firing weapons."""
+
+import math
+
+from fraglab.compiled import UP, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import cross, facing, raised, unit
+from fraglab.compiled.random import around_zero
+from fraglab.game import weapons
+from fraglab.game.items import Powerup
+from fraglab.game.rules import HASTE_FACTOR, NOBODY, QUAD_FACTOR
+from fraglab.game.weapons import WEAPONS, Weapon
+from fraglab.physics.sweep import stop_of, sweep
+from fraglab.worlds.arena.damage import hit
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.shots import first_player
+from fraglab.worlds.arena.state import MOST_MISSILES, Hands, Match, Player, eye_of, has_powerup
+
+
+@kernel
+def handle_weapon(level: Level, match: Match, player: Player) -> None:
+    wanted = player.controls.weapon
+    if player.busy_ms > 0:
+        player.busy_ms -= match.frame_ms
+    may_switch = player.busy_ms <= 0 or player.hands != Hands.FIRING
+    if may_switch and wanted != player.weapon and player.owned[wanted] and player.hands != Hands.LOWERING:
+        player.hands = Hands.LOWERING
+        player.busy_ms += weapons.LOWER_MS
+    if player.busy_ms > 0:
+        return
+    if player.hands == Hands.LOWERING:
+        player.weapon = wanted if player.owned[wanted] else player.weapon
+        player.hands = Hands.RAISING
+        player.busy_ms += weapons.RAISE_MS
+    elif player.hands == Hands.RAISING or not player.controls.fire:
+        player.hands, player.busy_ms = Hands.READY, 0
+    else:
+        player.hands = Hands.FIRING
+        player.busy_ms += _pull_trigger(level, match, player)
+
+
+@kernel
+def _pull_trigger(level: Level, match: Match, player: Player) -> int:
+    """Returns the time until the next shot."""
+    weapon, rules = player.weapon, WEAPONS[player.weapon]
+    if player.ammo[weapon] == 0:
+        return weapons.DRY_FIRE_MS
+    if player.ammo[weapon] != weapons.UNLIMITED:
+        player.ammo[weapon] -= 1
+    forward = facing(player.controls.yaw, player.controls.pitch)
+    muzzle = eye_of(player) + forward * weapons.MUZZLE_OFFSET
+    power = QUAD_FACTOR if has_powerup(match, player, Powerup.QUAD) else 1
+    if rules.pellets == 0:
+        _launch(level, match, player, muzzle, forward, power)
+    for _ in range(rules.pellets):
+        struck = _trace_shot(level, match, player, muzzle, _scatter(match, weapon, forward), power)
+        if weapon == Weapon.GAUNTLET and not struck:
+            return 0
+    hasted = has_powerup(match, player, Powerup.HASTE)
+    return int(rules.refire_ms / HASTE_FACTOR) if hasted else rules.refire_ms
+
+
+@inline_kernel
+def _scatter(match: Match, weapon: int, forward: Vec) -> Vec:
+    spread = WEAPONS[weapon].spread / weapons.SPREAD_DISTANCE
+    if spread == 0.0:
+        return forward
+    across, up = around_zero(match.random, spread), around_zero(match.random, spread)
+    if weapon != Weapon.SHOTGUN:  # whose pattern is a square
+        angle = around_zero(match.random, math.pi)
+        across, up = across * math.cos(angle), up * math.sin(angle)
+    right = unit(cross(forward, UP))
+    return forward + right * across + cross(right, forward) * up
+
+
+@kernel
+def _trace_shot(level: Level, match: Match, shooter: Player, muzzle: Vec, way: Vec, power: int) -> bool:
+    weapon, rules = shooter.weapon, WEAPONS[shooter.weapon]
+    passed = 1 << shooter.number
+    for _ in range(weapons.MOST_RAIL_HITS if weapon == Weapon.RAIL else 1):
+        victim, _ = first_player(level, match, muzzle, way * rules.reach, passed)
+        if victim == NOBODY:
+            break
+        hit(level, match, match.players[victim], shooter, rules.damage * power, unit(way), weapon, False)
+        passed |= 1 << victim
+    return passed != 1 << shooter.number
+
+
+@kernel
+def _launch(level: Level, match: Match, player: Player, muzzle: Vec, forward: Vec, power: int) -> None:
+    count = len(match.missiles)
+    if count == MOST_MISSILES:
+        return
+    match.missiles.resize(count + 1)
+    missile = match.missiles[count]
+    if player.weapon == Weapon.GRENADE:
+        forward = unit(raised(forward, weapons.GRENADE_LOFT))
+    missile.weapon, missile.owner, missile.power = player.weapon, player.number, power
+    missile.origin = stop_of(sweep(level.terrain.solids, eye_of(player), muzzle), eye_of(player), muzzle)
+    missile.velocity = forward * WEAPONS[player.weapon].speed
+    missile.fired_ms, missile.resting = match.time_ms, False

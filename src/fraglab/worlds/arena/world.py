@@ -1,0 +1,70 @@
+"""The arena as a World, and a match in it that can be paused."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from fraglab.game.events import EventKind
+from fraglab.game.result import MatchResult
+from fraglab.game.rules import FRAME_MS
+from fraglab.maps.catalogue import MapSource
+from fraglab.worlds.arena.kickoff import new_match
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.level_cache import load_level
+from fraglab.worlds.arena.state import Match
+from fraglab.worlds.arena.step import advance
+from fraglab.worlds.world import Fixture
+
+
+class LiveMatch:
+    """However often it is paused, a match comes out the same."""
+
+    def __init__(self, level: Level, fixture: Fixture, frame_ms: int = FRAME_MS) -> None:
+        self.level, self.fixture = level, fixture
+        self.state = new_match(level, fixture, frame_ms)
+        self._events = [self.state.events.numpy.copy()]
+
+    @property
+    def is_over(self) -> bool:
+        return self.state.time_ms >= self.fixture.duration_ms
+
+    def advance(self, until_ms: int | None = None, stop_at: Iterable[EventKind] = ()) -> None:
+        """Play on to `until_ms` or the end, or until a frame with an event of the given kinds."""
+        state, stop_kinds = self.state, sum(1 << kind for kind in set(stop_at))
+        end_ms = self.fixture.duration_ms if until_ms is None else min(until_ms, self.fixture.duration_ms)
+        while state.time_ms < end_ms:
+            advance(self.level, state, end_ms, stop_kinds)
+            if len(state.events):
+                self._events.append(state.events.numpy.copy())
+                state.events.resize(0)
+            if state.kinds_this_frame & stop_kinds:
+                return
+
+    def result(self) -> MatchResult:
+        feet = self.state.players.numpy["mind"]["feet"]
+        first, second = self.fixture.entries
+        return MatchResult(
+            sizes=(first.size, second.size),
+            duration_ms=self.state.time_ms,
+            events=np.concatenate(self._events),
+            stuck_ms=int(feet["stuck_ms"].sum()),
+            longest_stuck_ms=int(feet["longest_stuck_ms"].max()),
+        )
+
+
+class Arena:
+    def __init__(self) -> None:
+        self._levels: dict[MapSource, Level] = {}
+
+    def prepare(self, source: MapSource) -> None:
+        advance(self.level(source), Match(), 0, 0)  # compiles, or loads what was compiled before
+
+    def level(self, source: MapSource) -> Level:
+        if source not in self._levels:
+            self._levels[source] = load_level(source)
+        return self._levels[source]
+
+    def play(self, fixture: Fixture) -> MatchResult:
+        match = LiveMatch(self.level(fixture.map), fixture)
+        match.advance()
+        return match.result()
