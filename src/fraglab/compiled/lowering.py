@@ -1,5 +1,6 @@
 """Teaches Numba about Vec, Struct, Array and Pool. No other module touches LLVM."""
 
+import hashlib
 import operator
 from collections.abc import Callable
 from functools import cache
@@ -199,8 +200,9 @@ def _box_struct(kind: Any, struct: Any, c: Any) -> Any:
 
 @lower_constant(ArrayType)
 def _constant_array(context: Any, builder: Any, kind: Any, value: Array[Any]) -> Any:
-    data = cgutils.make_bytearray(value.numpy.tobytes())
-    constant = context.insert_unique_const(builder.module, ".table", data)
+    data = value.numpy.tobytes()
+    name = f".table.{hashlib.sha256(data).hexdigest()}"
+    constant = context.insert_unique_const(builder.module, name, cgutils.make_bytearray(data))
     constant.align = 8
     return builder.bitcast(constant, cgutils.voidptr_t)
 

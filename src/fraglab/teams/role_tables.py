@@ -9,7 +9,7 @@ from fraglab.teams.observation import Role
 ROLE_LETTERS = {"D": Role.DEFEND, "E": Role.ESCORT, "A": Role.ATTACK, "-": Role.NONE}
 TABLE_REPEAT_MS = 20_000
 QUAKE3_DELAY_MS = 3000
-STOCK_ATTACK_WORDINGS_UNDERSTOOD = 1 / 3
+STOCK_ATTACK_ORDERS_HEEDED = 0.12
 
 # By strategy, then by flag state. A role and its tenths of the team, which is also the most
 # players that it takes: first those nearest home, then those farthest from it.
@@ -42,13 +42,10 @@ def quake3_leader(size: int) -> Leader:
 
 
 def stock_leader(size: int) -> Leader:
-    """With OpenArena's chat files every bot believes that it leads, and sends Quake III's orders.
-
-    Only one wording in three of the order to attack is understood, and no other order is.
-    """
+    """Quake III's leader, speaking with OpenArena's chat files: the bots hardly understand it."""
     leader = quake3_leader(size)
     leader.heeded[Role.DEFEND] = leader.heeded[Role.ESCORT] = 0.0
-    leader.heeded[Role.ATTACK] = 1 - (1 - STOCK_ATTACK_WORDINGS_UNDERSTOOD) ** size
+    leader.heeded[Role.ATTACK] = STOCK_ATTACK_ORDERS_HEEDED
     return leader
 
 

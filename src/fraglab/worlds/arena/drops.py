@@ -75,7 +75,7 @@ def _free_slot(level: Level, match: Match) -> int:
     """An empty slot; or, if there is none, that of the oldest drop."""
     oldest = dropped_flag_slot(level, 2)
     for slot in range(oldest, len(match.items)):
-        if match.items[slot].appears_ms == NEVER:
+        if match.items[slot].expires_ms < match.time_ms:  # until then, bots may come for it
             return slot
         if match.items[slot].expires_ms < match.items[oldest].expires_ms:
             oldest = slot

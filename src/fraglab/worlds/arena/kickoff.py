@@ -42,7 +42,9 @@ def _seat_players(match: Match, fixture: Fixture, random: np.random.Generator) -
             mind.feet.node = NO_NODE
             mind.blockers.numpy[:] = NO_BRUSH
             number += 1
-    order = random.permutation(count)
+    # The teams take turns, so that neither has the edge of moving first throughout.
+    turns = [random.permutation(entry.size) for entry in fixture.entries]
+    order = np.argsort(np.concatenate([2 * turns[0], 2 * turns[1] + random.choice([-1, 1])]))
     match.turn_order.resize(count)
     match.turn_order.numpy[:] = order
     match.players.numpy["mind"]["next_think_ms"][order] = 1 + np.arange(count) * THINK_MS // count

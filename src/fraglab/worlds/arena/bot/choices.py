@@ -3,7 +3,6 @@
 from fraglab.compiled import inline_kernel, kernel
 from fraglab.compiled.geometry import flat, length
 from fraglab.game.items import ITEMS, Category, Holdable
-from fraglab.game.rules import NEVER
 from fraglab.navigation.routes import UNREACHABLE, travel_time
 from fraglab.teams.item_choice import DECLINE, choose_item
 from fraglab.teams.observation import Situation
@@ -12,7 +11,9 @@ from fraglab.worlds.arena.bot.mind import NO_ITEM
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Hands, Match, Player
 
-ANY_DISTANCE = UNREACHABLE
+# The game charges nothing for crossing the area that holds the goal. This is a usual crossing.
+FREE_LAST_LEG = 65
+ANY_DISTANCE = UNREACHABLE - FREE_LAST_LEG
 # A bot's guess of how long an item stays away, once it has chosen it. They are OpenArena's.
 AVOID_MS, RARE_AVOID_MS, DROPPED_AVOID_MS = 30_000, 60_000, 10_000
 AVOID_MS_PER_TRAVEL_TIME = 9  # an item may be chosen if it is due back about when the bot arrives
@@ -65,16 +66,16 @@ def _observe(match: Match, bot: Player) -> Situation:
 
 @inline_kernel
 def _make_offer(level: Level, match: Match, bot: Player, farthest: int) -> None:
-    """Bots know where items belong and where drops lie, but not whether an item is there now."""
+    """Bots know where items belong and where drops fell, but not whether they are still there."""
     routes, feet, offer = level.routes, bot.mind.feet, match.offer
     offer.is_detour = farthest != ANY_DISTANCE
     offer.candidates.resize(0)
-    time_to_goal = travel_time(routes, feet.node, feet.goal)
+    time_to_goal = travel_time(routes, feet.node, feet.goal) + FREE_LAST_LEG
     for number in range(len(match.items)):
         item, dropped = match.items[number], number >= len(level.items)
-        if dropped and item.appears_ms == NEVER:
+        if dropped and item.expires_ms <= match.time_ms:
             continue
-        time = travel_time(routes, feet.node, item.place)
+        time = max(travel_time(routes, feet.node, item.place) - FREE_LAST_LEG, 1)
         avoid_ms = max(bot.mind.avoid_until_ms[number] - match.time_ms, 0)
         if time >= farthest or avoid_ms > AVOID_MS_PER_TRAVEL_TIME * time:
             continue

@@ -90,6 +90,8 @@ class Feet(Struct):
     strafes_right: bool
     strafe_ms: int
     jump_after_ms: int
+    tack: float  # sideways share of its step
+    tack_until_ms: int
     swerve: Vec  # overrides the route, to get round someone or come free
     swerve_until_ms: int
     anchor: Vec  # where it last made headway

@@ -12,6 +12,7 @@ from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Match, Player
 
 LOOK_AHEAD_STEPS = 5
+WIDEST_TACK, TACK_MS = 1.3, 400
 SIDESTEP_MS = 200
 HEADWAY = 48.0
 STALLED_MS, WRIGGLE_MS = 800, 300
@@ -83,7 +84,19 @@ def _run_to(level: Level, match: Match, bot: Player, point: Vec, node: int) -> N
                 feet.swerve_until_ms = match.time_ms + SIDESTEP_MS
                 break
     is_open = node != NO_NODE and level.routes.grid.nodes[node].footing == Footing.OPEN
-    bot.controls.wish = way if is_open else run_at(body, way * body.speed)
+    if is_open and feet.goal.hub != level.routes.grid.nodes[node].hub:
+        bot.controls.wish = _zigzag(match, bot, way)
+    else:
+        bot.controls.wish = run_at(body, way * body.speed)
+
+
+@inline_kernel
+def _zigzag(match: Match, bot: Player, way: Vec) -> Vec:
+    """The game's bots run from edge to edge of their map's areas, and lose a sixth of their pace."""
+    feet = bot.mind.feet
+    if match.time_ms >= feet.tack_until_ms:
+        feet.tack, feet.tack_until_ms = around_zero(match.random, WIDEST_TACK), match.time_ms + TACK_MS
+    return unit(way + leftward(way) * feet.tack)
 
 
 @inline_kernel
