@@ -329,7 +329,9 @@ def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) ->
 def _set_length(typing: Any, pool: ArrayType, length: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         _check_index(context, builder, args[1], INT((pool.layout.capacity or 0) + 1))
-        _store(context, builder, np.int64, _member(builder, pool.layout, args[0], "length"), args[1])
+        _store(
+            context, builder, np.int64, _member(builder, pool.layout, args[0], "length"), args[1]
+        )
         return context.get_dummy_value()
 
     return types.none(pool, types.int64), lower

@@ -54,7 +54,9 @@ class ArrayLayout:
 @cache
 def layout_of(annotation: Any) -> Any:
     """Reduce an annotation to an ArrayLayout, a Struct class, Vec or a NumPy scalar type."""
-    base, detail = get_args(annotation) if get_origin(annotation) is Annotated else (annotation, None)
+    base, detail = (
+        get_args(annotation) if get_origin(annotation) is Annotated else (annotation, None)
+    )
     if get_origin(base) in (Array, Pool):
         return ArrayLayout(layout_of(get_args(base)[0]), detail, get_origin(base) is Pool)
     if detail is not None:

@@ -30,7 +30,9 @@ class MatchResult:
     def frags(self) -> NDArray[Any]:
         """The deaths that an enemy caused."""
         deaths = self.of_kind(EventKind.DEATH)
-        frags: NDArray[Any] = deaths[self.team_of(deaths["actor"]) == 1 - self.team_of(deaths["subject"])]
+        frags: NDArray[Any] = deaths[
+            self.team_of(deaths["actor"]) == 1 - self.team_of(deaths["subject"])
+        ]
         return frags
 
     def count_by_team(self, events: NDArray[Any]) -> NDArray[np.int64]:

@@ -37,7 +37,11 @@ _LUMPS = {
     "surfaces": (
         13,
         _record(
-            104, shader=(0, "<i4"), type=(8, "<i4"), vertices=(12, ("<i4", 2)), size=(96, ("<i4", 2))
+            104,
+            shader=(0, "<i4"),
+            type=(8, "<i4"),
+            vertices=(12, ("<i4", 2)),
+            size=(96, ("<i4", 2)),
         ),
     ),
 }

@@ -116,7 +116,9 @@ def _model(bsp: Bsp, entity: Entity) -> Brushes:
     return bsp.model(int(entity.number("model"))).moved(tuple(entity.origin))
 
 
-def _trigger(entity: Entity, zone: Brushes, target: Entity | None, gravity: float) -> Trigger | None:
+def _trigger(
+    entity: Entity, zone: Brushes, target: Entity | None, gravity: float
+) -> Trigger | None:
     match entity.text("classname"):
         case "trigger_push" if target:
             return push_to_apex(zone, target.origin, gravity)

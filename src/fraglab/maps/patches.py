@@ -40,4 +40,6 @@ def _flatten(start: Floats, control: Floats, end: Floats) -> list[Floats]:
     middle = (start + 2 * control + end) / 4
     if np.linalg.norm(middle - (start + end) / 2, axis=1).max() < FLAT_ENOUGH:
         return [end]
-    return _flatten(start, (start + control) / 2, middle) + _flatten(middle, (control + end) / 2, end)
+    return _flatten(start, (start + control) / 2, middle) + _flatten(
+        middle, (control + end) / 2, end
+    )

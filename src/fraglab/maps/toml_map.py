@@ -70,6 +70,7 @@ class Ramp(Box):
 class Items(Document):
     kind: Annotated[str, AfterValidator(_item_kind)]
     at: list[Point]
+    respawn: float | None = Field(None, ge=1, le=86_400)  # seconds
 
 
 class JumpPad(Document):
@@ -146,7 +147,8 @@ def _add_scenery(blueprint: Blueprint, plan: MapFile, flip: Floats, source: str)
             blueprint.triggers.append((pit, solids[-1]))
     blueprint.brushes = join([blueprint.brushes, *solids])
     for items in plan.items:
-        blueprint.items += [_item(ITEM_KINDS[items.kind], point, flip) for point in items.at]
+        kind, wait = ITEM_KINDS[items.kind], items.respawn or 0.0
+        blueprint.items += [_item(kind, point, flip, wait) for point in items.at]
     for pad in plan.jump_pads:
         zone = _zone(pad.at, flip, PAD_SIZE)
         push = push_to_apex(zone, _above(pad.apex, flip, 0.0), plan.gravity)
@@ -168,8 +170,8 @@ def _ramp(ramp: Ramp, flip: Floats) -> Brushes:
     return wrap(corners[None, kept], slope[None, None], surfaces.SOLID)
 
 
-def _item(kind: int, point: list[float], flip: Floats) -> ItemSpot:
-    return ItemSpot(kind, _above(point, flip, 2 * ITEM_RADIUS))
+def _item(kind: int, point: list[float], flip: Floats, wait: float = 0.0) -> ItemSpot:
+    return ItemSpot(kind, _above(point, flip, 2 * ITEM_RADIUS), wait=wait)
 
 
 def _zone(point: list[float], flip: Floats, size: Floats) -> Brushes:

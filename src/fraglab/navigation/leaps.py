@@ -16,6 +16,7 @@ from fraglab.physics.terrain import Terrain
 LONGEST_RUN_UP_MS = 1000
 LONGEST_LEAP_MS = 8000
 AIM_AHEAD = 32.0
+LEAST_JUMP_PACE = 0.8
 
 
 class TakeOff(IntEnum):
@@ -65,7 +66,9 @@ def steer_leap(terrain: Terrain, leap: Leap, body: Body, ms: int) -> Command:
     if body.water_level >= 2:
         if leap.take_off == TakeOff.JUMP_AT_ONCE:
             return Command(leap.heading, True)
-        return Command(unit(leap.end - body.origin if leap.homing else raised(leap.drift, -2.0)), False)
+        return Command(
+            unit(leap.end - body.origin if leap.homing else raised(leap.drift, -2.0)), False
+        )
     if body.launched or not body.walking:
         return Command(_home_in(terrain, body, leap.end) if leap.homing else leap.drift, False)
     progress = dot(body.origin - leap.start, leap.heading)
@@ -73,7 +76,10 @@ def steer_leap(terrain: Terrain, leap: Leap, body: Body, ms: int) -> Command:
     wish = run_at(body, unit(flat(aim - body.origin)) * (leap.pace * body.speed))
     if leap.take_off == TakeOff.JUMP_AT_EDGE:
         ahead = body.origin + leap.heading * (body.speed * ms / 1000)
-        return Command(wish, is_clear(terrain.walls, ahead, raised(ahead, -STEP_HEIGHT)))
+        at_edge = is_clear(terrain.walls, ahead, raised(ahead, -STEP_HEIGHT))
+        if at_edge and dot(body.velocity, leap.heading) < LEAST_JUMP_PACE * body.speed:
+            return Command(leap.heading * -1.0, False)  # back off, for a better run-up
+        return Command(wish, at_edge)
     return Command(wish, leap.take_off == TakeOff.JUMP_AT_ONCE and not body.jump_held)
 
 

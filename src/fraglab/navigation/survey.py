@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fraglab.compiled import I32, ZERO, Array, Struct, Vec, kernel
-from fraglab.compiled.geometry import flat, length, raised, unit
+from fraglab.compiled.geometry import flat, leftward, length, raised, unit
 from fraglab.game.rules import FRAME_MS, RUN_SPEED, STEP_HEIGHT, WALKABLE_NORMAL_Z
 from fraglab.navigation.grid import (
     NO_NODE,
@@ -31,7 +31,11 @@ from fraglab.physics.sweep import contents_at, is_clear, stop_of, sweep
 from fraglab.physics.terrain import Effect, Terrain
 
 COMPASS = Array.of(
-    Vec, [(x, y, 0) for x, y in zip((1, 1, 0, -1, -1, -1, 0, 1), (0, 1, 1, 1, 0, -1, -1, -1), strict=True)]
+    Vec,
+    [
+        (x, y, 0)
+        for x, y in zip((1, 1, 0, -1, -1, -1, 0, 1), (0, 1, 1, 1, 0, -1, -1, -1), strict=True)
+    ],
 )
 STRIDE = 8.0
 HOP_HEIGHT = 40.0
@@ -82,7 +86,9 @@ def survey_links(terrain: Terrain, grid: Grid) -> tuple[np.ndarray, np.ndarray]:
         leaps=Array.of(Leap, np.zeros(MOST_LEAPS, Leap.dtype)),
     )
     _survey(survey)
-    return survey.neighbours.numpy.reshape(-1, len(COMPASS)), survey.leaps.numpy[: survey.leap_count]
+    return survey.neighbours.numpy.reshape(-1, len(COMPASS)), survey.leaps.numpy[
+        : survey.leap_count
+    ]
 
 
 @kernel
@@ -149,7 +155,12 @@ def _explore(survey: Survey, node: int, heading: Vec) -> int:
         for way in COMPASS:
             _attempt(survey, TakeOff.RUN, 1.0, unit(way))
         return Footing.PERIL
-    _attempt(survey, TakeOff.JUMP_AT_EDGE if outcome == Walk.FALLS else TakeOff.JUMP_AT_ONCE, 1.0, heading)
+    _attempt(
+        survey,
+        TakeOff.JUMP_AT_EDGE if outcome == Walk.FALLS else TakeOff.JUMP_AT_ONCE,
+        1.0,
+        heading,
+    )
     return Footing.LEDGE if is_safe else Footing.PERIL
 
 
@@ -165,11 +176,21 @@ def _attempt(survey: Survey, take_off: TakeOff, pace: float, drift: Vec) -> Land
     trial.end, trial.time = survey.grid.nodes[trial.target].origin, landing.time
     for homing in (True, False):
         trial.homing = homing
-        if _lands_well(survey, ZERO) and _lands_well(survey, trial.heading * RUN_SPEED):
+        if _is_repeatable(survey):
             survey.leaps[survey.leap_count] = trial
             survey.leap_count += 1
             break
     return landing
+
+
+@kernel
+def _is_repeatable(survey: Survey) -> bool:
+    """A bot may come to a leap from a standstill, straight on, or from either side."""
+    ahead = survey.trial.heading * RUN_SPEED
+    for velocity in (ZERO, ahead, leftward(ahead), ZERO - leftward(ahead)):
+        if not _lands_well(survey, velocity):
+            return False
+    return True
 
 
 @kernel
@@ -201,7 +222,9 @@ def _play(survey: Survey, velocity: Vec) -> Landing:
         teleported |= trigger != NO_TRIGGER and terrain.triggers[trigger].effect == Effect.TELEPORT
         if is_over(passage, body, FRAME_MS):
             break
-    time = _charge(leap, body.origin, launched, teleported) + TIME_PER_FALL_DAMAGE * fall_damage(body)
+    time = _charge(leap, body.origin, launched, teleported) + TIME_PER_FALL_DAMAGE * fall_damage(
+        body
+    )
     safe = passage.left_ground and body.walking and not body.launched
     return Landing(safe, body.origin, max(time, passage.elapsed_ms / 10), launched)
 

@@ -47,7 +47,9 @@ def place(body: Body, origin: Vec, velocity: Vec) -> None:
 
 @inline_kernel
 def touching(a: Vec, b: Vec) -> bool:
-    return abs(a.x - b.x) <= CONTACT.x and abs(a.y - b.y) <= CONTACT.y and abs(a.z - b.z) <= CONTACT.z
+    return (
+        abs(a.x - b.x) <= CONTACT.x and abs(a.y - b.y) <= CONTACT.y and abs(a.z - b.z) <= CONTACT.z
+    )
 
 
 @inline_kernel

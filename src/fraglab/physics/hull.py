@@ -52,10 +52,9 @@ def build_hull(
 
     low = rows["low"].min(axis=0) if len(rows) else np.zeros(3)
     high = rows["high"].max(axis=0) if len(rows) else np.zeros(3)
-    while (
-        np.prod((high - low) // cell_size + 1) > MOST_CELLS
-        or np.prod((highs - lows) // cell_size + 2, axis=1).sum() > MOST_FILINGS + 8 * len(rows)
-    ):
+    while np.prod((high - low) // cell_size + 1) > MOST_CELLS or np.prod(
+        (highs - lows) // cell_size + 2, axis=1
+    ).sum() > MOST_FILINGS + 8 * len(rows):
         cell_size *= 2
     shape = ((high - low) // cell_size + 1).astype(int)
 

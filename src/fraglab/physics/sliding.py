@@ -25,7 +25,9 @@ def _runs_into(velocity: Vec, normal: Vec) -> bool:
 
 
 @kernel
-def _deflect(velocity: Vec, final: Vec, normal: Vec, earlier: tuple[Vec, Vec, Vec, Vec]) -> tuple[Vec, Vec]:
+def _deflect(
+    velocity: Vec, final: Vec, normal: Vec, earlier: tuple[Vec, Vec, Vec, Vec]
+) -> tuple[Vec, Vec]:
     """Turn the mean and final velocities along a plane, along a crease, or to a stop."""
     velocity, final = clip(velocity, normal), clip(final, normal)
     for index in range(len(earlier)):
@@ -63,7 +65,14 @@ def slide(terrain: Terrain, body: Body, seconds: float, gravity: float) -> bool:
         obstructed = True
         body.bumped |= hit.brush == PLAYER_BRUSH
         seconds -= seconds * hit.fraction
-        if max(dot(hit.normal, earlier[0]), dot(hit.normal, earlier[1]), dot(hit.normal, earlier[3])) > 0.99:
+        if (
+            max(
+                dot(hit.normal, earlier[0]),
+                dot(hit.normal, earlier[1]),
+                dot(hit.normal, earlier[3]),
+            )
+            > 0.99
+        ):
             velocity += hit.normal  # the same plane again: nudge free of it
             continue
         velocity, final = _deflect(velocity, final, hit.normal, earlier)

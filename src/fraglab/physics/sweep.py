@@ -150,7 +150,9 @@ def sweep(hull: Hull, start: Vec, end: Vec) -> Hit:
             z, next_z = z + step_z, next_z + spacing_z
     if nearest_side < 0:
         return Hit(nearest, ZERO, 0, nearest_brush)
-    return Hit(nearest, hull.planes[nearest_side].normal, hull.surfaces[nearest_side], nearest_brush)
+    return Hit(
+        nearest, hull.planes[nearest_side].normal, hull.surfaces[nearest_side], nearest_brush
+    )
 
 
 @inline_kernel

@@ -11,7 +11,16 @@ from fraglab.teams.team import FORMAT_VERSION, Team
 
 TEAM_FILE = "team.json"  # in a run's folder
 
-_RAIL_FIRST = ("rail", "lightning", "plasma", "rocket", "grenade", "shotgun", "machinegun", "gauntlet")
+_RAIL_FIRST = (
+    "rail",
+    "lightning",
+    "plasma",
+    "rocket",
+    "grenade",
+    "shotgun",
+    "machinegun",
+    "gauntlet",
+)
 _ALL_ATTACK = ("AAAA", "EEEE", "AAAA", "AAEE")
 
 
@@ -23,7 +32,9 @@ BUILT_IN_TEAMS = dict(
     [
         _written("stock", "The game's own Sarge bots"),
         _written("quake3", "Stock, led by Quake III's role table", leader="quake3"),
-        _written("static", "Stock, led by one fixed table", leader=("AADD", "DDED", "AAAD", "AAEE")),
+        _written(
+            "static", "Stock, led by one fixed table", leader=("AADD", "DDED", "AAAD", "AAEE")
+        ),
         _written("rail-first", "Holds the railgun when it can", weapons=_RAIL_FIRST),
         _written("machinegun-only", "Holds the machinegun", weapons=("machinegun", "gauntlet")),
         _written("no-detours", "Declines every nearby item", items="no-detours"),
@@ -46,7 +57,9 @@ def find_team(name: str) -> Team:
     path = Path(name)
     if path.is_dir():
         if not (path / TEAM_FILE).exists():
-            raise UserError(f"{path} holds no {TEAM_FILE}: it is not a run, or one that has only just begun.")
+            raise UserError(
+                f"{path} holds no {TEAM_FILE}: it is not a run, or one that has only just begun."
+            )
         return read_team(path / TEAM_FILE)
     if path.exists():
         return read_team(path)

@@ -113,7 +113,9 @@ def _stock_weight(item: ItemRules, situation: Situation, random: Random) -> floa
         weight = WEAPON_WEIGHTS[item.which]
     elif item.category == Category.AMMO:
         ammo = situation.ammo[item.which]
-        weight = LOW_AMMO_WEIGHT if ammo < LOW_AMMO[item.which] else AMMO_WEIGHT * (ammo < MOST_AMMO)
+        weight = (
+            LOW_AMMO_WEIGHT if ammo < LOW_AMMO[item.which] else AMMO_WEIGHT * (ammo < MOST_AMMO)
+        )
     elif item.category == Category.POWERUP:
         weight = POWERUP_WEIGHTS[item.which]
     else:

@@ -25,7 +25,9 @@ class Leader(Struct):
     counts_carrier: bool  # the carrier uses up a place in the lineup, though it takes no order
     delay_ms: int  # from a change of flag state to the orders
     repeat_ms: int
-    heeded: Annotated[Array[float], len(Role)]  # the chance that an order of each role is understood
+    heeded: Annotated[
+        Array[float], len(Role)
+    ]  # the chance that an order of each role is understood
     # Memory
     strategy: int
     flag_state: int

@@ -44,8 +44,12 @@ class Shape:
             hidden_bias=-hidden[:, -1],
             output_bias=-outputs[:, -1],
         )
-        network.hidden_weights.numpy.reshape(-1, WIDTH)[: self.inputs, : self.hidden] = hidden[:, :-1].T
-        network.output_weights.numpy.reshape(-1, WIDTH)[: self.outputs, : self.hidden] = outputs[:, :-1]
+        network.hidden_weights.numpy.reshape(-1, WIDTH)[: self.inputs, : self.hidden] = hidden[
+            :, :-1
+        ].T
+        network.output_weights.numpy.reshape(-1, WIDTH)[: self.outputs, : self.hidden] = outputs[
+            :, :-1
+        ]
         return network
 
 

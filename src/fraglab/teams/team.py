@@ -18,7 +18,11 @@ FORMAT_VERSION = 1
 NETWORKS = {"weapons": WEAPON_NETWORK, "items": ITEM_NETWORK}
 
 _WEAPON_NAMES = {weapon.name.lower(): weapon for weapon in Weapon}
-_ITEM_RULES = {"stock": ItemRule.STOCK, "no-detours": ItemRule.NO_DETOURS, "network": ItemRule.NETWORK}
+_ITEM_RULES = {
+    "stock": ItemRule.STOCK,
+    "no-detours": ItemRule.NO_DETOURS,
+    "network": ItemRule.NETWORK,
+}
 _NAMED_LEADERS = {"stock": stock_leader, "quake3": quake3_leader}
 
 
@@ -36,7 +40,9 @@ def _check_weapons(value: Any) -> Any:
 
 def _check_leader(value: Any) -> Any:
     is_table = isinstance(value, list | tuple) and len(value) == len(FlagState)
-    if value in tuple(_NAMED_LEADERS) or (is_table and all(re.fullmatch("[ADE]+", str(w)) for w in value)):
+    if value in tuple(_NAMED_LEADERS) or (
+        is_table and all(re.fullmatch("[ADE]+", str(w)) for w in value)
+    ):
         return value
     raise ValueError("write 'stock', 'quake3', or a list of four words made of A, D and E.")
 
@@ -59,9 +65,13 @@ class Team(Document):
     format_version: Literal[1]
     name: Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_check_name)]
     description: str = ""
-    weapons: Annotated[Literal["stock", "network"] | tuple[str, ...], BeforeValidator(_check_weapons)] = "stock"
+    weapons: Annotated[
+        Literal["stock", "network"] | tuple[str, ...], BeforeValidator(_check_weapons)
+    ] = "stock"
     items: Literal["stock", "no-detours", "network"] = "stock"
-    leader: Annotated[Literal["stock", "quake3"] | tuple[str, ...], BeforeValidator(_check_leader)] = "stock"
+    leader: Annotated[
+        Literal["stock", "quake3"] | tuple[str, ...], BeforeValidator(_check_leader)
+    ] = "stock"
     observation: Literal["gerrits"] = "gerrits"
     members: list[Member] = Field([])  # repeated in turn, for a team larger than this
 
@@ -73,7 +83,9 @@ class Team(Document):
                 raise ValueError(f"'{decision}' is 'network', but 'members' lists nobody.")
             for number, member in enumerate(self.members, 1):
                 if (count := len(getattr(member, decision))) != wanted:
-                    raise ValueError(f"member #{number} has {count} genes for '{decision}', not {wanted}.")
+                    raise ValueError(
+                        f"member #{number} has {count} genes for '{decision}', not {wanted}."
+                    )
         return self
 
     def member(self, seat: int) -> Member:

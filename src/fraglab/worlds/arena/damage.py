@@ -61,7 +61,14 @@ def harm(level: Level, match: Match, victim: Player, damage: int, hazard: Hazard
 
 @kernel
 def splash(
-    level: Level, match: Match, attacker: Player, centre: Vec, damage: int, radius: float, weapon: int, spared: int
+    level: Level,
+    match: Match,
+    attacker: Player,
+    centre: Vec,
+    damage: int,
+    radius: float,
+    weapon: int,
+    spared: int,
 ) -> None:
     for victim in match.players:
         if not victim.alive or victim.number == spared:
@@ -75,7 +82,16 @@ def splash(
         distance = length(offset - nearest)
         if distance < radius and _is_exposed(level, victim, centre):
             push = unit(raised(ZERO - offset, SPLASH_LIFT))
-            hit(level, match, victim, attacker, int(damage * (1 - distance / radius)), push, weapon, True)
+            hit(
+                level,
+                match,
+                victim,
+                attacker,
+                int(damage * (1 - distance / radius)),
+                push,
+                weapon,
+                True,
+            )
 
 
 @kernel
@@ -100,7 +116,9 @@ def _knock_back(victim: Player, direction: Vec, damage: int) -> None:
 
 
 @kernel
-def _wound(level: Level, match: Match, victim: Player, attacker: int, damage: int, cause: int) -> None:
+def _wound(
+    level: Level, match: Match, victim: Player, attacker: int, damage: int, cause: int
+) -> None:
     if not victim.alive:
         return
     damage = max(damage, 1)
@@ -119,7 +137,9 @@ def _is_exposed(level: Level, victim: Player, centre: Vec) -> bool:
     if is_clear(level.terrain.solids, centre, middle):
         return True
     for corner in range(8):
-        offset = Vec(corner % 2 - 0.5, corner // 2 % 2 - 0.5, corner // 4 - 0.5) * (2 * SPLASH_CORNER)
+        offset = Vec(corner % 2 - 0.5, corner // 2 % 2 - 0.5, corner // 4 - 0.5) * (
+            2 * SPLASH_CORNER
+        )
         if is_clear(level.terrain.solids, centre, middle + offset):
             return True
     return False
@@ -133,7 +153,9 @@ def _circumstances(level: Level, match: Match, killer: Player, victim: Player) -
     if _guards(level, killer, victim, level.items[killer.side].origin):
         bits |= events.NEAR_OWN_STAND
     carrier = own_carrier(match, killer)
-    if carrier not in (NOBODY, killer.number) and _guards(level, killer, victim, match.players[carrier].body.origin):
+    if carrier not in (NOBODY, killer.number) and _guards(
+        level, killer, victim, match.players[carrier].body.origin
+    ):
         bits |= events.NEAR_OWN_CARRIER
     return bits
 

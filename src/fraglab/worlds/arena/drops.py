@@ -64,7 +64,9 @@ def move_drops(level: Level, match: Match) -> None:
         item = match.items[slot]
         if item.appears_ms == NEVER:
             continue
-        if match.time_ms >= item.expires_ms or (item.falling and not _survives_fall(level, match, item)):
+        if match.time_ms >= item.expires_ms or (
+            item.falling and not _survives_fall(level, match, item)
+        ):
             item.appears_ms = NEVER
             if ITEMS[item.kind].category == Category.FLAG:
                 return_flag(level, match, item.kind, NOBODY)

@@ -22,7 +22,9 @@ def flag_state(match: Match, side: int) -> int:
 def touch_flag(level: Level, match: Match, player: Player, side: int) -> None:
     flag = match.flags[side]
     if side != player.side:
-        record(match, EventKind.FLAG_GRAB if flag.home else EventKind.FLAG_PICKUP, player.number, side)
+        record(
+            match, EventKind.FLAG_GRAB if flag.home else EventKind.FLAG_PICKUP, player.number, side
+        )
         _put(level, match, side, False, player.number)
         player.carrying = True
     elif not flag.home:

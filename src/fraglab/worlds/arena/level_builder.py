@@ -51,7 +51,9 @@ def lay_out(blueprint: Blueprint) -> Layout:
     everywhere = np.ones(len(graph.grid.nodes), bool)
     usable = graph.round_trips(_node_in_reach(graph, everywhere, flags[Side.RED]))
     if _node_in_reach(graph, usable, flags[Side.BLUE]) == NO_NODE:
-        raise UnplayableMapError(name, "has no way between its flags that the arena's bots can take")
+        raise UnplayableMapError(
+            name, "has no way between its flags that the arena's bots can take"
+        )
 
     free = _usable_spawns(terrain, graph, blueprint.free_spawns)
     later = [_usable_spawns(terrain, graph, spots) or free for spots in blueprint.spawns]
@@ -78,7 +80,9 @@ def build_level(layout: Layout) -> Level:
         hub = NO_HUB if node == NO_NODE else spot.hub
         placement.place = Place(origin=spot.origin, node=node, hub=hub)
 
-    zones = [box(tuple(item.origin + REACH_MIN), tuple(item.origin + REACH_MAX), 0) for item in items]
+    zones = [
+        box(tuple(item.origin + REACH_MIN), tuple(item.origin + REACH_MAX), 0) for item in items
+    ]
     counts = [len(spots) for spots in layout.spawn_lists]
     spans = [Span(first=sum(counts[:index]), count=count) for index, count in enumerate(counts)]
     spawns = [Spawn(origin=s.origin, yaw=s.yaw) for spots in layout.spawn_lists for s in spots]

@@ -20,7 +20,10 @@ log = logging.getLogger(__name__)
 def load_level(source: MapSource) -> Level:
     path = _cache_path(source, ".npz")
     # A missing or damaged copy is simply made again.
-    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), np.load(path) as arrays:
+    with (
+        suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile),
+        np.load(path) as arrays,
+    ):
         return Level.from_arrays(arrays)
 
     from fraglab.worlds.arena.level_builder import build_level, lay_out  # SciPy is slow to import

@@ -67,5 +67,23 @@ def _explode(level: Level, match: Match, missile: Missile, struck: int) -> None:
     rules = WEAPONS[weapon]
     if struck != NOBODY:
         damage = rules.damage * missile.power
-        hit(level, match, match.players[struck], owner, damage, unit(missile.velocity), weapon, False)
-    splash(level, match, owner, missile.origin, rules.splash * missile.power, rules.radius, weapon, struck)
+        hit(
+            level,
+            match,
+            match.players[struck],
+            owner,
+            damage,
+            unit(missile.velocity),
+            weapon,
+            False,
+        )
+    splash(
+        level,
+        match,
+        owner,
+        missile.origin,
+        rules.splash * missile.power,
+        rules.radius,
+        weapon,
+        struck,
+    )

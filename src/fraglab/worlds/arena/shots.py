@@ -11,7 +11,9 @@ BOX_RADIUS_SQUARED = sum(extent**2 for extent in BOX_MAX)
 
 
 @kernel
-def first_player(level: Level, match: Match, start: Vec, travel: Vec, ignored: int) -> tuple[int, float]:
+def first_player(
+    level: Level, match: Match, start: Vec, travel: Vec, ignored: int
+) -> tuple[int, float]:
     """The first player that a shot would hit, and how far along. `ignored` has a bit per player.
 
     The map is looked at only if somebody is in the line, so a miss is cheap.
@@ -26,6 +28,8 @@ def first_player(level: Level, match: Match, start: Vec, travel: Vec, ignored: i
             fraction = enter_box(start, travel, origin + BOX_MIN, origin + BOX_MAX)
             if fraction < nearest_fraction:
                 nearest, nearest_fraction = player.number, fraction
-    if nearest != NOBODY and is_clear(level.terrain.solids, start, start + travel * nearest_fraction):
+    if nearest != NOBODY and is_clear(
+        level.terrain.solids, start, start + travel * nearest_fraction
+    ):
         return nearest, nearest_fraction
     return NOBODY, MISS

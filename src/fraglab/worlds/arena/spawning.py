@@ -45,7 +45,11 @@ def arrive(level: Level, match: Match, player: Player, yaw: float) -> None:
     player.teleported_ms = match.teleport_ms = match.time_ms
     match.teleport_exit = player.body.origin
     for other in match.players:
-        if other.alive and other.number != player.number and touching(other.body.origin, player.body.origin):
+        if (
+            other.alive
+            and other.number != player.number
+            and touching(other.body.origin, player.body.origin)
+        ):
             kill(level, match, other, player.number, Hazard.TELEFRAG)
 
 

@@ -91,7 +91,9 @@ def _send_orders(level: Level, match: Match, side: int) -> None:
             members.resize(len(members) + 1)
             member = members[len(members) - 1]
             member.number, member.carrying = player.number, player.carrying
-            member.time_home = travel_time(level.routes, player.mind.feet.node, level.items[side].place)
+            member.time_home = travel_time(
+                level.routes, player.mind.feet.node, level.items[side].place
+            )
     give_orders(match.leaders[side], match.squad, match.random)
     for member in members:
         if member.role != Role.NONE:

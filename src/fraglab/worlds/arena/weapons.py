@@ -22,7 +22,12 @@ def handle_weapon(level: Level, match: Match, player: Player) -> None:
     if player.busy_ms > 0:
         player.busy_ms -= match.frame_ms
     may_switch = player.busy_ms <= 0 or player.hands != Hands.FIRING
-    if may_switch and wanted != player.weapon and player.owned[wanted] and player.hands != Hands.LOWERING:
+    if (
+        may_switch
+        and wanted != player.weapon
+        and player.owned[wanted]
+        and player.hands != Hands.LOWERING
+    ):
         player.hands = Hands.LOWERING
         player.busy_ms += weapons.LOWER_MS
     if player.busy_ms > 0:
@@ -73,20 +78,33 @@ def _scatter(match: Match, weapon: int, forward: Vec) -> Vec:
 
 
 @kernel
-def _trace_shot(level: Level, match: Match, shooter: Player, muzzle: Vec, way: Vec, power: int) -> bool:
+def _trace_shot(
+    level: Level, match: Match, shooter: Player, muzzle: Vec, way: Vec, power: int
+) -> bool:
     weapon, rules = shooter.weapon, WEAPONS[shooter.weapon]
     passed = 1 << shooter.number
     for _ in range(weapons.MOST_RAIL_HITS if weapon == Weapon.RAIL else 1):
         victim, _ = first_player(level, match, muzzle, way * rules.reach, passed)
         if victim == NOBODY:
             break
-        hit(level, match, match.players[victim], shooter, rules.damage * power, unit(way), weapon, False)
+        hit(
+            level,
+            match,
+            match.players[victim],
+            shooter,
+            rules.damage * power,
+            unit(way),
+            weapon,
+            False,
+        )
         passed |= 1 << victim
     return passed != 1 << shooter.number
 
 
 @kernel
-def _launch(level: Level, match: Match, player: Player, muzzle: Vec, forward: Vec, power: int) -> None:
+def _launch(
+    level: Level, match: Match, player: Player, muzzle: Vec, forward: Vec, power: int
+) -> None:
     count = len(match.missiles)
     if count == MOST_MISSILES:
         return
@@ -95,6 +113,8 @@ def _launch(level: Level, match: Match, player: Player, muzzle: Vec, forward: Ve
     if player.weapon == Weapon.GRENADE:
         forward = unit(raised(forward, weapons.GRENADE_LOFT))
     missile.weapon, missile.owner, missile.power = player.weapon, player.number, power
-    missile.origin = stop_of(sweep(level.terrain.solids, eye_of(player), muzzle), eye_of(player), muzzle)
+    missile.origin = stop_of(
+        sweep(level.terrain.solids, eye_of(player), muzzle), eye_of(player), muzzle
+    )
     missile.velocity = forward * WEAPONS[player.weapon].speed
     missile.fired_ms, missile.resting = match.time_ms, False

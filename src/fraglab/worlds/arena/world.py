@@ -31,7 +31,11 @@ class LiveMatch:
     def advance(self, until_ms: int | None = None, stop_at: Iterable[EventKind] = ()) -> None:
         """Play on to `until_ms` or the end, or until a frame with an event of the given kinds."""
         state, stop_kinds = self.state, sum(1 << kind for kind in set(stop_at))
-        end_ms = self.fixture.duration_ms if until_ms is None else min(until_ms, self.fixture.duration_ms)
+        end_ms = (
+            self.fixture.duration_ms
+            if until_ms is None
+            else min(until_ms, self.fixture.duration_ms)
+        )
         while state.time_ms < end_ms:
             advance(self.level, state, end_ms, stop_kinds)
             if len(state.events):

@@ -66,13 +66,17 @@ def turn(match: Match, bot: Player) -> None:
     pitch_step = 2 * aim.pitch_carry + gain * (aim.pitch - controls.pitch)
     aim.yaw_carry, aim.pitch_carry = keep * yaw_step, keep * pitch_step
     controls.yaw = wrapped(controls.yaw + clamp(yaw_step, -limit, limit))
-    controls.pitch = clamp(controls.pitch + clamp(pitch_step, -limit, limit), -STEEPEST_PITCH, STEEPEST_PITCH)
+    controls.pitch = clamp(
+        controls.pitch + clamp(pitch_step, -limit, limit), -STEEPEST_PITCH, STEEPEST_PITCH
+    )
 
 
 @kernel
 def _noise(match: Match, most: Vec) -> Vec:
     random = match.random
-    return Vec(around_zero(random, most.x), around_zero(random, most.y), around_zero(random, most.z))
+    return Vec(
+        around_zero(random, most.x), around_zero(random, most.y), around_zero(random, most.z)
+    )
 
 
 @inline_kernel
@@ -84,7 +88,11 @@ def _accuracy(match: Match, bot: Player, enemy: Player) -> float:
     accuracy = traits.accuracy[weapon]
     if traits.aim_skill[weapon] < 0.9 and dot(target.sampled_velocity, enemy.body.velocity) < 0:
         accuracy *= 0.7
-    if has_powerup(match, enemy, Powerup.INVISIBILITY) and not enemy.carrying and chance(match.random, 0.9):
+    if (
+        has_powerup(match, enemy, Powerup.INVISIBILITY)
+        and not enemy.carrying
+        and chance(match.random, 0.9)
+    ):
         accuracy *= 0.4
     return accuracy
 
@@ -117,4 +125,8 @@ def _for_splash(level: Level, bot: Player, enemy: Player, point: Vec) -> Vec:
     ground = sweep(solids, start, end)
     floor = Vec(point.x, point.y, stop_of(ground, start, end).z)
     is_far = length(floor - eye_of(bot)) > 100
-    return floor if ground.fraction < 1.0 and is_far and is_clear(solids, eye_of(bot), floor) else point
+    return (
+        floor
+        if ground.fraction < 1.0 and is_far and is_clear(solids, eye_of(bot), floor)
+        else point
+    )

@@ -50,7 +50,9 @@ def avoid(level: Level, match: Match, bot: Player, number: int) -> None:
     rules = ITEMS[match.items[number].kind]
     is_teleporter = rules.category == Category.HOLDABLE and rules.which == Holdable.TELEPORTER
     wait = RARE_AVOID_MS if rules.category == Category.POWERUP or is_teleporter else AVOID_MS
-    bot.mind.avoid_until_ms[number] = match.time_ms + (wait if number < len(level.items) else DROPPED_AVOID_MS)
+    bot.mind.avoid_until_ms[number] = match.time_ms + (
+        wait if number < len(level.items) else DROPPED_AVOID_MS
+    )
 
 
 @kernel
@@ -79,7 +81,11 @@ def _make_offer(level: Level, match: Match, bot: Player, farthest: int) -> None:
         avoid_ms = max(bot.mind.avoid_until_ms[number] - match.time_ms, 0)
         if time >= farthest or avoid_ms > AVOID_MS_PER_TRAVEL_TIME * time:
             continue
-        if offer.is_detour and not dropped and travel_time(routes, item.place.node, feet.goal) > time_to_goal:
+        if (
+            offer.is_detour
+            and not dropped
+            and travel_time(routes, item.place.node, feet.goal) > time_to_goal
+        ):
             continue
         offer.candidates.resize(len(offer.candidates) + 1)
         candidate = offer.candidates[len(offer.candidates) - 1]

@@ -54,9 +54,13 @@ def decide_alone(level: Level, match: Match, bot: Player) -> None:
         if task != Task.ROAM and task != Task.DEFEND:
             return
         _take_on(match, bot, Task.GET_FLAG if chance(match.random, 0.5) else Task.RETURN_FLAG)
-    elif task == Task.ESCORT or task == (Task.DEFEND if state == FlagState.THEIRS_TAKEN else Task.RETURN_FLAG):
+    elif task == Task.ESCORT or task == (
+        Task.DEFEND if state == FlagState.THEIRS_TAKEN else Task.RETURN_FLAG
+    ):
         return
-    elif own_carrier(match, bot) != NOBODY and can_see(level, bot, match.players[own_carrier(match, bot)]):
+    elif own_carrier(match, bot) != NOBODY and can_see(
+        level, bot, match.players[own_carrier(match, bot)]
+    ):
         _take_on(match, bot, Task.ESCORT)
     elif state == FlagState.BOTH_TAKEN:
         _take_on(match, bot, Task.RETURN_FLAG)

@@ -20,7 +20,10 @@ def collect_items(level: Level, match: Match, bot: Player) -> bool:
     """Head for the long-term item, choosing one if need be. False if there is none."""
     errand = bot.mind.errand
     if not keep_fetching(level, match, bot, errand):
-        errand.item, errand.until_ms = pick_item(level, match, bot, ANY_DISTANCE), match.time_ms + ERRAND_MS
+        errand.item, errand.until_ms = (
+            pick_item(level, match, bot, ANY_DISTANCE),
+            match.time_ms + ERRAND_MS,
+        )
         if errand.item == NO_ITEM:
             forget_items(match, bot)
             return False
@@ -53,7 +56,9 @@ def keep_fetching(level: Level, match: Match, bot: Player, errand: Errand) -> bo
     is_reached = in_reach(bot.body.origin, item)
     if is_reached:
         avoid(level, match, bot, errand.item)
-    is_missing = item.appears_ms > match.time_ms and is_clear(level.terrain.solids, eye_of(bot), item.origin)
+    is_missing = item.appears_ms > match.time_ms and is_clear(
+        level.terrain.solids, eye_of(bot), item.origin
+    )
     if is_reached or is_missing or match.time_ms > errand.until_ms:
         errand.item = NO_ITEM
         return False

@@ -6,6 +6,7 @@ from fraglab.compiled.random import around_zero, chance
 from fraglab.game.rules import STEP_HEIGHT
 from fraglab.game.weapons import Weapon
 from fraglab.navigation.grid import NO_NODE, Footing, node_at, node_below
+from fraglab.physics.sliding import clip
 from fraglab.physics.sweep import stop_of, sweep
 from fraglab.worlds.arena.bot.mind import THINK_MS, Gait
 from fraglab.worlds.arena.level import Level
@@ -14,7 +15,8 @@ from fraglab.worlds.arena.state import Match, Player
 NEAREST, FARTHEST = 100.0, 180.0
 BACK_OFF_CHANCE, FLIP_CHANCE = 0.1, 0.065
 JUMP_INTERVAL_MS = 1000
-STEP_LENGTH, JUMP_LENGTH = 56.0, 216.0
+STEP_LENGTH = 56.0
+JUMP_SECONDS = 0.675
 LEAST_ROOM = 16.0
 DEEPEST_JUMP_DOWN = 128.0
 
@@ -60,9 +62,10 @@ def _try_step(level: Level, bot: Player, way: Vec, jump: bool) -> bool:
     body = bot.body
     if not body.walking and body.water_level < 2 and not body.flying:
         return True  # the game's bots use no air control in a fight
-    if not has_room(level, body.origin, way) or (jump and not _can_land(level, body.origin, way)):
+    if not has_room(level, body.origin, way):
         return False
-    bot.controls.wish, bot.controls.jump = way, jump
+    bot.controls.wish = way
+    bot.controls.jump = jump and _can_land(level, body.origin, flat(body.velocity) * JUMP_SECONDS)
     return True
 
 
@@ -80,10 +83,13 @@ def has_room(level: Level, origin: Vec, way: Vec) -> bool:
 
 
 @kernel
-def _can_land(level: Level, origin: Vec, way: Vec) -> bool:
+def _can_land(level: Level, origin: Vec, flight: Vec) -> bool:
     start, grid = raised(origin, STEP_HEIGHT), level.routes.grid
-    end = start + way * JUMP_LENGTH
-    node = node_below(grid, stop_of(sweep(level.terrain.walls, start, end), start, end))
+    end = start + flight
+    wall = sweep(level.terrain.walls, start, end)
+    node = node_below(
+        grid, stop_of(wall, start, end) + clip(flight * (1 - wall.fraction), wall.normal)
+    )
     if node == NO_NODE:
         return False
     landing = grid.nodes[node]

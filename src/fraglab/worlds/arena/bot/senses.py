@@ -27,7 +27,10 @@ def can_see(level: Level, bot: Player, other: Player) -> bool:
         point = raised(other.body.origin, SIGHT_HEIGHTS[line])
         slot = other.number * SIGHT_LINES + line
         blocker = bot.mind.blockers[slot]
-        if blocker != NO_BRUSH and enter_brush(sight, sight.brushes[blocker], eye, point)[0] != MISS:
+        if (
+            blocker != NO_BRUSH
+            and enter_brush(sight, sight.brushes[blocker], eye, point)[0] != MISS
+        ):
             continue
         bot.mind.blockers[slot] = blocker = sweep(sight, eye, point).brush
         if blocker == NO_BRUSH:
@@ -76,7 +79,9 @@ def find_enemy(level: Level, match: Match, bot: Player, current: int) -> bool:
 
 
 @inline_kernel
-def _notices(level: Level, match: Match, bot: Player, other: Player, distance: float, is_busy: bool) -> bool:
+def _notices(
+    level: Level, match: Match, bot: Player, other: Player, distance: float, is_busy: bool
+) -> bool:
     if is_hidden(match, other) or _has_just_arrived(match, other):
         return False
     if not is_busy and (other.controls.fire or bot.health < bot.mind.last_health):

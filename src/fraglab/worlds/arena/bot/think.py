@@ -80,7 +80,9 @@ def _run_mode(level: Level, match: Match, bot: Player) -> Mode:
 def _use_hands_and_eyes(level: Level, match: Match, bot: Player) -> None:
     mind, controls = bot.mind, bot.controls
     controls.fire = controls.use = False
-    if mind.target.enemy == NOBODY or (mind.mode == Mode.CHASE and match.time_ms - mind.mode_since_ms > CHASE_AIM_MS):
+    if mind.target.enemy == NOBODY or (
+        mind.mode == Mode.CHASE and match.time_ms - mind.mode_since_ms > CHASE_AIM_MS
+    ):
         if mind.feet.gait == Gait.TRAVEL:
             look_along(bot, route_ahead(level.routes, bot))
     elif mind.mode == Mode.CHASE:
@@ -121,7 +123,11 @@ def _detour(level: Level, match: Match, bot: Player) -> Mode:
         bot.mind.next_detour_ms = match.time_ms + 1  # look again at the next thought
         return Mode.SEEK
     if find_enemy(level, match, bot, NOBODY):
-        return Mode.BATTLE_DETOUR if wants_to_retreat(match, bot, _enemy_of(match, bot)) else Mode.FIGHT
+        return (
+            Mode.BATTLE_DETOUR
+            if wants_to_retreat(match, bot, _enemy_of(match, bot))
+            else Mode.FIGHT
+        )
     return Mode.DETOUR
 
 

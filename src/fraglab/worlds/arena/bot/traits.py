@@ -20,8 +20,24 @@ _GENERAL = {
 }
 # By weapon number. Only the launchers have an aim skill of their own.
 _PLAIN, _LAUNCHER = (0.25, 1, 1), (0.5, 0.9, 1)
-_AIM_SKILL = (_PLAIN, _PLAIN, _PLAIN, _PLAIN, _LAUNCHER, _LAUNCHER, _PLAIN, _PLAIN, _LAUNCHER, _LAUNCHER)
-_ACCURACY = (_PLAIN, _PLAIN, (0.7, 0.9, 0.9), *((low, 0.9, 1) for low in (0.5, 0.5, 0.6, 0.7, 0.4, 0.45, 0.8)))
+_AIM_SKILL = (
+    _PLAIN,
+    _PLAIN,
+    _PLAIN,
+    _PLAIN,
+    _LAUNCHER,
+    _LAUNCHER,
+    _PLAIN,
+    _PLAIN,
+    _LAUNCHER,
+    _LAUNCHER,
+)
+_ACCURACY = (
+    _PLAIN,
+    _PLAIN,
+    (0.7, 0.9, 0.9),
+    *((low, 0.9, 1) for low in (0.5, 0.5, 0.6, 0.7, 0.4, 0.45, 0.8)),
+)
 
 HANDICAPS = {1: 50, 2: 70, 3: 90}
 SLOWEST_REACTION_MS = 1000

@@ -3,7 +3,7 @@
 from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import facing, flat, leftward, length, unit
 from fraglab.compiled.random import around_zero, chance
-from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, SPACING, Footing, node_below
+from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, SPACING, Footing, Grid, node_at, node_below
 from fraglab.navigation.leaps import is_over, run_at, steer_leap
 from fraglab.navigation.routes import NO_HUB, Place, Routes, next_step
 from fraglab.worlds.arena.bot.footwork import has_room
@@ -12,7 +12,8 @@ from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Match, Player
 
 LOOK_AHEAD_STEPS = 5
-WIDEST_TACK, TACK_MS = 1.3, 400
+WIDEST_TACK, TACK_MS, TACK_ROOM = 2.2, 300, 32.0
+SLOWING_DISTANCE, SLOWEST_APPROACH = 100.0, 0.3
 SIDESTEP_MS = 200
 HEADWAY = 48.0
 STALLED_MS, WRIGGLE_MS = 800, 300
@@ -53,7 +54,11 @@ def _follow_route(level: Level, match: Match, bot: Player, node: int) -> None:
         bot.controls.jump = feet.swerve.z > 0.0 and not body.jump_held
         return
     if node == NO_NODE or feet.goal.hub == NO_HUB:
-        point = feet.goal.origin if feet.node == NO_NODE or node != NO_NODE else routes.grid.nodes[feet.node].origin
+        point = (
+            feet.goal.origin
+            if feet.node == NO_NODE or node != NO_NODE
+            else routes.grid.nodes[feet.node].origin
+        )
     else:
         step = next_step(routes, node, feet.goal.hub)
         if routes.grid.nodes[node].hub == feet.goal.hub:
@@ -62,7 +67,7 @@ def _follow_route(level: Level, match: Match, bot: Player, node: int) -> None:
             point = _waypoint(routes, node, step, feet.goal.hub)
         elif body.flying:
             point = routes.leaps[~step].end + Vec(0.0, 0.0, SAME_FLOOR)
-        elif body.walking:
+        elif body.walking or body.water_level >= 2:
             feet.leap, feet.passage.elapsed_ms, feet.passage.left_ground = ~step, 0, False
             return
         else:
@@ -83,11 +88,20 @@ def _run_to(level: Level, match: Match, bot: Player, point: Vec, node: int) -> N
                 feet.swerve = way = unit(leftward(way) * side + way * 0.3)
                 feet.swerve_until_ms = match.time_ms + SIDESTEP_MS
                 break
-    is_open = node != NO_NODE and level.routes.grid.nodes[node].footing == Footing.OPEN
-    if is_open and feet.goal.hub != level.routes.grid.nodes[node].hub:
-        bot.controls.wish = _zigzag(match, bot, way)
-    else:
-        bot.controls.wish = run_at(body, way * body.speed)
+    grid, remaining = level.routes.grid, length(feet.goal.origin - body.origin)
+    if remaining < SLOWING_DISTANCE:
+        bot.controls.wish = way * max(remaining / SLOWING_DISTANCE, SLOWEST_APPROACH)
+        return
+    tack = _zigzag(match, bot, way)
+    is_roomy = _is_open(grid, node) and _is_open(
+        grid, node_at(grid, body.origin + tack * TACK_ROOM)
+    )
+    bot.controls.wish = tack if is_roomy else run_at(body, way * body.speed)
+
+
+@inline_kernel
+def _is_open(grid: Grid, node: int) -> bool:
+    return node != NO_NODE and grid.nodes[node].footing == Footing.OPEN
 
 
 @inline_kernel
@@ -95,7 +109,10 @@ def _zigzag(match: Match, bot: Player, way: Vec) -> Vec:
     """The game's bots run from edge to edge of their map's areas, and lose a sixth of their pace."""
     feet = bot.mind.feet
     if match.time_ms >= feet.tack_until_ms:
-        feet.tack, feet.tack_until_ms = around_zero(match.random, WIDEST_TACK), match.time_ms + TACK_MS
+        feet.tack, feet.tack_until_ms = (
+            around_zero(match.random, WIDEST_TACK),
+            match.time_ms + TACK_MS,
+        )
     return unit(way + leftward(way) * feet.tack)
 
 
@@ -103,7 +120,7 @@ def _zigzag(match: Match, bot: Player, way: Vec) -> Vec:
 def _waypoint(routes: Routes, node: int, step: int, hub: int) -> Vec:
     """In the open, a bot cuts the corner to the node after next."""
     nodes = routes.grid.nodes
-    if nodes[node].footing == Footing.OPEN and nodes[step].footing == Footing.OPEN:
+    if _is_open(routes.grid, node) and _is_open(routes.grid, step):
         after = next_step(routes, step, hub)
         if after >= 0:
             return nodes[after].origin

@@ -32,7 +32,9 @@ def wants_to_fire(level: Level, match: Match, bot: Player) -> bool:
         return False
     if not is_in_view(bot, way, CLOSE_FIRING_VIEW if length(way) < CLOSE_QUARTERS else FIRING_VIEW):
         return False
-    return is_clear(level.terrain.sight, eye, eye + way * SURFACE_SLACK) and _is_safe(level, match, bot)
+    return is_clear(level.terrain.sight, eye, eye + way * SURFACE_SLACK) and _is_safe(
+        level, match, bot
+    )
 
 
 @inline_kernel

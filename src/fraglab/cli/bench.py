@@ -1,0 +1,59 @@
+from typing import Annotated
+
+from fraglab.cli import options
+from fraglab.cli.options import option
+from fraglab.cli.output import print_json, print_table
+
+REFERENCE_MAP = "ps37ctf2"
+
+
+def bench(
+    map: Annotated[
+        str | None, option(options.MAP_HELP, default=f"{REFERENCE_MAP} if installed")
+    ] = None,
+    size: options.Size = None,
+    minutes: options.Minutes = None,
+    cold: Annotated[
+        bool, option("Also time a first start, with nothing compiled.", "--cold")
+    ] = False,
+    game_dirs: options.GameDirs = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Measure the arena's speed, start-up time and memory."""
+    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.experiments.bench import measure
+    from fraglab.experiments.settings import MatchSettings
+    from fraglab.files.documents import validate
+    from fraglab.maps.catalogue import list_maps
+
+    if map is None and REFERENCE_MAP in list_maps(game_dirs or [])[0]:
+        map = REFERENCE_MAP
+    fields = options.given(game_dirs, map=map, size=size, minutes=minutes, seed=seed)
+    with ProgressDisplay() as progress:
+        figures = measure(validate(MatchSettings, fields, "Options"), workers, cold, progress)
+    if as_json:
+        print_json(figures)
+        return
+    lines = {
+        "speed": (
+            "One core, networks on",
+            "{speed:,.0f} × real time, {frame_microseconds:.1f} µs a frame",
+        ),
+        "stock_speed": ("One core, stock", "{stock_speed:,.0f} × real time"),
+        "workers_speed": (
+            "{workers} workers, networks on",
+            "{workers_speed:,.0f} × real time, {scaling:.0%} of {workers} separate processes",
+        ),
+        "peak_megabytes": ("Peak memory", "{peak_megabytes:.0f} MB"),
+        "help_seconds": ("--help", "{help_seconds:.2f} s"),
+        "start_seconds": ("Starting a match", "{start_seconds:.1f} s"),
+        "first_start_seconds": ("The same, the first time", "{first_start_seconds:.0f} s"),
+    }
+    rows = [
+        [text.format(**figures) for text in line]
+        for key, line in lines.items()
+        if figures[key] is not None
+    ]
+    print_table((figures["map"], "{size} against {size}".format(**figures)), rows)

@@ -1,0 +1,91 @@
+import shlex
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fraglab.cli import options
+from fraglab.cli.options import option
+from fraglab.cli.output import print_json, share_in_words
+
+app = typer.Typer(no_args_is_help=True, help="Evolve bots.")
+
+
+@app.command()
+def ctf(
+    maps: Annotated[
+        list[str] | None, option(f"{options.MAP_HELP} Repeatable.", "--map", default="bastion")
+    ] = None,
+    opponent: Annotated[str | None, option(options.TEAM_HELP, default="stock")] = None,
+    generations: Annotated[int | None, option("How long to evolve.", default=200)] = None,
+    runs: Annotated[int | None, option("Independent runs.", default=1)] = None,
+    out: Annotated[Path | None, option("The run's folder.", default="runs/ctf-DATE-TIME")] = None,
+    config: Annotated[
+        Path | None, option("Settings in TOML, such as a run's. Options override them.")
+    ] = None,
+    learn: Annotated[
+        str | None, option("The decisions to evolve.", default="weapons,items")
+    ] = None,
+    method: Annotated[str | None, option("The learner.", default="ga")] = None,
+    mutation: Annotated[
+        float | None, option("Standard deviation of a mutation.", default=0.05)
+    ] = None,
+    crossover: Annotated[
+        float | None, option("Chance that a weight is averaged.", default=0.1)
+    ] = None,
+    matches: Annotated[int | None, option("Matches in a generation.", default=6)] = None,
+    minutes: options.Minutes = None,
+    test_captures: Annotated[int | None, option("Captures in the final test.", default=300)] = None,
+    size: options.Size = None,
+    skill: options.Skill = None,
+    opponent_skill: options.OpponentSkill = None,
+    world: options.World = None,
+    game_dirs: options.GameDirs = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Evolve a capture-the-flag team's weapon and item choices (Gerrits 2009)."""
+    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.experiments import ctf_run
+    from fraglab.experiments.run_folder import read_settings
+    from fraglab.experiments.settings import CtfSettings
+    from fraglab.files.documents import validate
+
+    fields = options.given(
+        game_dirs, maps=maps, opponent=opponent, generations=generations, runs=runs, learn=learn,
+        method=method, mutation=mutation, crossover=crossover, matches=matches, minutes=minutes,
+        test_captures=test_captures, size=size, skill=skill, opponent_skill=opponent_skill,
+        world=world, seed=seed,
+    )  # fmt: skip
+    settings = validate(
+        CtfSettings, dict(read_settings(config) if config else {}) | fields, "Options"
+    )
+    out = out or Path("runs", time.strftime("ctf-%Y%m%d-%H%M%S"))
+    with ProgressDisplay() as progress:
+        result = ctf_run.start(settings, out, workers, progress)
+    print_result(out, result, as_json)
+
+
+def print_result(folder: Path, result: Mapping[str, Any], as_json: bool) -> None:
+    from fraglab.experiments.run_folder import SETTINGS, read_settings
+    from fraglab.experiments.settings import MatchSettings
+
+    if as_json:
+        print_json({"folder": str(folder), **result})
+        return
+    print(f"After {result['generations']} generations, in fresh matches with sides alternating:")
+    for run in result["runs"]:
+        print(f"  {share_in_words(run)}")
+    if len(result["runs"]) > 1:
+        print(f"Run {result['best_run']} did best in training, so its team is the folder's team.")
+
+    settings = read_settings(folder / SETTINGS)
+    command = ["fraglab", "match", str(folder), settings.opponent, "--map", settings.maps[0]]
+    for name in ("size", "skill", "opponent_skill"):
+        if getattr(settings, name) != MatchSettings.model_fields[name].default:
+            command += [f"--{name.replace('_', '-')}", str(getattr(settings, name))]
+    command += [word for game_dir in settings.game_dirs for word in ("--game-dir", game_dir)]
+    print(f"\nTry next:\n  {shlex.join(command)} --tracks tracks.png")

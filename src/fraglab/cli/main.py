@@ -1,0 +1,55 @@
+"""The `fraglab` command."""
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from fraglab import __version__
+from fraglab.cli import bench, evolve, maps, match, resume, teams
+from fraglab.cli.output import show_log_messages
+from fraglab.errors import UserError
+
+USER_ERROR, INTERRUPTED = 2, 130
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.add_typer(evolve.app, name="evolve")
+app.command()(resume.resume)
+app.command()(match.match)
+app.add_typer(maps.app, name="maps")
+app.add_typer(teams.app, name="teams")
+app.command()(bench.bench)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"fraglab {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _fraglab(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Evolve first-person-shooter bots. Start with: fraglab evolve ctf"""
+    show_log_messages()
+
+
+def _stop_at_once(number: int, frame: object) -> None:
+    """Runs are safe to kill. An exception could be lost inside the compiler, or wait on a worker."""
+    show_cursor = "\x1b[?25h" if sys.stderr.isatty() else ""
+    os.write(sys.stderr.fileno(), f"{show_cursor}\nInterrupted.\n".encode())
+    os._exit(INTERRUPTED)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, _stop_at_once)
+    try:
+        app(prog_name="fraglab")
+    except UserError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(USER_ERROR)

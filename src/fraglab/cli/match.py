@@ -1,0 +1,59 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fraglab.cli import options
+from fraglab.cli.options import option
+from fraglab.cli.output import notice, print_json, print_table, share_in_words
+
+
+def match(
+    team: Annotated[str, typer.Argument(help=options.TEAM_HELP)],
+    opponent: Annotated[str, typer.Argument(help="Likewise.")],
+    map: Annotated[str | None, option(options.MAP_HELP, default="bastion")] = None,
+    matches: Annotated[int | None, option("How many to play. Sides alternate.", default=6)] = None,
+    minutes: options.Minutes = None,
+    size: options.Size = None,
+    skill: options.Skill = None,
+    opponent_skill: options.OpponentSkill = None,
+    world: options.World = None,
+    tracks: Annotated[
+        Path | None, option("Draw the first match's tracks in this .png, .svg or .pdf.")
+    ] = None,
+    game_dirs: options.GameDirs = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play two teams against each other."""
+    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.experiments.series import play_series
+    from fraglab.experiments.settings import MatchSettings
+    from fraglab.experiments.venue import Purpose, Venue
+    from fraglab.files.documents import validate
+    from fraglab.teams.catalogue import find_team
+
+    fields = options.given(
+        game_dirs, map=map, matches=matches, minutes=minutes, size=size, skill=skill,
+        opponent_skill=opponent_skill, world=world, seed=seed,
+    )  # fmt: skip
+    settings = validate(MatchSettings, fields, "Options")
+    teams = find_team(team), find_team(opponent)
+    venue = Venue(settings, [settings.map], workers)
+    if tracks:
+        from fraglab.report.tracks import draw_tracks
+
+        draw_tracks(tracks, venue.fixture(teams, Purpose.MATCH, 0))
+        notice(f"Drew {tracks}")
+    with venue, ProgressDisplay() as progress:
+        summary = play_series(venue, teams, settings.matches, progress)
+    if as_json:
+        print_json(summary)
+        return
+    rows = [
+        [row[key] for key in ("name", "captures", "flag_grabs", "frags")]
+        for row in summary["teams"]
+    ]
+    print_table(("Team", "Captures", "Flag grabs", "Frags"), rows)
+    print(f"\n{share_in_words(summary)}")

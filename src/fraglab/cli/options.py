@@ -1,0 +1,40 @@
+"""Options that several commands share. Left out, they take their defaults from the settings."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def option(text: str, *names: str, default: object = None, **details: Any) -> Any:
+    shown = False if default is None else str(default)
+    return typer.Option(*names, help=text, show_default=shown, **details)
+
+
+MAP_HELP = "A built-in map, an installed game's map, or a .toml, .bsp or .pk3 file."
+TEAM_HELP = "A built-in team, a team file or a run's folder."
+
+World = Annotated[str | None, option("Where to play.", default="arena")]
+Size = Annotated[int | None, option("Players a side, 1 to 16.", default=6)]
+Skill = Annotated[int | None, option("The bots' skill, 1 to 5.", default=4)]
+OpponentSkill = Annotated[int | None, option("The second team's skill, if it is to differ.")]
+Minutes = Annotated[float | None, option("Game time of each match.", default=10)]
+Seed = Annotated[int | None, option("Equal seeds give equal results.", default=1)]
+Workers = Annotated[
+    int | None, option("Matches played at once.", default="one per core", min=1, max=1024)
+]
+Json = Annotated[bool, option("Print one JSON document and nothing else.", "--json")]
+GameDirs = Annotated[
+    list[Path] | None,
+    option(
+        "A folder of .pk3 or .bsp files to find maps in. Repeatable.",
+        "--game-dir",
+        envvar="FRAGLAB_GAME_DIR",
+    ),
+]
+
+
+def given(game_dirs: list[Path] | None, **options: object) -> dict[str, object]:
+    """The options that the user gave, as settings."""
+    options["game_dirs"] = [str(folder) for folder in game_dirs] if game_dirs else None
+    return {name: value for name, value in options.items() if value is not None}

@@ -1,0 +1,51 @@
+"""Results go to stdout; progress and notices go to stderr."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notice(record.getMessage())
+
+
+def show_log_messages() -> None:
+    logger = logging.getLogger("fraglab")
+    logger.handlers = [_Notices()]
+    logger.setLevel(logging.INFO)
+
+
+def notice(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Plain columns that survive a pipe. Numbers go to the right."""
+    table = [headings, *rows]
+    widths = [max(len(str(cell)) for cell in column) for column in zip(*table, strict=True)]
+    aligns = [">" if isinstance(cell, int) else "<" for cell in table[-1]]
+    for row in table:
+        cells = (
+            f"{cell!s:{align}{width}}"
+            for cell, align, width in zip(row, aligns, widths, strict=True)
+        )
+        print("  ".join(cells).rstrip())
+
+
+def share_in_words(summary: Mapping[str, Any]) -> str:
+    first, second = summary["teams"]
+    played = f"{summary['game_seconds'] / 3600:.3g} game hours"
+    if summary["share"] is None:
+        return f"Neither {first['name']} nor {second['name']} captured in {played}."
+    low, high = summary["share_ci95"]
+    return (
+        f"{first['name']} took {summary['share']:.0%} of the captures against {second['name']}: "
+        f"{first['captures']} to {second['captures']} in {played} (95% interval {low:.0%} to {high:.0%})."
+    )

@@ -1,0 +1,23 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fraglab.cli import options
+from fraglab.cli.evolve import print_result
+from fraglab.cli.options import option
+
+
+def resume(
+    folder: Annotated[Path, typer.Argument(help="The run's folder.")],
+    generations: Annotated[int | None, option("A new total to evolve to.")] = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Continue a run, with the same result as if it had never stopped."""
+    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.experiments import ctf_run
+
+    with ProgressDisplay() as progress:
+        result = ctf_run.resume(folder, generations, workers, progress)
+    print_result(folder, result, as_json)

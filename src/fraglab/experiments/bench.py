@@ -1,0 +1,126 @@
+"""Measures the arena's speed, start-up time and memory."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from statistics import median
+from threading import Barrier
+from typing import Any
+
+import numpy as np
+
+from fraglab.experiments.progress import Progress, silent
+from fraglab.experiments.series import play_series
+from fraglab.experiments.settings import MatchSettings
+from fraglab.experiments.venue import Venue, usable_cores
+from fraglab.game.rules import FRAME_MS
+from fraglab.teams.catalogue import BUILT_IN_TEAMS
+from fraglab.teams.team import NETWORKS, Member, Team
+
+REPEATS = 3  # each figure is the median of this many
+
+
+def measure(
+    settings: MatchSettings, workers: int | None, cold: bool, progress: Progress
+) -> dict[str, Any]:
+    """Speeds are game seconds per wall second."""
+    workers = workers or usable_cores()
+    networks, stock = _untrained_team(settings), BUILT_IN_TEAMS["stock"]
+    folders = [word for folder in settings.game_dirs for word in ("--game-dir", folder)]
+    short_match = [
+        "match",
+        "stock",
+        "stock",
+        "--map",
+        settings.map,
+        "--minutes",
+        "0.01",
+        "--matches",
+        "1",
+        *folders,
+    ]
+    trials = {
+        "speed": lambda: _speed(settings, networks, 1),
+        "stock_speed": lambda: _speed(settings, stock, 1),
+        "workers_speed": lambda: _speed(settings, networks, workers),
+        "processes_speed": lambda: _speed_of_processes(settings, networks, workers),
+        "start_seconds": lambda: _time_command(short_match),
+        "help_seconds": lambda: _time_command(["--help"]),
+    }
+    samples: dict[str, list[float]] = {name: [] for name in trials}
+    for done, name in enumerate(
+        list(trials) * REPEATS
+    ):  # interleaved, so that drift hits all alike
+        samples[name].append(trials[name]())
+        progress("Measuring", done + 1, REPEATS * len(trials))
+    figures = {name: median(values) for name, values in samples.items()}
+    return {
+        "map": settings.map,
+        "size": settings.size,
+        "workers": workers,
+        **figures,
+        "frame_microseconds": FRAME_MS * 1000 / figures["speed"],
+        "scaling": figures["workers_speed"] / figures["processes_speed"],
+        "peak_megabytes": _peak_megabytes(),
+        "first_start_seconds": _time_first_start(short_match, progress) if cold else None,
+    }
+
+
+def _untrained_team(settings: MatchSettings) -> Team:
+    random = np.random.default_rng(settings.seed)
+    members = [
+        Member(
+            **{
+                name: random.uniform(-1, 1, shape.gene_count).tolist()
+                for name, shape in NETWORKS.items()
+            }
+        )
+        for _ in range(settings.size)
+    ]
+    return Team(
+        format_version=1, name="untrained", weapons="network", items="network", members=members
+    )
+
+
+def _speed(
+    settings: MatchSettings, team: Team, workers: int, start: Barrier | None = None
+) -> float:
+    with Venue(settings, [settings.map], workers) as venue:
+        if start:
+            start.wait()
+        series = play_series(venue, (team, team), settings.matches * workers, silent)
+    return float(series["game_seconds"] / series["play_seconds"])
+
+
+def _speed_of_processes(settings: MatchSettings, team: Team, count: int) -> float:
+    spawn = multiprocessing.get_context("spawn")
+    with spawn.Manager() as manager, ProcessPoolExecutor(count, spawn) as pool:
+        start = manager.Barrier(count)
+        futures = [pool.submit(_speed, settings, team, 1, start) for _ in range(count)]
+        return sum(future.result() for future in futures)
+
+
+def _time_command(arguments: list[str], **environment: str) -> float:
+    started = time.perf_counter()
+    command = [sys.executable, "-m", "fraglab", *arguments]
+    subprocess.run(command, check=True, capture_output=True, env=os.environ | environment)
+    return time.perf_counter() - started
+
+
+def _time_first_start(arguments: list[str], progress: Progress) -> float:
+    progress("Compiling from nothing", 0, 1)
+    with tempfile.TemporaryDirectory() as cache:
+        return _time_command(arguments, FRAGLAB_CACHE=cache)
+
+
+def _peak_megabytes() -> float | None:
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)

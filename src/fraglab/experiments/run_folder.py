@@ -1,0 +1,142 @@
+"""A run on disk. It can be killed at any moment: the checkpoint is written last, and rules."""
+
+import csv
+import json
+import logging
+import os
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
+from filelock import FileLock, Timeout
+from numpy.typing import NDArray
+
+from fraglab.errors import UserError
+from fraglab.experiments.settings import FORMAT_VERSION, CtfSettings
+from fraglab.files import atomic_write, read_bytes, write_text
+from fraglab.files.documents import check_version, parse_toml, validate
+
+SETTINGS, CHECKPOINT, RESULT, LOCK = "settings.toml", "checkpoint.npz", "result.json", ".lock"
+CHECKPOINT_VERSION = 1
+
+log = logging.getLogger(__name__)
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+def read_settings(path: Path) -> CtfSettings:
+    fields = parse_toml(read_bytes(path), str(path))
+    check_version(fields, FORMAT_VERSION, str(path))
+    return validate(CtfSettings, fields, str(path))
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @contextmanager
+    def create(self, settings: CtfSettings) -> Iterator[None]:
+        self._refuse_if_used()
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UserError(f"Cannot make the folder {self.path}: {error.strerror}.") from error
+        with self._lock():
+            self._refuse_if_used()
+            self.save_settings(settings)
+            yield
+
+    @contextmanager
+    def reopen(self) -> Iterator[CtfSettings]:
+        if not (self.path / SETTINGS).is_file():
+            raise UserError(
+                f"{self.path} is not a run: it has no {SETTINGS}. 'fraglab evolve ctf' starts one."
+            )
+        with self._lock():
+            for draft in self.path.glob(".*.tmp"):
+                draft.unlink()
+            yield read_settings(self.path / SETTINGS)
+
+    def save_settings(self, settings: CtfSettings) -> None:
+        write_text(self.path / SETTINGS, tomli_w.dumps(settings.model_dump(exclude_none=True)))
+
+    def save_result(self, result: Mapping[str, Any]) -> None:
+        write_text(self.path / RESULT, json.dumps(result, indent=2) + "\n")
+
+    def save_checkpoint(self, facts: Mapping[str, Any], arrays: Arrays) -> None:
+        header = json.dumps({"format_version": CHECKPOINT_VERSION, **facts})
+        with atomic_write(self.path / CHECKPOINT) as file:
+            np.savez(file, allow_pickle=False, header=np.array(header), **arrays)
+
+    @contextmanager
+    def checkpoint(self) -> Iterator[tuple[dict[str, Any], Arrays]]:
+        """Its facts and arrays. Whatever is amiss with them, here or in the block, is damage."""
+        path = self.path / CHECKPOINT
+        try:
+            with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+                facts = json.loads(arrays["header"].item())
+                check_version(facts, CHECKPOINT_VERSION, str(path))
+                yield facts, arrays
+        except (
+            OSError,
+            ValueError,
+            KeyError,
+            TypeError,
+            EOFError,
+            RuntimeError,
+            zipfile.BadZipFile,
+        ) as error:
+            raise UserError(
+                f"{path} is damaged. Restore it from a copy, or delete it to play the run again from its start."
+            ) from error
+
+    def rewind_log(self, name: str, columns: Sequence[str], rows: int) -> None:
+        """Drop the rows that came after the checkpoint. They are about to be played again."""
+        path = self.path / name
+        with atomic_write(path) as kept:
+            kept.write((",".join(columns) + "\n").encode())
+            if path.exists():
+                with path.open("rb") as old:
+                    for line in islice(old, 1, rows + 1):
+                        kept.write(line)
+                        rows -= 1
+        if rows:
+            log.warning("%s has lost %d rows, which resuming does not bring back.", path, rows)
+
+    def append_log(self, name: str, rows: Iterable[Sequence[object]]) -> None:
+        try:
+            with (self.path / name).open("a", encoding="utf-8", newline="") as file:
+                csv.writer(file, lineterminator="\n").writerows(rows)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise UserError(f"Cannot write {self.path / name}: {error.strerror}.") from error
+
+    def _refuse_if_used(self) -> None:
+        if (self.path / SETTINGS).exists():
+            raise UserError(
+                f"{self.path} already holds a run. Continue it with 'fraglab resume {self.path}', or choose another --out."
+            )
+        if self.path.is_dir() and any(
+            not entry.name.startswith(".") for entry in self.path.iterdir()
+        ):
+            raise UserError(f"{self.path} is not empty. Choose another --out.")
+
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
+        lock = FileLock(self.path / LOCK, timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise UserError(f"Another fraglab is working in {self.path}.") from None
+        except OSError as error:
+            raise UserError(f"Cannot write in {self.path}: {error.strerror}.") from error
+        try:
+            yield
+        finally:
+            lock.release()

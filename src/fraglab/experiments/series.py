@@ -1,0 +1,50 @@
+"""A series of matches between two teams."""
+
+import time
+from typing import Any
+
+from fraglab.experiments.progress import Progress
+from fraglab.experiments.venue import Purpose, Venue
+from fraglab.game.statistics import Tally
+from fraglab.teams.team import Team
+
+# A test gives up on teams that hardly ever capture, once it has played this long for each wanted.
+MOST_TEST_MS_PER_CAPTURE = 20 * 60_000
+
+
+def play_series(
+    venue: Venue, teams: tuple[Team, Team], matches: int, progress: Progress
+) -> dict[str, Any]:
+    tally, started = _new_tally(venue, teams), time.perf_counter()
+    progress("Playing", 0, matches)
+    for result in venue.play(
+        venue.fixture(teams, Purpose.MATCH, number) for number in range(matches)
+    ):
+        tally.add(result)
+        progress("Playing", tally.matches, matches, _score(tally))
+    return {**tally.summary(), "play_seconds": time.perf_counter() - started}
+
+
+def play_test(
+    venue: Venue, teams: tuple[Team, Team], run: int, captures: int, progress: Progress
+) -> dict[str, Any]:
+    """Fresh matches, as many on each side of each map, until there are enough captures."""
+    tally, round_length = _new_tally(venue, teams), 2 * len(venue.maps)
+    rounds = -(-captures * MOST_TEST_MS_PER_CAPTURE // (round_length * venue.settings.duration_ms))
+    numbers = range(rounds * round_length)
+    for result in venue.play(venue.fixture(teams, Purpose.TEST, number, run) for number in numbers):
+        tally.add(result)
+        progress(
+            f"Testing {teams[0].name}", min(tally.captures.sum(), captures), captures, _score(tally)
+        )
+        if tally.matches % round_length == 0 and tally.captures.sum() >= captures:
+            break
+    return tally.summary()
+
+
+def _new_tally(venue: Venue, teams: tuple[Team, Team]) -> Tally:
+    return Tally((teams[0].name, teams[1].name), venue.settings.size)
+
+
+def _score(tally: Tally) -> str:
+    return "captures {}:{}".format(*tally.captures)

@@ -1,0 +1,64 @@
+"""Every setting, with its default and its range. Flags, --config and run folders all come here."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from fraglab.files.documents import Document
+from fraglab.game.limits import MOST_MINUTES, MOST_PER_SIDE
+
+FORMAT_VERSION = 1
+DEFAULT_MAP = "bastion"
+
+Skill = Annotated[int, Field(ge=1, le=5)]
+
+
+def _split_commas(value: Any) -> Any:
+    return [word.strip() for word in value.split(",")] if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+class PlaySettings(Document):
+    world: Literal["arena"] = "arena"
+    size: int = Field(6, ge=1, le=MOST_PER_SIDE)
+    skill: Skill = 4
+    opponent_skill: Skill | None = None  # the same as `skill`
+    minutes: float = Field(10, ge=0.01, le=MOST_MINUTES)
+    seed: int = Field(1, ge=0, lt=1 << 63)
+    game_dirs: Annotated[list[str], BeforeValidator(_listed)] = Field([])
+
+    @property
+    def duration_ms(self) -> int:
+        return round(self.minutes * 60_000)
+
+
+class MatchSettings(PlaySettings):
+    map: str = DEFAULT_MAP
+    matches: int = Field(6, ge=1, le=1_000_000)
+
+
+class CtfSettings(PlaySettings):
+    format_version: Literal[1] = 1
+    fraglab_version: str | None = None  # that began the run
+    experiment: Literal["ctf"] = "ctf"
+    maps: Annotated[list[str], BeforeValidator(_listed)] = Field([DEFAULT_MAP], min_length=1)
+    opponent: str = "stock"
+    method: Literal["ga"] = "ga"
+    learn: Annotated[list[Literal["weapons", "items"]], BeforeValidator(_split_commas)] = Field(
+        ["weapons", "items"], min_length=1
+    )
+    generations: int = Field(200, ge=1, le=100_000_000)
+    runs: int = Field(1, ge=1, le=1000)
+    matches: int = Field(6, ge=1, le=10_000)  # in a generation
+    crossover: float = Field(0.1, ge=0, le=1)
+    mutation: float = Field(0.05, ge=0, le=100)
+    test_captures: int = Field(300, ge=1, le=1_000_000)
+
+    @model_validator(mode="after")
+    def _can_breed(self) -> Self:
+        if self.size < 2:
+            raise ValueError("the team is the population, so 'size' must be at least 2.")
+        return self

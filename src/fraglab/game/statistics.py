@@ -1,0 +1,75 @@
+"""Totals over many matches, and how far they can be trusted."""
+
+import math
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from fraglab.game.events import EventKind
+from fraglab.game.result import MatchResult
+from fraglab.game.rules import Side
+from fraglab.game.scoring import QUAKE3_SCORING, personal_scores
+from fraglab.game.weapons import WEAPON_SLOTS, Weapon
+
+
+def wilson_interval(wins: int, total: int) -> tuple[float, float]:
+    """The 95% interval for a share. Unlike the usual ±1.96 errors, it holds for small counts."""
+    if total == 0:
+        return 0.0, 1.0
+    z = NormalDist().inv_cdf(0.975)
+    middle = (wins + z * z / 2) / (total + z * z)
+    half = z * math.sqrt(wins * (total - wins) / total + z * z / 4) / (total + z * z)
+    return max(middle - half, 0.0), min(middle + half, 1.0)
+
+
+class Tally:
+    """Counts are by team, first and second, whichever side they played on."""
+
+    def __init__(self, names: tuple[str, str], size: int) -> None:
+        self.names = names
+        self.matches = self.duration_ms = self.stuck_ms = self.longest_stuck_ms = 0
+        self.captures, self.flag_grabs, self.frags = np.zeros((3, 2), np.int64)
+        self.captures_by_side = np.zeros(len(Side), np.int64)
+        self.frags_by_weapon = np.zeros((2, WEAPON_SLOTS), np.int64)
+        self.scores = np.zeros((2, size), np.int64)
+
+    def add(self, result: MatchResult) -> None:
+        captures, frags = result.of_kind(EventKind.CAPTURE), result.frags
+        self.matches += 1
+        self.duration_ms += result.duration_ms
+        self.stuck_ms += result.stuck_ms
+        self.longest_stuck_ms = max(self.longest_stuck_ms, result.longest_stuck_ms)
+        self.captures += result.count_by_team(captures)
+        self.captures_by_side += np.bincount(1 - captures["detail"], minlength=len(Side))
+        self.flag_grabs += result.count_by_team(result.of_kind(EventKind.FLAG_GRAB))
+        self.frags += result.count_by_team(frags)
+        armed = frags[frags["detail"] < WEAPON_SLOTS]
+        np.add.at(self.frags_by_weapon, (result.team_of(armed["actor"]), armed["detail"]), 1)
+        self.scores += personal_scores(result, QUAKE3_SCORING).reshape(self.scores.shape)
+
+    def summary(self) -> dict[str, Any]:
+        """The keys are part of the --json output."""
+        wins, total = int(self.captures[0]), int(self.captures.sum())
+        return {
+            "teams": [self._team_summary(team) for team in range(2)],
+            "share": wins / total if total else None,
+            "share_ci95": list(wilson_interval(wins, total)),
+            "matches": self.matches,
+            "game_seconds": self.duration_ms / 1000,
+            "captures_by_side": {
+                side.name.lower(): int(self.captures_by_side[side]) for side in Side
+            },
+            "stuck_share": self.stuck_ms / max(self.duration_ms * self.scores.size, 1),
+            "longest_stuck_seconds": self.longest_stuck_ms / 1000,
+        }
+
+    def _team_summary(self, team: int) -> dict[str, Any]:
+        return {
+            "name": self.names[team],
+            "captures": int(self.captures[team]),
+            "flag_grabs": int(self.flag_grabs[team]),
+            "frags": int(self.frags[team]),
+            "frags_by_weapon": {w.name.lower(): int(self.frags_by_weapon[team, w]) for w in Weapon},
+            "scores": self.scores[team].tolist(),
+        }

@@ -1,0 +1,30 @@
+"""Where everybody went in a match."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.world import LiveMatch
+from fraglab.worlds.world import Fixture
+
+SAMPLE_MS = 100
+LONGEST_MS = 10 * 60_000  # more would only blacken a picture
+
+
+@dataclass(frozen=True)
+class Tracks:
+    origins: np.ndarray  # (samples, players, 3); NaN while dead
+    carrying: np.ndarray  # (samples, players)
+    sides: np.ndarray  # (players,)
+
+
+def record_tracks(level: Level, fixture: Fixture) -> Tracks:
+    match = LiveMatch(level, fixture)
+    players = match.state.players.numpy
+    origins, carrying = [], []
+    for time_ms in range(SAMPLE_MS, min(fixture.duration_ms, LONGEST_MS) + 1, SAMPLE_MS):
+        match.advance(time_ms)
+        origins.append(np.where(players["alive"][:, None], players["body"]["origin"], np.nan))
+        carrying.append(players["carrying"].copy())
+    return Tracks(np.array(origins), np.array(carrying), players["side"].copy())
