@@ -40,7 +40,7 @@ def _fraglab(
 
 
 def _stop_at_once(number: int, frame: object) -> None:
-    """Runs are safe to kill. An exception could be lost inside the compiler, or wait on a worker."""
+    """Runs are safe to kill. An exception could get lost in the compiler, or wait on a worker."""
     show_cursor = "\x1b[?25h" if sys.stderr.isatty() else ""
     os.write(sys.stderr.fileno(), f"{show_cursor}\nInterrupted.\n".encode())
     os._exit(INTERRUPTED)

@@ -41,11 +41,13 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 def share_in_words(summary: Mapping[str, Any]) -> str:
     first, second = summary["teams"]
-    played = f"{summary['game_seconds'] / 3600:.3g} game hours"
+    minutes = summary["game_seconds"] / 60
+    played = f"{minutes:.3g} game minutes" if minutes < 120 else f"{minutes / 60:,.1f} game hours"
     if summary["share"] is None:
         return f"Neither {first['name']} nor {second['name']} captured in {played}."
     low, high = summary["share_ci95"]
     return (
         f"{first['name']} took {summary['share']:.0%} of the captures against {second['name']}: "
-        f"{first['captures']} to {second['captures']} in {played} (95% interval {low:.0%} to {high:.0%})."
+        f"{first['captures']} to {second['captures']} in {played} "
+        f"(95% interval {low:.0%} to {high:.0%})."
     )

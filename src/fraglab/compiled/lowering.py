@@ -173,7 +173,7 @@ class ArrayIteratorType(types.SimpleIteratorType):
 
 register_model(StructType)(models.OpaqueModel)
 register_model(ArrayType)(models.OpaqueModel)
-typeof_impl.register(Struct)(lambda value, context: _value_type(type(value)))
+typeof_impl.register(Struct)(lambda value, context: numba_type(type(value)))
 typeof_impl.register(Array)(
     lambda value, context: _value_type(ArrayLayout(value.element, len(value), grows=False))
 )

@@ -26,6 +26,7 @@ from typing import (
     get_args,
     get_origin,
     get_type_hints,
+    overload,
 )
 
 import numpy as np
@@ -71,7 +72,8 @@ def dtype_of(layout: Any) -> np.dtype[Any]:
     if layout is Vec:
         return np.dtype((np.float64, 3))
     if not isinstance(layout, ArrayLayout):
-        return layout.dtype if issubclass(layout, Struct) else np.dtype(layout)
+        dtype: np.dtype[Any] = layout.dtype if issubclass(layout, Struct) else np.dtype(layout)
+        return dtype
     if layout.capacity is None:
         return np.dtype([("length", np.int64), ("address", np.uint64)], align=True)
     rows = ("rows", dtype_of(layout.element), (layout.capacity,))
@@ -186,8 +188,16 @@ class Array(Generic[T]):
     def __init__(self, element: Any, rows: NDArray[Any], loans: Loans) -> None:
         self.element, self._rows, self._loans = element, rows, loans
 
+    @overload
     @staticmethod
-    def of(element: Any, values: ArrayLike) -> Array[Any]:
+    def of(element: type[T], values: ArrayLike) -> Array[T]: ...
+
+    @overload
+    @staticmethod
+    def of(element: object, values: ArrayLike) -> Array[Any]: ...
+
+    @staticmethod
+    def of(element: object, values: ArrayLike) -> Array[Any]:
         """An array over `values`, copied only if they are not laid out as `element`s already."""
         layout = layout_of(element)
         return Array(layout, np.ascontiguousarray(values, dtype_of(layout).base), {})

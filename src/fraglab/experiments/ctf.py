@@ -30,7 +30,7 @@ class CtfEvolution:
 
     def __init__(self, settings: CtfSettings, opponent: Team) -> None:
         self.settings, self.opponent = settings, opponent
-        self._learned = [decision for decision in NETWORKS if decision in settings.learn]
+        self._learned: list[str] = [decision for decision in NETWORKS if decision in settings.learn]
         self._gene_counts = [NETWORKS[decision].gene_count for decision in self._learned]
         self.generation = 0
         self.learners = [self._new_learner(run) for run in range(settings.runs)]

@@ -1,4 +1,4 @@
-"""Runs a CtfEvolution in a run folder: starting, logging, checkpoints, resuming, and the final test."""
+"""A CtfEvolution in a run folder: starting, logging, resuming, and the final test."""
 
 import hashlib
 import logging
@@ -159,8 +159,8 @@ def _restore(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> Non
         for key, value in facts["settings"].items():
             if (now := getattr(settings, key, value)) != value:
                 raise UserError(
-                    f"{folder.path / SETTINGS} says '{key}' is {now}, but the run was played with {value}. "
-                    "Change it back, or start a new run from the file with --config."
+                    f"{folder.path / SETTINGS} says '{key}' is {now}, but the run was played with "
+                    f"{value}. Change it back, or start a new run from the file with --config."
                 )
         if facts["generation"] > settings.generations:
             raise UserError(
@@ -168,9 +168,7 @@ def _restore(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> Non
                 f"so it cannot stop at {settings.generations}."
             )
         if facts["maps"] != maps:
-            log.warning(
-                "The maps have changed since the last generation. Going on with them as they are now."
-            )
+            log.warning("The maps have changed since the last generation. Going on with them.")
         evolution.generation = int(facts["generation"])
         evolution.recent_captures[:] = arrays["recent_captures"]
         for run, learner in enumerate(evolution.learners):

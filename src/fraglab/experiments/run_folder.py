@@ -92,7 +92,8 @@ class RunFolder:
             zipfile.BadZipFile,
         ) as error:
             raise UserError(
-                f"{path} is damaged. Restore it from a copy, or delete it to play the run again from its start."
+                f"{path} is damaged. Restore it from a copy, "
+                "or delete it to play the run again from its start."
             ) from error
 
     def rewind_log(self, name: str, columns: Sequence[str], rows: int) -> None:
@@ -120,7 +121,8 @@ class RunFolder:
     def _refuse_if_used(self) -> None:
         if (self.path / SETTINGS).exists():
             raise UserError(
-                f"{self.path} already holds a run. Continue it with 'fraglab resume {self.path}', or choose another --out."
+                f"{self.path} already holds a run. "
+                f"Continue it with 'fraglab resume {self.path}', or choose another --out."
             )
         if self.path.is_dir() and any(
             not entry.name.startswith(".") for entry in self.path.iterdir()

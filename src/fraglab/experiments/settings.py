@@ -23,12 +23,12 @@ def _listed(value: Any) -> Any:
 
 class PlaySettings(Document):
     world: Literal["arena"] = "arena"
-    size: int = Field(6, ge=1, le=MOST_PER_SIDE)
+    size: int = Field(default=6, ge=1, le=MOST_PER_SIDE)
     skill: Skill = 4
     opponent_skill: Skill | None = None  # the same as `skill`
-    minutes: float = Field(10, ge=0.01, le=MOST_MINUTES)
-    seed: int = Field(1, ge=0, lt=1 << 63)
-    game_dirs: Annotated[list[str], BeforeValidator(_listed)] = Field([])
+    minutes: float = Field(default=10, ge=0.01, le=MOST_MINUTES)
+    seed: int = Field(default=1, ge=0, lt=1 << 63)
+    game_dirs: Annotated[list[str], BeforeValidator(_listed)] = Field(default=[])
 
     @property
     def duration_ms(self) -> int:
@@ -37,25 +37,27 @@ class PlaySettings(Document):
 
 class MatchSettings(PlaySettings):
     map: str = DEFAULT_MAP
-    matches: int = Field(6, ge=1, le=1_000_000)
+    matches: int = Field(default=6, ge=1, le=1_000_000)
 
 
 class CtfSettings(PlaySettings):
     format_version: Literal[1] = 1
     fraglab_version: str | None = None  # that began the run
     experiment: Literal["ctf"] = "ctf"
-    maps: Annotated[list[str], BeforeValidator(_listed)] = Field([DEFAULT_MAP], min_length=1)
+    maps: Annotated[list[str], BeforeValidator(_listed)] = Field(
+        default=[DEFAULT_MAP], min_length=1
+    )
     opponent: str = "stock"
     method: Literal["ga"] = "ga"
     learn: Annotated[list[Literal["weapons", "items"]], BeforeValidator(_split_commas)] = Field(
-        ["weapons", "items"], min_length=1
+        default=["weapons", "items"], min_length=1
     )
-    generations: int = Field(200, ge=1, le=100_000_000)
-    runs: int = Field(1, ge=1, le=1000)
-    matches: int = Field(6, ge=1, le=10_000)  # in a generation
-    crossover: float = Field(0.1, ge=0, le=1)
-    mutation: float = Field(0.05, ge=0, le=100)
-    test_captures: int = Field(300, ge=1, le=1_000_000)
+    generations: int = Field(default=200, ge=1, le=100_000_000)
+    runs: int = Field(default=1, ge=1, le=1000)
+    matches: int = Field(default=6, ge=1, le=10_000)  # in a generation
+    crossover: float = Field(default=0.1, ge=0, le=1)
+    mutation: float = Field(default=0.05, ge=0, le=100)
+    test_captures: int = Field(default=300, ge=1, le=1_000_000)
 
     @model_validator(mode="after")
     def _can_breed(self) -> Self:

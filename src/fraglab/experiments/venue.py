@@ -57,7 +57,7 @@ class Venue:
     def fixture(
         self, teams: tuple[Team, Team], purpose: Purpose, number: int, run: int = 0
     ) -> Fixture:
-        """Match `number` of a series. Sides alternate, and each map in turn gets a match on each."""
+        """Match `number` of a series. Sides alternate, and the maps take two matches each."""
         settings, side = self.settings, Side(number % 2)
         return Fixture(
             map=self.maps[number // 2 % len(self.maps)],

@@ -83,7 +83,7 @@ class Bsp:
             self._look_up("shaders", brushes["shader"])["contents"].astype(np.int64),
         )
         lows, highs = solids.bounds
-        return solids.where((lows <= highs).all(axis=1))
+        return solids.where(np.all(lows <= highs, axis=1))
 
     def _patch(self, face: np.void) -> Brushes:
         shader = self._look_up("shaders", np.array([face["shader"]]))[0]

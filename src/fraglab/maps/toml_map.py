@@ -70,7 +70,7 @@ class Ramp(Box):
 class Items(Document):
     kind: Annotated[str, AfterValidator(_item_kind)]
     at: list[Point]
-    respawn: float | None = Field(None, ge=1, le=86_400)  # seconds
+    respawn: float | None = Field(default=None, ge=1, le=86_400)  # seconds
 
 
 class JumpPad(Document):
@@ -93,14 +93,14 @@ class Base(Document):
 class MapFile(Document):
     format_version: Literal[1] = 1
     symmetry: Literal["none", "rotate", "mirror"] = "none"
-    gravity: float = Field(GRAVITY, ge=50, le=5000)
+    gravity: float = Field(default=GRAVITY, ge=50, le=5000)
     red: Base | None = None
     blue: Base | None = None
-    blocks: list[Block] = Field([])
-    ramps: list[Ramp] = Field([])
-    items: list[Items] = Field([])
-    jump_pads: list[JumpPad] = Field([])
-    teleporters: list[Teleporter] = Field([])
+    blocks: list[Block] = Field(default=[])
+    ramps: list[Ramp] = Field(default=[])
+    items: list[Items] = Field(default=[])
+    jump_pads: list[JumpPad] = Field(default=[])
+    teleporters: list[Teleporter] = Field(default=[])
 
     @model_validator(mode="after")
     def _blue_is_given_once(self) -> Self:

@@ -6,7 +6,7 @@ import numpy as np
 
 from fraglab.compiled import I32, Array, Struct, Vec, kernel
 from fraglab.compiled.geometry import dot
-from fraglab.physics.brushes import Brushes, Ints
+from fraglab.physics.brushes import Brushes
 
 MARGIN = 1.0  # a brush is filed this far beyond its sides, since sweeps stop short of them
 MOST_CELLS = 1 << 20
@@ -40,9 +40,7 @@ class Hull(Struct):
     filed: Array[I32]
 
 
-def build_hull(
-    brushes: Brushes, cell_size: float, tags: Sequence[int] | Ints | None = None
-) -> Hull:
+def build_hull(brushes: Brushes, cell_size: float, tags: Sequence[int] | None = None) -> Hull:
     rows = np.zeros(len(brushes), Brush.dtype)
     lows, highs = brushes.bounds
     rows["low"], rows["high"] = lows - MARGIN, highs + MARGIN

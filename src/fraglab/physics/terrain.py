@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-import numpy as np
-
 from fraglab.compiled import Array, Struct, Vec
 from fraglab.game.rules import BOX_MAX, BOX_MIN
 from fraglab.physics import surfaces
@@ -48,7 +46,7 @@ def build_terrain(
     player_box = tuple(BOX_MIN), tuple(BOX_MAX)
     walls = build_hull(brushes.made_of(surfaces.STOPS_BOTS).grown(*player_box), STEP_CELL)
     zones = [zone for _, zone in triggers]
-    zone_tags = np.repeat(np.arange(len(zones)), [len(zone) for zone in zones]) if zones else []
+    zone_tags = [number for number, zone in enumerate(zones) for _ in range(len(zone))]
     volumes = brushes.made_of(surfaces.LIQUID | surfaces.NO_DROP | surfaces.DO_NOT_ENTER)
     return Terrain(
         walls=walls,

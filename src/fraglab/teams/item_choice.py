@@ -20,7 +20,7 @@ TRAVEL_TIME_SCALE = 2000.0
 AVOID_MS_SCALE = 50_000.0
 
 # The network's ten item types.
-ITEM_CLASSES = (
+ITEM_CLASSES: tuple[set[object], ...] = (
     {(Category.WEAPON, Weapon.MACHINEGUN), (Category.WEAPON, Weapon.SHOTGUN)},
     {(Category.WEAPON, Weapon.GRENADE), (Category.WEAPON, Weapon.ROCKET)},
     {(Category.WEAPON, Weapon.LIGHTNING)},

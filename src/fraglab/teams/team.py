@@ -57,8 +57,8 @@ Genes = list[Annotated[float, Field(ge=-1e6, le=1e6)]]
 
 
 class Member(Document):
-    weapons: Genes = Field([])
-    items: Genes = Field([])
+    weapons: Genes = Field(default=[])
+    items: Genes = Field(default=[])
 
 
 class Team(Document):
@@ -73,7 +73,7 @@ class Team(Document):
         Literal["stock", "quake3"] | tuple[str, ...], BeforeValidator(_check_leader)
     ] = "stock"
     observation: Literal["gerrits"] = "gerrits"
-    members: list[Member] = Field([])  # repeated in turn, for a team larger than this
+    members: list[Member] = Field(default=[])  # repeated in turn, for a team larger than this
 
     @model_validator(mode="after")
     def _networks_are_whole(self) -> Self:

@@ -1,4 +1,4 @@
-"""Taking, losing, returning and capturing flags. A flag's stand is the item numbered as its side."""
+"""Taking, losing, returning and capturing flags. A stand is the item numbered as its side."""
 
 from fraglab.compiled import inline_kernel, kernel
 from fraglab.game.events import EventKind

@@ -33,7 +33,7 @@ def _seat_players(match: Match, fixture: Fixture, random: np.random.Generator) -
         traits = traits_at(entry.skill)
         for seat in range(entry.size):
             player = match.players[number]
-            player.number, player.side = number, entry.side
+            player.number, player.side, player.is_bot = number, entry.side, True
             player.full_health = HANDICAPS.get(entry.skill, FULL_HEALTH)
             mind = player.mind
             mind.traits = traits

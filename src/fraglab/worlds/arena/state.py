@@ -1,4 +1,4 @@
-"""The changing side of the arena. A Match is one block of memory: copy it, and you have saved it."""
+"""The changing side of the arena. A Match is one block of memory: to save it, copy it."""
 
 from enum import IntEnum
 from typing import Annotated
@@ -43,6 +43,7 @@ class Controls(Struct):
 class Player(Struct):
     number: int
     side: int
+    is_bot: bool  # otherwise whoever owns the match sets the controls
     alive: bool
     has_played: bool
     respawn_at_ms: int

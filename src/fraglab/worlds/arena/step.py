@@ -58,7 +58,7 @@ def drive_bots(level: Level, match: Match) -> None:
         bot = match.players[number]
         is_due = match.time_ms >= bot.mind.next_think_ms
         bot.mind.next_think_ms += THINK_MS * is_due
-        if bot.alive:
+        if bot.alive and bot.is_bot:
             if is_due:
                 think(level, match, bot)
             steer(level, match, bot)

@@ -106,7 +106,7 @@ def _is_open(grid: Grid, node: int) -> bool:
 
 @inline_kernel
 def _zigzag(match: Match, bot: Player, way: Vec) -> Vec:
-    """The game's bots run from edge to edge of their map's areas, and lose a sixth of their pace."""
+    """The game's bots run from edge to edge of their map's areas, which costs them pace."""
     feet = bot.mind.feet
     if match.time_ms >= feet.tack_until_ms:
         feet.tack, feet.tack_until_ms = (

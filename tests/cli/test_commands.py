@@ -1,0 +1,144 @@
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from matplotlib.image import imread
+from typer.main import get_command
+
+from fraglab.cli.main import app
+from fraglab.experiments.settings import CtfSettings, MatchSettings
+from tests.support.bsp_writer import bsp_bytes
+from tests.support.commands import fraglab, fraglab_json, refusal
+
+QUICK = ("--map", "field", "--minutes", 2, "--matches", 2)
+
+
+def test_match_prints_one_json_document():
+    result = fraglab_json("match", "rush", "stock", *QUICK)
+    rush, stock = result["teams"]
+    assert (rush["name"], stock["name"], result["game_seconds"]) == ("rush", "stock", 240)
+    assert result["share"] == rush["captures"] / (rush["captures"] + stock["captures"])
+    assert result["share_ci95"][0] <= result["share"] <= result["share_ci95"][1]
+    assert rush["flag_grabs"] >= rush["captures"]
+    assert rush["frags"] >= sum(rush["frags_by_weapon"].values()) > 0
+    assert result["play_seconds"] > 0
+
+
+def test_a_match_without_captures_has_no_share():
+    result = fraglab_json("match", "stock", "stock", "--minutes", 0.05, "--size", 1)
+    assert (result["share"], result["share_ci95"]) == (None, [0, 1])
+
+
+def test_a_run_ends_with_its_share_and_a_command_that_works(tmp_path):
+    done = fraglab(
+        "evolve",
+        "ctf",
+        *QUICK,
+        "--generations",
+        2,
+        "--size",
+        4,
+        "--test-captures",
+        5,
+        "--out",
+        "my run",
+        cwd=tmp_path,
+    )
+    assert re.search(r"took \d+% of the captures against stock.*95% interval", done.stdout)
+    program, *arguments = shlex.split(done.stdout.splitlines()[-1])
+    assert program == "fraglab"
+    assert fraglab(*arguments, cwd=tmp_path).returncode == 0
+    assert imread(tmp_path / "tracks.png").std() > 0.05
+
+
+def test_teams_lists_the_probes():
+    names = {team["name"] for team in fraglab_json("teams")}
+    assert names >= {
+        "stock",
+        "quake3",
+        "static",
+        "rail-first",
+        "machinegun-only",
+        "no-detours",
+        "all-attack",
+        "rush",
+    }
+
+
+def test_maps_says_which_can_be_played_and_why_not(tmp_path, openarena):
+    (tmp_path / "flat.bsp").write_bytes(bsp_bytes())
+    (tmp_path / "torn.bsp").write_bytes(bsp_bytes()[:300])
+    maps = {row["name"]: row for row in fraglab_json("maps", "--game-dir", tmp_path)}
+    assert maps["bastion"] == {
+        "name": "bastion",
+        "source": "built-in",
+        "playable": True,
+        "reason": None,
+    }
+    assert all(
+        maps[name]["playable"] for name in ("flat", "ps37ctf2", "oasago2", "am_lavactf", "ps9ctf")
+    )
+    assert (maps["oa_dm1"]["playable"], maps["oa_dm1"]["reason"]) == (False, "has no flags")
+    assert "cut short" in maps["torn"]["reason"]
+
+
+def test_bench_measures_every_figure():
+    figures = fraglab_json("bench", "--map", "field", "--minutes", 0.2, "--workers", 2)
+    assert figures["speed"] * figures["frame_microseconds"] == pytest.approx(50_000)
+    assert all(
+        figures[key] > 0 for key in ("scaling", "peak_megabytes", "start_seconds", "help_seconds")
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("match stok stock", "Did you mean 'stock'"),
+        ("match broken.json stock", "broken.json is not valid JSON"),
+        ("match stock stock --map bastoin", "Did you mean 'bastion'"),
+        ("match stock stock --map gone.bsp", "gone.bsp does not exist"),
+        ("match stock stock --map torn.bsp", "torn is damaged (the file is cut short)"),
+        ("match stock stock --size 17", "'size' should be less than or equal to 16, not 17"),
+        ("match stock stock --minutes nan", "'minutes' should be a finite number"),
+        ("match stock stock --tracks a.txt", "ends in .png"),
+        ("match stock stock --workers 0", "--workers"),
+        ("evolve ctf --map flagless.toml --out run", "flagless has no flags"),
+        ("evolve ctf --config typo.toml --out run", "Did you mean 'generations'"),
+        ("evolve ctf --skill 6 --out run", "'skill' should be less than or equal to 5"),
+        ("evolve ctf --out .", "is not empty"),
+        ("resume nowhere", "nowhere is not a run"),
+    ],
+)
+def test_a_mistake_exits_with_2_names_its_cause_and_leaves_no_run(arguments, cause, tmp_path):
+    (tmp_path / "broken.json").write_text("{")
+    (tmp_path / "torn.bsp").write_bytes(bsp_bytes()[:300])
+    (tmp_path / "flagless.toml").write_text("")
+    (tmp_path / "typo.toml").write_text("generatoins = 5")
+    assert cause in refusal(*arguments.split(), cwd=tmp_path)
+    assert not list(tmp_path.rglob("settings.toml"))
+
+
+def test_help_loads_nothing_slow():
+    script = "import sys, fraglab.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numpy", "numba", "pydantic", "matplotlib"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("words", "settings"), [("match", MatchSettings()), ("evolve ctf", CtfSettings())]
+)
+def test_help_shows_the_real_defaults(words, settings):
+    command = get_command(app)
+    for word in words.split():
+        command = command.commands[word]
+    shown = {
+        option.name: option.show_default
+        for option in command.params
+        if hasattr(settings, option.name)
+    }
+    assert len(shown) > 6
+    for name, text in shown.items():
+        value = getattr(settings, name)
+        assert (text or "") == (",".join(value) if isinstance(value, list) else str(value or ""))

@@ -1,0 +1,82 @@
+import os
+import shutil
+import subprocess
+import sys
+from typing import Annotated
+
+import numpy as np
+import pytest
+from numba.core import config
+
+import fraglab
+from fraglab.compiled import U16, Array, Pool, Struct, Vec, kernel
+from fraglab.compiled.random import Random, uniform
+from tests.support.scenes import ARENA, find_map
+
+
+class Part(Struct):
+    is_on: bool
+    at: Vec
+
+
+class Whole(Struct):
+    fixed: Annotated[Array[int], 3]
+    parts: Annotated[Pool[Part], 2]
+    borrowed: Array[U16]
+
+
+FIRST, SECOND = Array.of(int, [1, 2]), Array.of(int, [30, 40])
+
+
+@kernel
+def fill(whole: Whole, index: int) -> Vec:
+    whole.fixed[index] = whole.borrowed[1] + FIRST[1] + SECOND[1]
+    whole.parts.resize(2)
+    whole.parts[0].is_on, whole.parts[0].at = True, Vec(1, 2, 3) * 2.0 - Vec(1, 1, 1)
+    whole.parts[1] = whole.parts[0]
+    return whole.parts[1].at
+
+
+def test_python_and_kernels_share_a_struct():
+    whole = Whole(borrowed=Array.of(U16, [0, 60_000]))
+    assert fill(whole, 2) == Vec(1, 3, 5)
+    assert list(whole.fixed) == [0, 0, 60_042]
+    assert [(part.is_on, part.at) for part in whole.parts] == [(True, Vec(1, 3, 5))] * 2
+
+
+@pytest.mark.skipif(not config.BOUNDSCHECK, reason="needs NUMBA_BOUNDSCHECK=1")
+@pytest.mark.parametrize("index", [-1, 3])
+def test_a_bad_index_is_caught(index):
+    with pytest.raises(IndexError):
+        fill(Whole(borrowed=Array.of(U16, [0, 0])), index)
+
+
+def test_a_struct_survives_a_trip_through_plain_arrays():
+    level = ARENA.level(find_map("islands"))
+    twin = type(level).from_arrays({name: rows.copy() for name, rows in level.to_arrays().items()})
+    assert twin.routes.steps.numpy.ctypes.data != level.routes.steps.numpy.ctypes.data
+    assert np.array_equal(twin.routes.steps.numpy, level.routes.steps.numpy)
+    assert twin.items[1].origin == level.items[1].origin
+
+
+def test_the_generator_is_splitmix64():
+    random = Random(state=0)
+    published = [0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4, 0x06C45D188009454F]
+    assert [uniform(random) for _ in published] == [(bits >> 11) / 2**53 for bits in published]
+
+
+def test_a_changed_constant_in_another_file_is_not_served_from_the_cache(tmp_path):
+    package = shutil.copytree(fraglab.__path__[0], tmp_path / "fraglab")
+    (package / "probe.py").write_text(
+        "from fraglab.compiled import kernel\nfrom fraglab.figure import FIGURE\n"
+        "@kernel\ndef probe() -> int:\n    return FIGURE\n"
+    )
+    for figure in ("1", "22"):
+        (package / "figure.py").write_text(f"FIGURE = {figure}\n")
+        printed = subprocess.check_output(
+            [sys.executable, "-c", "from fraglab.probe import probe; print(probe())"],
+            cwd=tmp_path,
+            env=os.environ | {"FRAGLAB_CACHE": str(tmp_path / "cache")},
+            text=True,
+        )
+        assert printed.strip() == figure

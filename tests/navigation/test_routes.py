@@ -1,0 +1,66 @@
+import pytest
+
+from fraglab.compiled import Vec
+from fraglab.maps.blueprint import UnplayableMapError
+from fraglab.navigation.grid import node_at
+from fraglab.navigation.routes import UNREACHABLE, Place, mark, travel_time
+from tests.support.scenes import ARENA, BUILT_IN_MAPS, STANDING, find_map, level_of, map_text
+
+HALVES = """{{ from = [-1024, -512, -32], to = [0, 512, 0] }},
+    {{ from = [{}, -512, -32], to = [1024, 512, 0] }}"""
+
+
+def flag_to_flag(level, side=0):
+    return travel_time(level.routes, level.items[side].place.node, level.items[1 - side].place)
+
+
+def test_a_unit_of_distance_costs_a_third_of_a_hundredth_of_a_second():
+    assert flag_to_flag(level_of(map_text())) == pytest.approx(1800 * 0.33, rel=0.02)
+
+
+def test_any_place_has_a_travel_time():
+    routes, place = level_of(map_text()).routes, Place()
+    mark(routes, place, Vec(333, -222, STANDING))
+    time = travel_time(routes, node_at(routes.grid, Vec(-467, 378, STANDING)), place)
+    assert 0.95 * 330 <= time <= 330 + 100  # by way of the nearest hub
+
+
+def test_a_jump_across_a_gap_costs_300_and_more():
+    assert 300 < flag_to_flag(level_of(map_text(floor=HALVES.format(160)))) - 1800 * 0.33 < 500
+
+
+def test_a_gap_too_wide_to_jump_makes_a_map_unplayable():
+    with pytest.raises(UnplayableMapError, match="no way between its flags"):
+        level_of(map_text(floor=HALVES.format(400)))
+
+
+def test_teleporters_bridge_what_cannot_be_jumped():
+    gates = """teleporters = [
+        { at = [-800, 400, 0], to = [700, 300, 0] }, { at = [700, 0, 0], to = [-700, 0, 0] }
+    ]"""
+    assert flag_to_flag(level_of(map_text(floor=HALVES.format(400), more=gates))) < 200
+
+
+@pytest.mark.parametrize(("height", "reachable"), [(40, True), (100, False)])
+def test_an_item_on_a_block_can_be_reached_only_if_a_jump_clears_it(height, reachable):
+    block = f"{{ from = [-99, -99, 0], to = [99, 99, {height}] }}"
+    level = level_of(
+        map_text(block, f'items = [{{ kind = "item_quad", at = [[0, 0, {height}]] }}]')
+    )
+    time = travel_time(level.routes, level.items[0].place.node, level.items[2].place)
+    assert (time != UNREACHABLE) == reachable
+
+
+@pytest.mark.parametrize("name", BUILT_IN_MAPS)
+def test_built_in_maps_are_as_long_both_ways_and_every_item_can_be_reached(name):
+    level = ARENA.level(find_map(name))
+    assert flag_to_flag(level, 0) == pytest.approx(flag_to_flag(level, 1), abs=2)
+    assert all(item.place.hub >= 0 for item in level.items)
+
+
+@pytest.mark.parametrize(
+    ("name", "time"),
+    [("ps37ctf2", 1218), ("oasago2", 1563), ("am_lavactf", 1013), ("ps9ctf", 1820)],
+)
+def test_travel_times_are_within_a_tenth_of_those_in_the_games_own_files(name, time, openarena):
+    assert flag_to_flag(ARENA.level(find_map(name))) == pytest.approx(time, rel=0.1)

@@ -1,0 +1,116 @@
+"""Small worlds to test in."""
+
+from functools import cache
+from pathlib import Path
+
+from fraglab.compiled import ZERO, Vec
+from fraglab.game.events import EventKind
+from fraglab.game.rules import FRAME_MS, NEVER, Side
+from fraglab.maps.catalogue import MapSource, find_map
+from fraglab.maps.toml_map import read_toml_map
+from fraglab.teams.catalogue import find_team
+from fraglab.worlds.arena.level_builder import build_level, lay_out
+from fraglab.worlds.arena.world import Arena, LiveMatch
+from fraglab.worlds.world import Entry, Fixture
+
+STANDING = 24.125  # a player's origin, on a floor at 0
+RED_FLAG, BLUE_FLAG = (-900, 400), (900, 400)
+BUILT_IN_MAPS = ("bastion", "field", "islands")
+REAL_MAPS = ("ps37ctf2", "oasago2", "am_lavactf", "ps9ctf")
+FLOOR = "{ from = [-1024, -512, -32], to = [1024, 512, 0] }"
+BASES = """
+[red]
+flag = [-900, 400, 0]
+spawns = [[-900, -400, 0], [-800, -400, 0], [-700, -400, 0]]
+[blue]
+flag = [900, 400, 0]
+spawns = [[900, -400, 0], [800, -400, 0], [700, -400, 0]]
+"""
+
+ARENA = Arena()
+
+
+def map_text(blocks="", more="", floor=FLOOR):
+    return f"blocks = [{floor}, {blocks}]\n{more}\n{BASES}"
+
+
+@cache
+def level_of(text):
+    return build_level(lay_out(read_toml_map("test", text.encode(), "test.toml")))
+
+
+def fixture_on(
+    source, first="stock", second="stock", sizes=(6, 6), minutes=10, seed=0, side=0, skills=(4, 4)
+):
+    entries = (
+        Entry(find_team(first), Side(side), sizes[0], skills[0]),
+        Entry(find_team(second), Side(1 - side), sizes[1], skills[1]),
+    )
+    return Fixture(source, entries, int(minutes * 60_000), (seed,))
+
+
+def live_match(name, **options):
+    source = find_map(name)
+    return LiveMatch(ARENA.level(source), fixture_on(source, **options))
+
+
+class Scene:
+    """Players on a flat floor who do nothing but what their controls say. Red ones come first."""
+
+    def __init__(self, blocks="", more="", floor=FLOOR, frame_ms=FRAME_MS, sizes=(1, 1), **options):
+        fixture = fixture_on(
+            MapSource("test", Path("test.toml")), sizes=sizes, minutes=60, **options
+        )
+        self.match = LiveMatch(level_of(map_text(blocks, more, floor)), fixture, frame_ms)
+        self.state = self.match.state
+        self.state.turn_order.numpy.sort()
+        self.players = list(self.state.players)
+        self.red, self.blue = self.players[0], self.players[-1]
+        for player in self.players:
+            player.is_bot = False
+        self.step()
+        for player in self.players:
+            self.put(player, player.body.origin.x, player.body.origin.y)
+            player.health, player.next_second_ms = 100, NEVER
+
+    def put(self, player, x, y=0, height=0, yaw=0):
+        body = player.body
+        body.origin, body.velocity, body.ground_known = Vec(x, y, STANDING + height), ZERO, False
+        player.controls.yaw = yaw
+
+    def arm(self, player, weapon, ammo=50):
+        player.owned[weapon], player.ammo[weapon] = True, ammo
+        player.weapon = player.controls.weapon = weapon
+
+    def shoot(self, player):
+        player.controls.fire = True
+        self.step()
+        player.controls.fire = False
+
+    def step(self, frames=1):
+        self.wait(frames * self.state.frame_ms)
+
+    def wait(self, ms):
+        self.match.advance(self.state.time_ms + ms)
+
+    def time_until(self, condition, limit_ms=200_000):
+        start = self.state.time_ms
+        while not condition():
+            assert self.state.time_ms - start < limit_ms, "it never happened"
+            self.step()
+        return self.state.time_ms - start
+
+    def events(self, kind=EventKind.DEATH):
+        return self.match.result().of_kind(kind)
+
+    def strike_down(self, victim, killer):
+        origin = victim.body.origin
+        self.put(
+            killer,
+            origin.x + 200 * (-1 if origin.x > 0 else 1),
+            origin.y,
+            yaw=0 if origin.x > 0 else 180,
+        )
+        victim.health, victim.armour, killer.busy_ms = 1, 0, 0
+        self.shoot(killer)
+        assert not victim.alive

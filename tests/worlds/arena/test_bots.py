@@ -1,0 +1,150 @@
+import numpy as np
+import pytest
+
+from fraglab.game.events import EventKind
+from fraglab.game.items import ITEM_KINDS, Powerup
+from fraglab.game.rules import NEVER, NOBODY
+from fraglab.game.weapons import Weapon
+from fraglab.teams.observation import Role
+from fraglab.worlds.arena.bot.mind import Mode, Task
+from fraglab.worlds.arena.bot.traits import traits_at
+from tests.support.scenes import BLUE_FLAG, BUILT_IN_MAPS, REAL_MAPS, RED_FLAG, Scene, live_match
+
+
+def bot_facing_east(enemy_at, **options):
+    """The enemy looks at the bot, and cannot be killed."""
+    scene = Scene(**options)
+    scene.put(scene.red, -400)
+    scene.put(
+        scene.blue,
+        enemy_at[0] - 400,
+        enemy_at[1],
+        yaw=np.degrees(np.arctan2(*enemy_at[::-1])) + 180,
+    )
+    scene.red.is_bot, scene.red.mind.last_health, scene.blue.health = True, 100, 10**6
+    scene.state.teleport_ms = scene.red.teleported_ms = -NEVER
+    scene.red.mind.next_think_ms = 0
+    return scene
+
+
+def notices(scene):
+    scene.step()
+    return scene.red.mind.target.enemy != NOBODY
+
+
+def at(distance, degrees):
+    return distance * np.cos(np.radians(degrees)), distance * np.sin(np.radians(degrees))
+
+
+@pytest.mark.parametrize(
+    ("distance", "degrees", "seen"),
+    [(100, 44, True), (100, 47, False), (405, 55, True), (405, 58, False)],
+)
+def test_the_view_widens_from_90_degrees_with_distance(distance, degrees, seen):
+    assert notices(bot_facing_east(at(distance, degrees))) == seen
+
+
+def test_an_enemy_behind_is_noticed_only_when_it_fires():
+    assert not notices(bot_facing_east((-200, 0)))
+    scene = bot_facing_east((-200, 0))
+    scene.blue.controls.fire = True
+    assert notices(scene)
+
+
+@pytest.mark.parametrize(("height", "seen"), [(200, False), (45, True)])
+def test_a_wall_hides_an_enemy_unless_the_head_shows(height, seen):
+    wall = f"{{ from = [-140, -99, 0], to = [-130, 99, {height}] }}"
+    assert notices(bot_facing_east((300, 0), blocks=wall)) == seen
+
+
+def test_an_invisible_enemy_goes_unnoticed():
+    scene = bot_facing_east((200, 0))
+    scene.blue.powerup_until_ms[Powerup.INVISIBILITY] = NEVER
+    assert not notices(scene)
+
+
+@pytest.mark.parametrize(("skill", "reaction_ms"), [(4, 1000), (5, 0)])
+def test_a_bot_holds_its_fire_for_its_reaction_time(skill, reaction_ms):
+    scene = bot_facing_east((500, 0), skills=(skill, 4))
+    assert scene.time_until(lambda: scene.red.controls.fire) - 50 == pytest.approx(
+        reaction_ms, abs=100
+    )
+
+
+@pytest.mark.parametrize(
+    ("slugs", "health", "mode"),
+    [(6, 100, Mode.FIGHT), (5, 100, Mode.RETREAT), (6, 79, Mode.RETREAT)],
+)
+def test_only_a_healthy_and_well_armed_bot_stands_to_fight(slugs, health, mode):
+    scene = bot_facing_east((300, 0))
+    scene.arm(scene.red, Weapon.RAIL, slugs)
+    scene.red.health = health
+    scene.step()
+    assert scene.red.mind.mode == mode
+
+
+def test_a_bot_chases_an_enemy_that_slips_out_of_sight():
+    scene = bot_facing_east((300, 0), blocks="{ from = [200, -512, 0], to = [220, -100, 300] }")
+    scene.arm(scene.red, Weapon.RAIL)
+    scene.step()
+    scene.put(scene.blue, 400, -400)
+    scene.step(2)
+    assert scene.red.mind.mode == Mode.CHASE
+
+
+def test_traits_blend_between_skills_1_and_4():
+    assert traits_at(2).view_factor == pytest.approx(0.25 + (0.9 - 0.25) / 3)
+    assert (traits_at(1).turn_rate, traits_at(5).turn_rate) == (240, 360)
+
+
+def test_more_skill_wins_more_fights():
+    match = live_match("field", skills=(5, 4))
+    match.advance()
+    better, worse = match.result().count_by_team(match.result().frags)
+    assert better > 1.3 * worse
+
+
+def lone_bot(order, **options):
+    scene = Scene(**options)
+    scene.blue.alive, scene.blue.respawn_at_ms = False, NEVER
+    scene.state.leaders[0].heeded.numpy[:] = 0
+    scene.red.is_bot, scene.red.mind.duty.order = True, order
+    return scene
+
+
+def test_a_defender_goes_to_its_flag():
+    scene = lone_bot(Role.DEFEND)
+    scene.put(scene.red, 600)
+    scene.time_until(
+        lambda: np.hypot(*np.subtract(tuple(scene.red.body.origin)[:2], RED_FLAG)) < 70, 8000
+    )
+    assert scene.red.mind.duty.task == Task.DEFEND
+
+
+def test_an_escort_joins_the_carrier_and_stops_near_it():
+    scene = lone_bot(Role.NONE, sizes=(2, 1))
+    carrier = scene.players[1]
+    scene.put(carrier, *BLUE_FLAG)
+    scene.red.mind.duty.order, scene.red.mind.duty.order_at_ms = Role.ESCORT, 500
+    scene.wait(12_000)
+    assert 60 < np.linalg.norm(tuple(scene.red.body.origin - carrier.body.origin)) <= 112
+
+
+@pytest.mark.parametrize(("team", "takes_it"), [("stock", True), ("no-detours", False)])
+def test_an_attacker_detours_for_a_weapon_unless_its_team_declines(team, takes_it):
+    scene = lone_bot(
+        Role.ATTACK, first=team, more='items = [{ kind = "weapon_railgun", at = [[0, 100, 0]] }]'
+    )
+    scene.put(scene.red, -600, 400)
+    scene.time_until(lambda: scene.red.carrying)
+    assert (ITEM_KINDS["weapon_railgun"] in scene.events(EventKind.ITEM)["detail"]) == takes_it
+
+
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("name", BUILT_IN_MAPS + REAL_MAPS)
+def test_an_unopposed_bot_captures_within_a_minute(name, side, request):
+    if name in REAL_MAPS:
+        request.getfixturevalue("openarena")
+    match = live_match(name, first="rush", sizes=(1, 0), minutes=1, side=side)
+    match.advance()
+    assert len(match.result().of_kind(EventKind.CAPTURE)) > 0

@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+
+from fraglab.compiled import Vec
+from fraglab.experiments.progress import silent
+from fraglab.experiments.series import play_series
+from fraglab.experiments.settings import MatchSettings
+from fraglab.experiments.venue import Venue
+from fraglab.game.events import EventKind
+from fraglab.game.rules import NEVER, NOBODY, Side
+from fraglab.physics.sweep import NO_BRUSH, brush_at
+from fraglab.teams.catalogue import BUILT_IN_TEAMS
+from tests.support.scenes import BUILT_IN_MAPS, REAL_MAPS, live_match
+
+# Stock against stock in the real game, per game hour: frags, flag grabs, captures.
+REAL_GAME = {
+    "ps37ctf2": (2386, 186, 28),
+    "oasago2": (2352, 106, 16),
+    "am_lavactf": (3117, 135, 14),
+    "ps9ctf": (1919, 161, 25),
+}
+
+match_options = st.fixed_dictionaries(
+    {
+        "first": st.sampled_from(list(BUILT_IN_TEAMS)),
+        "second": st.sampled_from(list(BUILT_IN_TEAMS)),
+        "sizes": st.tuples(st.integers(1, 16), st.integers(1, 16)),
+        "skills": st.tuples(st.integers(1, 5), st.integers(1, 5)),
+        "seed": st.integers(0, 2**32),
+    }
+)
+
+
+def check_invariants(match):
+    players, items = match.state.players.numpy, match.state.items.numpy
+    for side in Side:
+        lying = np.flatnonzero((items["kind"] == side) & (items["appears_ms"] != NEVER))
+        carriers = np.flatnonzero(players["carrying"] & (players["side"] != side))
+        assert len(lying) + len(carriers) == 1
+        assert match.state.flags[side].home == (side in lying)
+        assert match.state.flags[side].carrier == (carriers[0] if len(carriers) else NOBODY)
+    assert not (players["carrying"] & ~players["alive"]).any()
+    alive = players[players["alive"]]
+    for origin in alive["body"]["origin"]:
+        assert brush_at(match.level.terrain.walls, Vec(*origin)) == NO_BRUSH
+    assert ((alive["health"] > 0) & (alive["health"] <= 2 * alive["full_health"])).all()
+    assert ((alive["armour"] >= 0) & (alive["armour"] <= 2 * alive["full_health"])).all()
+    ammo = alive["ammo"]["rows"][:, 2:]
+    assert ((ammo >= 0) & (ammo <= 200)).all()
+
+
+@pytest.mark.parametrize("name", BUILT_IN_MAPS + REAL_MAPS)
+def test_flags_are_in_one_place_nobody_is_in_a_wall_and_caps_are_kept(name, request):
+    if name in REAL_MAPS:
+        request.getfixturevalue("openarena")
+
+    @settings(max_examples=6)
+    @given(match_options)
+    def play(options):
+        match = live_match(name, minutes=2, **options)
+        while not match.is_over:
+            match.advance(match.state.time_ms + 250, stop_at=set(EventKind) - {EventKind.ITEM})
+            check_invariants(match)
+
+    play()
+
+
+@settings(max_examples=10)
+@given(match_options, st.lists(st.integers(0, 60_000)))
+def test_pausing_changes_nothing(options, pauses):
+    whole, paused = (live_match("bastion", minutes=1, **options) for _ in range(2))
+    whole.advance()
+    for time_ms in sorted(pauses):
+        paused.advance(time_ms, stop_at=[EventKind.DEATH])
+        paused.state = paused.state.copy()
+    paused.advance()
+    assert np.array_equal(whole.result().events, paused.result().events)
+    assert np.array_equal(*(m.state.players.numpy["body"]["origin"] for m in (whole, paused)))
+
+
+def test_a_match_stops_in_the_frame_of_the_event_asked_for():
+    match = live_match("field")
+    match.advance(stop_at=[EventKind.FLAG_GRAB])
+    assert not match.is_over
+    assert set(match.result().of_kind(EventKind.FLAG_GRAB)["time_ms"]) == {match.state.time_ms}
+
+
+def stock_series(name, hours):
+    stock = BUILT_IN_TEAMS["stock"]
+    with Venue(MatchSettings(minutes=30), [name], None) as venue:
+        return play_series(venue, (stock, stock), 2 * hours, silent)
+
+
+@pytest.mark.parametrize("name", BUILT_IN_MAPS)
+def test_neither_side_is_favoured_and_nobody_stays_stuck(name):
+    series = stock_series(name, hours=8)
+    red, blue = series["captures_by_side"].values()
+    assert binomtest(red, red + blue).pvalue > 0.001
+    assert series["longest_stuck_seconds"] < 20
+
+
+@pytest.mark.parametrize("name", REAL_MAPS)
+def test_stock_plays_at_the_real_games_rates(name, openarena):
+    hours = 12
+    series = stock_series(name, hours)
+    frags, grabs, captures = (
+        sum(team[count] for team in series["teams"]) / hours / real
+        for count, real in zip(("frags", "flag_grabs", "captures"), REAL_GAME[name], strict=True)
+    )
+    assert frags == pytest.approx(1, abs=0.35)
+    assert grabs == pytest.approx(1, abs=0.35)
+    assert 0.5 <= captures <= 2
+    assert series["stuck_share"] < 0.001
+    assert series["longest_stuck_seconds"] < 20
