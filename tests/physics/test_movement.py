@@ -1,4 +1,5 @@
 import math
+from itertools import takewhile
 
 import pytest
 
@@ -48,9 +49,16 @@ def test_friction_takes_six_times_the_speed_but_never_less_than_600():
 def test_a_jump_peaks_at_45_units_and_lasts_675_ms(frame_ms):
     scene = Scene(frame_ms=frame_ms)
     scene.red.controls.jump = True
-    flight = [height for height in heights(scene, 2000 // frame_ms) if height > 0.5]
+    flight = list(takewhile(lambda height: height > 0.5, heights(scene, 100)))
     assert max(flight) == pytest.approx(45.6, abs=0.2)
-    assert len(flight) * frame_ms == pytest.approx(675, abs=frame_ms)  # and holding gives no second
+    assert len(flight) * frame_ms == pytest.approx(675, abs=frame_ms)
+
+
+def test_holding_jump_gives_one_jump():
+    scene = Scene()
+    scene.red.controls.jump = True
+    scene.wait(700)
+    assert max(heights(scene, 20)) < 0.5
 
 
 def test_air_control_adds_320_a_second():

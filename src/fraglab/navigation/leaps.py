@@ -7,7 +7,7 @@ import math
 from enum import IntEnum
 
 from fraglab.compiled import ZERO, Struct, Vec, inline_kernel, kernel
-from fraglab.compiled.geometry import capped, dot, flat, length, raised, unit
+from fraglab.compiled.geometry import capped, dot, flat, leftward, length, raised, unit
 from fraglab.game.rules import STEP_HEIGHT
 from fraglab.physics.body import Body, Command
 from fraglab.physics.sweep import is_clear
@@ -16,7 +16,8 @@ from fraglab.physics.terrain import Terrain
 LONGEST_RUN_UP_MS = 1000
 LONGEST_LEAP_MS = 8000
 AIM_AHEAD = 32.0
-LEAST_JUMP_PACE = 0.8
+LEAST_JUMP_PACE, BACKING_MS = 0.8, 200
+MOST_SIDEWAYS_SPEED = 60.0
 
 
 class TakeOff(IntEnum):
@@ -43,6 +44,12 @@ class Passage(Struct):
 
     elapsed_ms: int
     left_ground: bool
+    backing_until_ms: int  # away from the edge, for a better run-up
+
+
+@inline_kernel
+def begin(passage: Passage) -> None:
+    passage.elapsed_ms, passage.left_ground, passage.backing_until_ms = 0, False, 0
 
 
 @inline_kernel
@@ -62,7 +69,7 @@ def is_over(passage: Passage, body: Body, ms: int) -> bool:
 
 
 @kernel
-def steer_leap(terrain: Terrain, leap: Leap, body: Body, ms: int) -> Command:
+def steer_leap(terrain: Terrain, leap: Leap, passage: Passage, body: Body, ms: int) -> Command:
     if body.water_level >= 2:
         if leap.take_off == TakeOff.JUMP_AT_ONCE:
             return Command(leap.heading, True)
@@ -71,16 +78,25 @@ def steer_leap(terrain: Terrain, leap: Leap, body: Body, ms: int) -> Command:
         )
     if body.launched or not body.walking:
         return Command(_home_in(terrain, body, leap.end) if leap.homing else leap.drift, False)
+    return _run_up(terrain, leap, passage, body, ms)
+
+
+@inline_kernel
+def _run_up(terrain: Terrain, leap: Leap, passage: Passage, body: Body, ms: int) -> Command:
     progress = dot(body.origin - leap.start, leap.heading)
     aim = leap.start + leap.heading * (max(progress, -AIM_AHEAD / 2) + AIM_AHEAD)
     wish = run_at(body, unit(flat(aim - body.origin)) * (leap.pace * body.speed))
-    if leap.take_off == TakeOff.JUMP_AT_EDGE:
-        ahead = body.origin + leap.heading * (body.speed * ms / 1000)
-        at_edge = is_clear(terrain.walls, ahead, raised(ahead, -STEP_HEIGHT))
-        if at_edge and dot(body.velocity, leap.heading) < LEAST_JUMP_PACE * body.speed:
-            return Command(leap.heading * -1.0, False)  # back off, for a better run-up
-        return Command(wish, at_edge)
-    return Command(wish, leap.take_off == TakeOff.JUMP_AT_ONCE and not body.jump_held)
+    is_lined_up = abs(dot(body.velocity, leftward(leap.heading))) < MOST_SIDEWAYS_SPEED
+    if leap.take_off != TakeOff.JUMP_AT_EDGE:
+        jump = leap.take_off == TakeOff.JUMP_AT_ONCE and is_lined_up and not body.jump_held
+        return Command(wish, jump)
+    ahead = body.origin + leap.heading * (body.speed * ms / 1000)
+    at_edge = is_clear(terrain.walls, ahead, raised(ahead, -STEP_HEIGHT))
+    if at_edge and dot(body.velocity, leap.heading) < LEAST_JUMP_PACE * body.speed:
+        passage.backing_until_ms = passage.elapsed_ms + BACKING_MS
+    if passage.elapsed_ms < passage.backing_until_ms:
+        return Command(run_at(body, leap.heading * -body.speed), False)
+    return Command(wish, at_edge)
 
 
 @kernel

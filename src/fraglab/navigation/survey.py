@@ -23,7 +23,7 @@ from fraglab.navigation.grid import (
     judge_spot,
     node_at,
 )
-from fraglab.navigation.leaps import Leap, Passage, TakeOff, is_over, run_at, steer_leap
+from fraglab.navigation.leaps import Leap, Passage, TakeOff, begin, is_over, run_at, steer_leap
 from fraglab.physics import surfaces
 from fraglab.physics.body import Body, Command, place
 from fraglab.physics.movement import NO_TRIGGER, fall_damage, move, ride_triggers
@@ -38,7 +38,7 @@ COMPASS = Array.of(
     ],
 )
 STRIDE = 8.0
-HOP_HEIGHT = 40.0
+HOP_HEIGHT = 44.0
 SLOW_PACE = 0.4
 LANDING_ERROR = 48.0
 BRAKING_STEPS = 4
@@ -211,10 +211,10 @@ def _play(survey: Survey, velocity: Vec) -> Landing:
     body.speed = RUN_SPEED
     move(terrain, body, Command(ZERO, False), 0)
     body.velocity = velocity
-    passage.elapsed_ms, passage.left_ground = 0, False
+    begin(passage)
     launched = teleported = False
     while True:
-        move(terrain, body, steer_leap(terrain, leap, body, FRAME_MS), FRAME_MS)
+        move(terrain, body, steer_leap(terrain, leap, passage, body, FRAME_MS), FRAME_MS)
         if judge_spot(terrain, body.origin) == Spot.DEADLY:
             return Landing(False, body.origin, 0.0, launched)
         trigger = ride_triggers(terrain, body)

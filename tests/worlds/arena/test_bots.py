@@ -116,7 +116,7 @@ def test_a_defender_goes_to_its_flag():
     scene = lone_bot(Role.DEFEND)
     scene.put(scene.red, 600)
     scene.time_until(
-        lambda: np.hypot(*np.subtract(tuple(scene.red.body.origin)[:2], RED_FLAG)) < 70, 8000
+        lambda: np.hypot(*np.subtract(tuple(scene.red.body.origin)[:2], RED_FLAG)) < 70, 12_000
     )
     assert scene.red.mind.duty.task == Task.DEFEND
 

@@ -6,7 +6,7 @@ from fraglab.game.items import ITEMS, Category
 from fraglab.game.rules import FIRST_POWERUP_MS, FRAME_MS, FULL_HEALTH, NEVER, NOBODY, Side
 from fraglab.navigation.grid import NO_NODE
 from fraglab.physics.sweep import NO_BRUSH
-from fraglab.worlds.arena.bot.mind import THINK_MS
+from fraglab.worlds.arena.bot.mind import LEADERLESS_MS, THINK_MS
 from fraglab.worlds.arena.bot.traits import HANDICAPS, traits_at
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Flag, Match
@@ -39,6 +39,7 @@ def _seat_players(match: Match, fixture: Fixture, random: np.random.Generator) -
             mind.traits = traits
             mind.weapon_chooser = entry.team.weapon_chooser(seat)
             mind.item_chooser = entry.team.item_chooser(seat)
+            mind.duty.led_from_ms = int(random.integers(*LEADERLESS_MS))
             mind.feet.node = NO_NODE
             mind.blockers.numpy[:] = NO_BRUSH
             number += 1

@@ -13,7 +13,7 @@ from fraglab.worlds.arena.damage import harm, kill
 from fraglab.worlds.arena.drops import drop_flag
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.pickups import touch_items
-from fraglab.worlds.arena.spawning import NO_SPAWN, arrive, free_spawn
+from fraglab.worlds.arena.spawning import NO_SPAWN, arrive, breathe, free_spawn
 from fraglab.worlds.arena.state import Match, Player, has_powerup
 from fraglab.worlds.arena.weapons import handle_weapon
 
@@ -102,7 +102,7 @@ def _count_seconds(match: Match, player: Player) -> None:
 def _suffer_liquids(level: Level, match: Match, player: Player) -> None:
     body, now = player.body, match.time_ms
     if body.water_level < 3:
-        player.breath_until_ms, player.drowning_damage = now + rules.BREATH_MS, 2
+        breathe(match, player)
     elif now > player.breath_until_ms:
         player.breath_until_ms += 1000
         player.drowning_damage = min(player.drowning_damage + 2, rules.MOST_DROWNING_DAMAGE)

@@ -54,6 +54,11 @@ def arrive(level: Level, match: Match, player: Player, yaw: float) -> None:
 
 
 @kernel
+def breathe(match: Match, player: Player) -> None:
+    player.breath_until_ms, player.drowning_damage = match.time_ms + rules.BREATH_MS, 2
+
+
+@kernel
 def _is_occupied(match: Match, origin: Vec) -> bool:
     for player in match.players:
         if player.alive and touching(player.body.origin, origin):
@@ -74,5 +79,5 @@ def _equip(match: Match, player: Player) -> None:
     for powerup in range(POWERUP_COUNT):
         player.powerup_until_ms[powerup] = 0
     player.next_second_ms = match.time_ms + 1000
-    player.breath_until_ms = match.time_ms + rules.BREATH_MS
+    breathe(match, player)
     player.hurt_carrier_ms = -rules.NEVER

@@ -2,7 +2,7 @@
 
 from fraglab.compiled import inline_kernel, kernel
 from fraglab.compiled.geometry import length
-from fraglab.compiled.random import between, chance
+from fraglab.compiled.random import between, chance, uniform
 from fraglab.game.rules import NEVER, NOBODY
 from fraglab.navigation.routes import mark, travel_time
 from fraglab.teams.observation import FlagState, Role
@@ -18,6 +18,7 @@ from fraglab.worlds.arena.state import Match, Player, own_carrier
 
 TASK_MS, RETURN_FLAG_MS = 600_000, 180_000
 DECISION_MS = 5000
+ATTACK_CHANCE, DEFEND_CHANCE = 0.4, 0.3
 POST_RADIUS, ESCORT_DISTANCE = 70.0, 112.0
 DEFENDER_AWAY_MS, CARRIER_AWAY_MS = (3000.0, 6000.0), (5000.0, 15_000.0)
 READY_DEFENDER_RANGE, DEFENDER_RANGE = 100, 350  # travel times
@@ -47,10 +48,14 @@ def decide_alone(level: Level, match: Match, bot: Player) -> None:
     duty, state = bot.mind.duty, flag_state(match, bot.side)
     if duty.task == Task.ESCORT and not duty.ordered and not match.players[duty.ward].carrying:
         _take_on(match, bot, Task.ROAM)
-    if bot.carrying or state == FlagState.BOTH_HOME or match.time_ms < duty.next_decision_ms:
+    if bot.carrying or match.time_ms < duty.next_decision_ms:
         return
     task = duty.task
-    if state == FlagState.OURS_TAKEN:
+    if state == FlagState.BOTH_HOME:
+        if task != Task.ROAM or match.time_ms >= duty.led_from_ms or readiness(bot) < UNDECIDED:
+            return
+        _volunteer(match, bot)
+    elif state == FlagState.OURS_TAKEN:
         if task != Task.ROAM and task != Task.DEFEND:
             return
         _take_on(match, bot, Task.GET_FLAG if chance(match.random, 0.5) else Task.RETURN_FLAG)
@@ -82,6 +87,15 @@ def do_duty(level: Level, match: Match, bot: Player, retreating: bool) -> bool:
     elif task == Task.ESCORT and not retreating:
         is_busy = _escort(level, match, bot)
     return is_busy or collect_items(level, match, bot)
+
+
+@inline_kernel
+def _volunteer(match: Match, bot: Player) -> None:
+    """A bot that is armed before it has a leader picks a task for itself, once."""
+    roll = uniform(match.random)
+    if roll < ATTACK_CHANCE + DEFEND_CHANCE:
+        _take_on(match, bot, Task.GET_FLAG if roll < ATTACK_CHANCE else Task.DEFEND)
+    bot.mind.duty.led_from_ms = 0
 
 
 @kernel

@@ -12,6 +12,7 @@ from fraglab.teams.weapon_choice import WeaponChooser
 from fraglab.worlds.arena.bot.traits import Traits
 
 THINK_MS = 100
+LEADERLESS_MS = (13_000, 33_000)
 NO_ITEM = NO_LEAP = -1
 SIGHT_LINES = 3  # to the middle, the bottom and the top of a player
 
@@ -48,6 +49,7 @@ class Duty(Struct):
     ward: int  # the teammate being escorted
     ward_seen_ms: int
     next_decision_ms: int
+    led_from_ms: int  # until then, it knows of no leader
     order: int  # a Role that has been sent, but not yet read
     order_at_ms: int
 

@@ -4,7 +4,7 @@ from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import facing, flat, leftward, length, unit
 from fraglab.compiled.random import around_zero, chance
 from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, SPACING, Footing, Grid, node_at, node_below
-from fraglab.navigation.leaps import is_over, run_at, steer_leap
+from fraglab.navigation.leaps import begin, is_over, run_at, steer_leap
 from fraglab.navigation.routes import NO_HUB, Place, Routes, next_step
 from fraglab.worlds.arena.bot.footwork import has_room
 from fraglab.worlds.arena.bot.mind import NO_LEAP, THINK_MS, Gait
@@ -42,7 +42,9 @@ def steer(level: Level, match: Match, bot: Player) -> None:
         if feet.gait == Gait.TRAVEL and not body.launched:
             _follow_route(level, match, bot, node)
     if feet.leap != NO_LEAP:
-        command = steer_leap(level.terrain, level.routes.leaps[feet.leap], body, match.frame_ms)
+        command = steer_leap(
+            level.terrain, level.routes.leaps[feet.leap], feet.passage, body, match.frame_ms
+        )
         controls.wish, controls.jump = command
 
 
@@ -68,7 +70,8 @@ def _follow_route(level: Level, match: Match, bot: Player, node: int) -> None:
         elif body.flying:
             point = routes.leaps[~step].end + Vec(0.0, 0.0, SAME_FLOOR)
         elif body.walking or body.water_level >= 2:
-            feet.leap, feet.passage.elapsed_ms, feet.passage.left_ground = ~step, 0, False
+            feet.leap = ~step
+            begin(feet.passage)
             return
         else:
             point = routes.leaps[~step].start
