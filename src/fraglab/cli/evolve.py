@@ -42,6 +42,7 @@ def ctf(
     skill: options.Skill = None,
     opponent_skill: options.OpponentSkill = None,
     world: options.World = None,
+    extra_weapons: options.ExtraWeapons = None,
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
@@ -58,7 +59,7 @@ def ctf(
         game_dirs, maps=maps, opponent=opponent, generations=generations, runs=runs, learn=learn,
         method=method, mutation=mutation, crossover=crossover, matches=matches, minutes=minutes,
         test_captures=test_captures, size=size, skill=skill, opponent_skill=opponent_skill,
-        world=world, seed=seed,
+        world=world, extra_weapons=extra_weapons, seed=seed,
     )  # fmt: skip
     settings = validate(
         CtfSettings, dict(read_settings(config) if config else {}) | fields, "Options"
@@ -84,8 +85,10 @@ def print_result(folder: Path, result: Mapping[str, Any], as_json: bool) -> None
 
     settings = read_settings(folder / SETTINGS)
     command = ["fraglab", "match", str(folder), settings.opponent, "--map", settings.maps[0]]
-    for name in ("size", "skill", "opponent_skill"):
+    for name in ("size", "skill", "opponent_skill", "world"):
         if getattr(settings, name) != MatchSettings.model_fields[name].default:
             command += [f"--{name.replace('_', '-')}", str(getattr(settings, name))]
     command += [word for game_dir in settings.game_dirs for word in ("--game-dir", game_dir)]
-    print(f"\nTry next:\n  {shlex.join(command)} --tracks tracks.png")
+    command += ["--extra-weapons"] * settings.extra_weapons
+    command += ["--tracks", "tracks.png"] * (settings.world == "arena")
+    print(f"\nTry next:\n  {shlex.join(command)}")

@@ -6,6 +6,7 @@ import typer
 from fraglab.cli import options
 from fraglab.cli.options import option
 from fraglab.cli.output import notice, print_json, print_table, share_in_words
+from fraglab.errors import UserError
 
 
 def match(
@@ -18,6 +19,7 @@ def match(
     skill: options.Skill = None,
     opponent_skill: options.OpponentSkill = None,
     world: options.World = None,
+    extra_weapons: options.ExtraWeapons = None,
     tracks: Annotated[
         Path | None, option("Draw the first match's tracks in this .png, .svg or .pdf.")
     ] = None,
@@ -36,11 +38,13 @@ def match(
 
     fields = options.given(
         game_dirs, map=map, matches=matches, minutes=minutes, size=size, skill=skill,
-        opponent_skill=opponent_skill, world=world, seed=seed,
+        opponent_skill=opponent_skill, world=world, extra_weapons=extra_weapons, seed=seed,
     )  # fmt: skip
     settings = validate(MatchSettings, fields, "Options")
     teams = find_team(team), find_team(opponent)
     venue = Venue(settings, [settings.map], workers)
+    if tracks and settings.world != "arena":
+        raise UserError("--tracks works only with --world arena.")
     if tracks:
         from fraglab.report.tracks import draw_tracks
 

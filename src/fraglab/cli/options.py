@@ -14,7 +14,12 @@ def option(text: str, *names: str, default: object = None, **details: Any) -> An
 MAP_HELP = "A built-in map, an installed game's map, or a .toml, .bsp or .pk3 file."
 TEAM_HELP = "A built-in team, a team file or a run's folder."
 
-World = Annotated[str | None, option("Where to play.", default="arena")]
+World = Annotated[
+    str | None, option("arena, or the real game: quake3 or openarena.", default="arena")
+]
+ExtraWeapons = Annotated[
+    bool | None, option("Allow OpenArena's own weapons and items.", "--extra-weapons")
+]
 Size = Annotated[int | None, option("Players a side, 1 to 16.", default=6)]
 Skill = Annotated[int | None, option("The bots' skill, 1 to 5.", default=4)]
 OpponentSkill = Annotated[int | None, option("The second team's skill, if it is to differ.")]
@@ -27,7 +32,7 @@ Json = Annotated[bool, option("Print one JSON document and nothing else.", "--js
 GameDirs = Annotated[
     list[Path] | None,
     option(
-        "A folder of .pk3 or .bsp files to find maps in. Repeatable.",
+        "A game's folder, or any folder of maps. Repeatable.",
         "--game-dir",
         envvar="FRAGLAB_GAME_DIR",
     ),

@@ -120,4 +120,4 @@ class _RootCompiler(compiler.Compiler):
 
 @cache
 def _announce_compiling() -> None:
-    log.info("Compiling the arena. This happens once, and takes about a minute.")
+    log.info("Compiling. This happens once, and takes up to a minute.")

@@ -27,6 +27,7 @@ GENERATION_COLUMNS = (
 MEMBER_COLUMNS = ("run", "generation", "member", "fitness")
 # Settings that may change under a checkpoint: the budget, and where things are on this machine.
 CHANGEABLE = {"generations", "test_captures", "game_dirs", "maps", "opponent", "fraglab_version"}
+REPLAYS = 3
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ log = logging.getLogger(__name__)
 def start(
     settings: CtfSettings, path: Path, workers: int | None, progress: Progress
 ) -> dict[str, Any]:
-    opponent, venue = find_team(settings.opponent), Venue(settings, settings.maps, workers)
+    opponent, venue = find_team(settings.opponent), Venue(settings, settings.maps, workers, REPLAYS)
     settings, folder = _made_portable(settings), RunFolder(path)
     with folder.create(settings):
         try:
@@ -58,7 +59,8 @@ def resume(
             )
         if not (path / OPPONENT_FILE).exists():
             write_team(path / OPPONENT_FILE, find_team(settings.opponent))
-        return _carry_on(folder, settings, Venue(settings, settings.maps, workers), progress)
+        venue = Venue(settings, settings.maps, workers, REPLAYS)
+        return _carry_on(folder, settings, venue, progress)
 
 
 def _made_portable(settings: CtfSettings) -> CtfSettings:

@@ -1,5 +1,6 @@
 """Every setting, with its default and its range. Flags, --config and run folders all come here."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -8,7 +9,7 @@ from fraglab.files.documents import Document
 from fraglab.game.limits import MOST_MINUTES, MOST_PER_SIDE
 
 FORMAT_VERSION = 1
-DEFAULT_MAP = "bastion"
+DEFAULT_MAP, DEFAULT_REAL_MAP = "bastion", "ps37ctf2"
 
 Skill = Annotated[int, Field(ge=1, le=5)]
 
@@ -21,14 +22,35 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+Names = Annotated[list[str], BeforeValidator(_listed)]
+
+
 class PlaySettings(Document):
-    world: Literal["arena"] = "arena"
+    world: Literal["arena", "quake3", "openarena"] = "arena"
+    extra_weapons: bool = False
     size: int = Field(default=6, ge=1, le=MOST_PER_SIDE)
     skill: Skill = 4
     opponent_skill: Skill | None = None  # the same as `skill`
     minutes: float = Field(default=10, ge=0.01, le=MOST_MINUTES)
     seed: int = Field(default=1, ge=0, lt=1 << 63)
-    game_dirs: Annotated[list[str], BeforeValidator(_listed)] = Field(default=[])
+    game_dirs: Names = Field(default=[])
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_to_a_real_map(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        if fields.get("world", cls.model_fields["world"].default) == "arena":
+            return fields
+        return dict.fromkeys({"map", "maps"} & cls.model_fields.keys(), DEFAULT_REAL_MAP) | fields
+
+    @model_validator(mode="after")
+    def _has_the_weapons(self) -> Self:
+        if self.extra_weapons and self.world != "openarena":
+            raise ValueError("only the world 'openarena' has extra weapons.")
+        return self
+
+    @property
+    def game_folders(self) -> list[Path]:
+        return [Path(folder) for folder in self.game_dirs]
 
     @property
     def duration_ms(self) -> int:
@@ -44,9 +66,7 @@ class CtfSettings(PlaySettings):
     format_version: Literal[1] = 1
     fraglab_version: str | None = None  # that began the run
     experiment: Literal["ctf"] = "ctf"
-    maps: Annotated[list[str], BeforeValidator(_listed)] = Field(
-        default=[DEFAULT_MAP], min_length=1
-    )
+    maps: Names = Field(default=[DEFAULT_MAP], min_length=1)
     opponent: str = "stock"
     method: Literal["ga"] = "ga"
     learn: Annotated[list[Literal["weapons", "items"]], BeforeValidator(_split_commas)] = Field(

@@ -1,11 +1,12 @@
 """Where an experiment's matches are played: a world, its maps, and the workers."""
 
+import logging
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from enum import IntEnum
-from pathlib import Path
 from typing import Self
 
 from fraglab.experiments.settings import PlaySettings
@@ -14,9 +15,12 @@ from fraglab.game.rules import Side
 from fraglab.maps.catalogue import find_map
 from fraglab.teams.team import Team
 from fraglab.worlds.arena.world import Arena
-from fraglab.worlds.world import Entry, Fixture, World
+from fraglab.worlds.engine.world import RealGame
+from fraglab.worlds.world import Entry, Fixture, MatchLostError, World
 
 QUEUED_PER_WORKER = 4
+
+log = logging.getLogger(__name__)
 
 
 class Purpose(IntEnum):
@@ -32,13 +36,20 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def open_world(settings: PlaySettings) -> World:
+    if settings.world == "arena":
+        return Arena()
+    return RealGame(settings.world, settings.game_folders, settings.extra_weapons)
+
+
 class Venue:
-    def __init__(self, settings: PlaySettings, maps: Sequence[str], workers: int | None) -> None:
-        self.settings = settings
-        self.maps = [
-            find_map(name, [Path(folder) for folder in settings.game_dirs]) for name in maps
-        ]
-        self.world: World = Arena()
+    def __init__(
+        self, settings: PlaySettings, maps: Sequence[str], workers: int | None, replays: int = 0
+    ) -> None:
+        """A match that the world loses is played again, up to `replays` times."""
+        self.settings, self._replays = settings, replays
+        self.world = open_world(settings)
+        self.maps = [find_map(name, settings.game_folders) for name in maps]
         self.workers = workers or usable_cores()
 
     def prepare(self) -> None:
@@ -48,11 +59,13 @@ class Venue:
     def __enter__(self) -> Self:
         self.prepare()
         # Kernels release the GIL, so threads use every core and share one copy of each map.
-        self._executor = ThreadPoolExecutor(self.workers)
+        self._executor, self._is_closed = ThreadPoolExecutor(self.workers), False
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._is_closed = True
         self._executor.shutdown(wait=False, cancel_futures=True)
+        self.world.abandon()
 
     def fixture(
         self, teams: tuple[Team, Team], purpose: Purpose, number: int, run: int = 0
@@ -79,7 +92,7 @@ class Venue:
         pending: deque[Future[MatchResult]] = deque()
         try:
             for fixture in fixtures:
-                pending.append(self._executor.submit(self.world.play, fixture))
+                pending.append(self._executor.submit(self._play, fixture))
                 if len(pending) >= QUEUED_PER_WORKER * self.workers:
                     yield pending.popleft().result()
             while pending:
@@ -87,3 +100,15 @@ class Venue:
         finally:
             for future in pending:
                 future.cancel()
+
+    def _play(self, fixture: Fixture) -> MatchResult:
+        for _ in range(self._replays):
+            try:
+                return self.world.play(fixture)
+            except MatchLostError as error:
+                if self._is_closed:
+                    raise
+                log.warning("%s Playing that match again.", error)
+            # A crash may have been the seed's doing.
+            fixture = replace(fixture, seed=(*fixture.seed, 1))
+        return self.world.play(fixture)

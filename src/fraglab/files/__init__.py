@@ -25,10 +25,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 @contextmanager
-def atomic_write(path: Path) -> Iterator[BinaryIO]:
+def atomic_write(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
     """Write a file so that a crash at any moment leaves either the old one or the new."""
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
+        if make_folder:
+            path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             yield file
             file.flush()
@@ -41,6 +43,6 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_text(path: Path, text: str) -> None:
-    with atomic_write(path) as file:
+def write_text(path: Path, text: str, make_folder: bool = False) -> None:
+    with atomic_write(path, make_folder) as file:
         file.write(text.encode())

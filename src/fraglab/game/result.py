@@ -15,7 +15,7 @@ class MatchResult:
     sizes: tuple[int, int]
     duration_ms: int
     events: NDArray[Any]  # of Event, in order
-    stuck_ms: int = 0  # summed over the players
+    stuck_ms: int | None = None  # summed over the players; None if the world cannot tell
     longest_stuck_ms: int = 0
 
     def team_of(self, players: NDArray[Any]) -> NDArray[np.int64]:

@@ -28,7 +28,8 @@ class Tally:
 
     def __init__(self, names: tuple[str, str], size: int) -> None:
         self.names = names
-        self.matches = self.duration_ms = self.stuck_ms = self.longest_stuck_ms = 0
+        self.matches = self.duration_ms = 0
+        self.watched_ms = self.stuck_ms = self.longest_stuck_ms = 0
         self.captures, self.flag_grabs, self.frags = np.zeros((3, 2), np.int64)
         self.captures_by_side = np.zeros(len(Side), np.int64)
         self.frags_by_weapon = np.zeros((2, WEAPON_SLOTS), np.int64)
@@ -38,7 +39,9 @@ class Tally:
         captures, frags = result.of_kind(EventKind.CAPTURE), result.frags
         self.matches += 1
         self.duration_ms += result.duration_ms
-        self.stuck_ms += result.stuck_ms
+        if result.stuck_ms is not None:
+            self.stuck_ms += result.stuck_ms
+            self.watched_ms += result.duration_ms * sum(result.sizes)
         self.longest_stuck_ms = max(self.longest_stuck_ms, result.longest_stuck_ms)
         self.captures += result.count_by_team(captures)
         self.captures_by_side += np.bincount(1 - captures["detail"], minlength=len(Side))
@@ -60,8 +63,8 @@ class Tally:
             "captures_by_side": {
                 side.name.lower(): int(self.captures_by_side[side]) for side in Side
             },
-            "stuck_share": self.stuck_ms / max(self.duration_ms * self.scores.size, 1),
-            "longest_stuck_seconds": self.longest_stuck_ms / 1000,
+            "stuck_share": self.stuck_ms / self.watched_ms if self.watched_ms else None,
+            "longest_stuck_seconds": self.longest_stuck_ms / 1000 if self.watched_ms else None,
         }
 
     def _team_summary(self, team: int) -> dict[str, Any]:

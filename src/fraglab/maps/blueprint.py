@@ -14,11 +14,10 @@ FARTHEST = 131_072  # no coordinate of a map lies beyond this
 
 
 class UnplayableMapError(UserError):
+    consequence = "it cannot host capture the flag. 'fraglab maps' lists the maps that can."
+
     def __init__(self, name: str, reason: str) -> None:
-        super().__init__(
-            f"{name} {reason}, so it cannot host capture the flag. "
-            "'fraglab maps' lists the maps that can."
-        )
+        super().__init__(f"{name} {reason}, so {self.consequence}")
         self.reason = reason
 
 

@@ -2,24 +2,22 @@
 
 import os
 import re
-import zipfile
-import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from fraglab.errors import UserError, did_you_mean
 from fraglab.files import read_bytes
-from fraglab.maps.blueprint import Blueprint, DamagedMapError
+from fraglab.maps.archives import archives_in, files_in, members_of, read_member
+from fraglab.maps.blueprint import Blueprint
 from fraglab.maps.bsp import read_bsp
 from fraglab.maps.entities import blueprint_of
 from fraglab.maps.toml_map import read_toml_map
 
 BUILT_IN = Path(__file__).parent / "builtin"
-MOST_BSP_BYTES = 256 << 20
 SUFFIXES = (".toml", ".bsp", ".pk3")
-BASE_FOLDERS = ("baseq3", "baseoa")
+QUAKE3_BASE, OPENARENA_BASE = BASE_FOLDERS = ("baseq3", "baseoa")
 
 _INSTALLS = (  # weakest first
     "/usr/share/games/openarena/baseoa",
@@ -43,13 +41,7 @@ class MapSource:
         return "built-in" if self.path.parent == BUILT_IN else str(self.path)
 
     def read(self) -> bytes:
-        if self.member is None:
-            return read_bytes(self.path)
-        with _open_archive(self.path) as archive:
-            if archive.getinfo(self.member).file_size > MOST_BSP_BYTES:
-                raise DamagedMapError(self.name, f"it unpacks to over {MOST_BSP_BYTES >> 20} MB")
-            with archive.open(self.member) as file:
-                return file.read(MOST_BSP_BYTES)
+        return read_bytes(self.path) if self.member is None else read_member(self.path, self.member)
 
     def blueprint(self) -> Blueprint:
         if self.path.suffix.lower() == ".toml":
@@ -79,13 +71,13 @@ def list_maps(game_dirs: Sequence[Path] = ()) -> tuple[dict[str, MapSource], lis
     """The maps by lower-case name, and what is wrong with any archive that could not be read."""
     found, unreadable = {}, []
     for folder in game_folders(game_dirs):
-        for path in sorted(_files_in(folder, ".pk3"), key=lambda path: path.name.upper()):
+        for path in archives_in(folder):
             try:
                 found.update(_maps_in_archive(path))
             except UserError as error:
                 unreadable.append(str(error))
         for loose in (folder, folder / "maps"):
-            for path in _files_in(loose, ".bsp", ".toml"):
+            for path in files_in(loose, ".bsp", ".toml"):
                 found[path.stem.lower()] = MapSource(path.stem, path)
     built_in = _built_in_maps()
     return built_in | dict(sorted(found.items())) | built_in, unreadable
@@ -105,11 +97,7 @@ def game_folders(game_dirs: Sequence[Path]) -> list[Path]:
 
 
 def _built_in_maps() -> dict[str, MapSource]:
-    return {path.stem: MapSource(path.stem, path) for path in _files_in(BUILT_IN, ".toml")}
-
-
-def _files_in(folder: Path, *suffixes: str) -> list[Path]:
-    return sorted(path for path in folder.glob("*") if path.suffix.lower() in suffixes)
+    return {path.stem: MapSource(path.stem, path) for path in files_in(BUILT_IN, ".toml")}
 
 
 def _map_in_file(path: Path) -> MapSource:
@@ -131,15 +119,5 @@ def _map_in_file(path: Path) -> MapSource:
 
 
 def _maps_in_archive(path: Path) -> dict[str, MapSource]:
-    with _open_archive(path) as archive:
-        matches = filter(None, map(_MAP_MEMBER.fullmatch, archive.namelist()))
-        return {found[1].lower(): MapSource(found[1], path, found[0]) for found in matches}
-
-
-@contextmanager
-def _open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            yield archive
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
-        raise UserError(f"{path} is damaged, or is not a pk3 archive ({error}).") from error
+    matches = filter(None, map(_MAP_MEMBER.fullmatch, members_of(path)))
+    return {found[1].lower(): MapSource(found[1], path, found[0]) for found in matches}

@@ -3,9 +3,11 @@
 from enum import IntEnum
 from typing import Annotated
 
-from fraglab.compiled import Array, Pool, Struct
+from fraglab.compiled import Array, Pool, Struct, inline_kernel
 from fraglab.game.limits import MOST_ITEMS, MOST_PER_SIDE
 from fraglab.game.weapons import WEAPON_SLOTS
+
+AVOID_MS_PER_TRAVEL_TIME = 9
 
 
 class Situation(Struct):
@@ -37,6 +39,22 @@ class Offer(Struct):
     candidates: Annotated[Pool[Candidate], MOST_ITEMS]
 
 
+@inline_kernel
+def is_due_back(travel_time: int, avoid_ms: int) -> bool:
+    """An item is on offer if, by the bot's guess, it is back about when the bot would arrive."""
+    return avoid_ms <= AVOID_MS_PER_TRAVEL_TIME * travel_time
+
+
+@inline_kernel
+def add_candidate(
+    offer: Offer, number: int, kind: int, dropped: bool, travel_time: int, avoid_ms: int
+) -> None:
+    offer.candidates.resize(len(offer.candidates) + 1)
+    candidate = offer.candidates[len(offer.candidates) - 1]
+    candidate.number, candidate.kind, candidate.dropped = number, kind, dropped
+    candidate.travel_time, candidate.avoid_ms = travel_time, avoid_ms
+
+
 class FlagState(IntEnum):
     """As one team sees it. A dropped flag counts as taken."""
 
@@ -44,6 +62,11 @@ class FlagState(IntEnum):
     THEIRS_TAKEN = 1
     OURS_TAKEN = 2
     BOTH_TAKEN = 3
+
+
+@inline_kernel
+def flag_state_of(own_flag_away: bool, enemy_flag_away: bool) -> int:
+    return enemy_flag_away + 2 * own_flag_away
 
 
 class Role(IntEnum):

@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.errors import UserError
 from fraglab.game.result import MatchResult
 from fraglab.game.rules import Side
 from fraglab.maps.catalogue import MapSource
@@ -27,9 +31,22 @@ class Fixture:
     seed: tuple[int, ...]
 
 
+def turn_order(fixture: Fixture, random: np.random.Generator) -> NDArray[np.int64]:
+    """Who moves first has an edge. So the teams take turns, and a coin says which begins."""
+    turns = [random.permutation(entry.size) for entry in fixture.entries]
+    return np.argsort(np.concatenate([2 * turns[0], 2 * turns[1] + random.choice([-1, 1])]))
+
+
+class MatchLostError(UserError):
+    """The world broke down in mid-match. Playing it again may well work."""
+
+
 class World(Protocol):
     def prepare(self, source: MapSource) -> None:
         """Do the slow work that a map needs, and raise UserError if it cannot be played."""
 
     def play(self, fixture: Fixture) -> MatchResult:
         """May be called from several threads at once."""
+
+    def abandon(self) -> None:
+        """Nobody wants the matches under way. End those that would take long."""

@@ -148,11 +148,11 @@ def _is_exposed(level: Level, victim: Player, centre: Vec) -> bool:
 @kernel
 def _circumstances(level: Level, match: Match, killer: Player, victim: Player) -> int:
     bits = events.VICTIM_CARRIED_FLAG * victim.carrying + events.BY_CARRIER * killer.carrying
-    if match.time_ms - victim.hurt_carrier_ms < rules.CARRIER_HURT_MS:
+    carrier = own_carrier(match, killer)
+    if carrier != NOBODY and match.time_ms - victim.hurt_carrier_ms < rules.CARRIER_HURT_MS:
         bits |= events.VICTIM_HURT_CARRIER
     if _guards(level, killer, victim, level.items[killer.side].origin):
         bits |= events.NEAR_OWN_STAND
-    carrier = own_carrier(match, killer)
     if carrier not in (NOBODY, killer.number) and _guards(
         level, killer, victim, match.players[carrier].body.origin
     ):

@@ -3,6 +3,7 @@
 from fraglab.compiled import inline_kernel, kernel
 from fraglab.game.events import EventKind
 from fraglab.game.rules import NEVER, NOBODY
+from fraglab.teams.observation import flag_state_of
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Match, Player, record
 
@@ -15,7 +16,7 @@ def dropped_flag_slot(level: Level, side: int) -> int:
 @inline_kernel
 def flag_state(match: Match, side: int) -> int:
     """A FlagState, as `side` sees it."""
-    return (not match.flags[1 - side].home) + 2 * (not match.flags[side].home)
+    return flag_state_of(not match.flags[side].home, not match.flags[1 - side].home)
 
 
 @kernel
@@ -27,6 +28,9 @@ def touch_flag(level: Level, match: Match, player: Player, side: int) -> None:
         )
         _put(level, match, side, False, player.number)
         player.carrying = True
+        for other in match.players:  # hurting the last carrier is forgotten
+            if other.side == side:
+                other.hurt_carrier_ms = -NEVER
     elif not flag.home:
         return_flag(level, match, side, player.number)
     elif player.carrying:

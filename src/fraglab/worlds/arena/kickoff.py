@@ -10,7 +10,7 @@ from fraglab.worlds.arena.bot.mind import LEADERLESS_MS, THINK_MS
 from fraglab.worlds.arena.bot.traits import HANDICAPS, traits_at
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Flag, Match
-from fraglab.worlds.world import Fixture
+from fraglab.worlds.world import Fixture, turn_order
 
 
 def new_match(level: Level, fixture: Fixture, frame_ms: int = FRAME_MS) -> Match:
@@ -43,9 +43,7 @@ def _seat_players(match: Match, fixture: Fixture, random: np.random.Generator) -
             mind.feet.node = NO_NODE
             mind.blockers.numpy[:] = NO_BRUSH
             number += 1
-    # The teams take turns, so that neither has the edge of moving first throughout.
-    turns = [random.permutation(entry.size) for entry in fixture.entries]
-    order = np.argsort(np.concatenate([2 * turns[0], 2 * turns[1] + random.choice([-1, 1])]))
+    order = turn_order(fixture, random)
     match.turn_order.resize(count)
     match.turn_order.numpy[:] = order
     match.players.numpy["mind"]["next_think_ms"][order] = 1 + np.arange(count) * THINK_MS // count

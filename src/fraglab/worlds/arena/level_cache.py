@@ -31,7 +31,7 @@ def load_level(source: MapSource) -> Level:
     blueprint = source.blueprint()
     log.info("Preparing %s. This happens once.", source.name)
     level = build_level(lay_out(blueprint))
-    with atomic_write(path) as file:
+    with atomic_write(path, make_folder=True) as file:
         np.savez(file, allow_pickle=False, **level.to_arrays())
     return level
 
@@ -43,15 +43,13 @@ def why_unplayable(source: MapSource) -> str | None:
 
         try:
             lay_out(source.blueprint())
+            reason = ""
         except UnplayableMapError as error:
-            write_text(path, error.reason)
-        else:
-            write_text(path, "")
+            reason = error.reason
+        write_text(path, reason, make_folder=True)
     return path.read_text(encoding="utf-8") or None
 
 
 def _cache_path(source: MapSource, suffix: str) -> Path:
     folder = cache_folder() / "maps" / source_digest(__name__)
-    with suppress(OSError):  # writing will fail, and say why
-        folder.mkdir(parents=True, exist_ok=True)
     return folder / (hashlib.sha256(source.read()).hexdigest()[:32] + suffix)

@@ -105,7 +105,6 @@ class Match(Struct):
     leaders: Annotated[Array[Leader], 2]
     teleport_exit: Vec  # of the latest teleport, by anyone
     teleport_ms: int
-    # Who moves first has an edge, in the game too. Here the order is drawn afresh for each match.
     turn_order: Annotated[Pool[int], MOST_PLAYERS]
     players: Annotated[Pool[Player], MOST_PLAYERS]
     # The map's items, then a slot for each flag when it is dropped, then other dropped items.

@@ -72,3 +72,6 @@ class Arena:
         match = LiveMatch(self.level(fixture.map), fixture)
         match.advance()
         return match.result()
+
+    def abandon(self) -> None:
+        pass

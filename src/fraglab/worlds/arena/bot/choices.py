@@ -5,7 +5,7 @@ from fraglab.compiled.geometry import flat, length
 from fraglab.game.items import ITEMS, Category, Holdable
 from fraglab.navigation.routes import UNREACHABLE, travel_time
 from fraglab.teams.item_choice import DECLINE, choose_item
-from fraglab.teams.observation import Situation
+from fraglab.teams.observation import Situation, add_candidate, is_due_back
 from fraglab.teams.weapon_choice import choose_weapon
 from fraglab.worlds.arena.bot.mind import NO_ITEM
 from fraglab.worlds.arena.level import Level
@@ -16,7 +16,6 @@ FREE_LAST_LEG = 65
 ANY_DISTANCE = UNREACHABLE - FREE_LAST_LEG
 # A bot's guess of how long an item stays away, once it has chosen it. They are OpenArena's.
 AVOID_MS, RARE_AVOID_MS, DROPPED_AVOID_MS = 30_000, 60_000, 10_000
-AVOID_MS_PER_TRAVEL_TIME = 9  # an item may be chosen if it is due back about when the bot arrives
 
 
 @kernel
@@ -79,7 +78,7 @@ def _make_offer(level: Level, match: Match, bot: Player, farthest: int) -> None:
             continue
         time = max(travel_time(routes, feet.node, item.place) - FREE_LAST_LEG, 1)
         avoid_ms = max(bot.mind.avoid_until_ms[number] - match.time_ms, 0)
-        if time >= farthest or avoid_ms > AVOID_MS_PER_TRAVEL_TIME * time:
+        if time >= farthest or not is_due_back(time, avoid_ms):
             continue
         if (
             offer.is_detour
@@ -87,7 +86,4 @@ def _make_offer(level: Level, match: Match, bot: Player, farthest: int) -> None:
             and travel_time(routes, item.place.node, feet.goal) > time_to_goal
         ):
             continue
-        offer.candidates.resize(len(offer.candidates) + 1)
-        candidate = offer.candidates[len(offer.candidates) - 1]
-        candidate.number, candidate.kind, candidate.dropped = number, item.kind, dropped
-        candidate.travel_time, candidate.avoid_ms = time, avoid_ms
+        add_candidate(offer, number, item.kind, dropped, time, avoid_ms)

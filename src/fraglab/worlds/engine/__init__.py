@@ -1,0 +1,1 @@
+"""The unmodified ioquake3 engine as a world, and as a server for people."""

@@ -1,0 +1,108 @@
+"""Answers the bots' weapon and item questions, with the functions that the arena uses.
+
+The loop is compiled and holds no GIL: each engine asks some ten thousand questions a second.
+"""
+
+from typing import Annotated
+
+from fraglab.compiled import Array, Struct, inline_kernel, kernel
+from fraglab.compiled.random import Random
+from fraglab.compiled.sockets import receive, send
+from fraglab.game.items import Holdable
+from fraglab.game.weapons import UNLIMITED, WEAPON_SLOTS, Weapon
+from fraglab.teams.item_choice import ItemChooser, choose_item
+from fraglab.teams.observation import Offer, Situation, add_candidate, is_due_back
+from fraglab.teams.weapon_choice import WeaponChooser, WeaponRule, choose_weapon
+from fraglab.worlds.engine.protocol import (
+    ANY_RANGE,
+    MOST_CLIENTS,
+    PASS,
+    Choice,
+    FlagStatus,
+    Reply,
+    Topic,
+)
+
+# Places in a bot's inventory. The lists are by weapon number.
+ARMOUR, HEALTH, TELEPORTER, MEDKIT, ENEMY_DISTANCE = 1, 29, 30, 31, 200
+OWNED = Array.of(int, [0, 4, 6, 5, 7, 8, 9, 10, 11, 13])
+AMMO = Array.of(int, [0, 0, 19, 18, 20, 23, 22, 24, 21, 25])
+
+SHORT_REPLY_BYTES = 8
+
+
+class Seat(Struct):
+    side: int
+    weapon_chooser: WeaponChooser
+    item_chooser: ItemChooser
+    health_at_choice: int
+
+
+class Desk(Struct):
+    """All that the answers need."""
+
+    socket: int
+    question_address: int
+    question_bytes: int
+    reply_address: int
+    seats: Annotated[Array[Seat], MOST_CLIENTS]  # by client
+    random: Random
+    situation: Situation
+    offer: Offer
+
+
+@kernel
+def answer_choices(desk: Desk, question: Choice, reply: Reply) -> int:
+    """Answer until another topic comes, or nothing does. Gives that last `receive`'s result."""
+    while True:
+        size = receive(desk.socket, desk.question_address, desk.question_bytes, 0)
+        if size <= 0 or question.head.topic > Topic.ITEM:
+            return size
+        seat = desk.seats[question.head.client]
+        _observe(desk.situation, seat, question)
+        if question.head.topic == Topic.WEAPON:
+            reply.value = _pick_weapon(desk, seat, question)
+        else:
+            reply.value = _pick_item(desk, seat, question)
+        reply.is_call = False
+        send(desk.socket, desk.reply_address, SHORT_REPLY_BYTES, 0)
+
+
+@inline_kernel
+def _observe(situation: Situation, seat: Seat, question: Choice) -> None:
+    inventory, flags = question.inventory, question.head.flags
+    situation.health, situation.armour = inventory[HEALTH], inventory[ARMOUR]
+    for weapon in range(1, WEAPON_SLOTS):
+        situation.owned[weapon] = inventory[OWNED[weapon]] != 0
+        situation.ammo[weapon] = UNLIMITED if weapon == Weapon.GAUNTLET else inventory[AMMO[weapon]]
+    situation.holdable = (
+        Holdable.MEDKIT * inventory[MEDKIT] + Holdable.TELEPORTER * inventory[TELEPORTER]
+    )
+    situation.own_flag_away = flags[seat.side] != FlagStatus.HOME
+    situation.enemy_flag_away = flags[1 - seat.side] != FlagStatus.HOME
+    situation.damage = max(seat.health_at_choice - situation.health, 0)
+    situation.enemy_distance = inventory[ENEMY_DISTANCE]
+
+
+@inline_kernel
+def _pick_weapon(desk: Desk, seat: Seat, question: Choice) -> int:
+    seat.health_at_choice = desk.situation.health
+    game_wants_an_extra = question.head.value >= WEAPON_SLOTS
+    if game_wants_an_extra and seat.weapon_chooser.rule == WeaponRule.NETWORK:
+        return PASS
+    return choose_weapon(seat.weapon_chooser, desk.situation)
+
+
+@inline_kernel
+def _pick_item(desk: Desk, seat: Seat, question: Choice) -> int:
+    offer = desk.offer
+    offer.is_detour = question.head.value != ANY_RANGE
+    offer.candidates.resize(0)
+    for number in range(question.head.count):
+        item = question.items[number]
+        is_on_the_way = item.dropped != 0 or item.onward_time <= question.goal_time
+        if is_on_the_way and is_due_back(item.travel_time, item.avoid_ms):
+            add_candidate(
+                offer, number, item.kind, item.dropped != 0, item.travel_time, item.avoid_ms
+            )
+    return choose_item(seat.item_chooser, desk.situation, offer, desk.random)

@@ -1,0 +1,103 @@
+"""What we ask of the engine while it waits for an answer."""
+
+import re
+import struct
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fraglab.game.rules import Side
+from fraglab.worlds.engine.link import Link, News, as_text
+
+READ_NUMBER_SETTING, CONSOLE, READ_CONFIG_STRING, COULD_SEE = 6, 14, 19, 26
+TRAVEL_TIME, QUEUE_MESSAGE, NEXT_ITEM, AREA_OF = 316, 509, 539, 553
+
+APPEND, CHAT = 2, 1
+SCORES_AT, PLAYERS_AT = 6, 544  # config strings
+USUAL_MOVES = 0x011C0FBE  # all but rocket jumps, and wading through lava or slime
+GOAL_BYTES, CONFIG_STRING_BYTES = 56, 1000
+SIDE_OF_TEAM = {1: Side.RED, 2: Side.BLUE}
+
+
+@dataclass(frozen=True)
+class Stand:
+    origin: tuple[float, float, float]
+    area: int
+
+
+@dataclass(frozen=True)
+class Client:
+    number: int
+    name: str  # without colours
+    is_bot: bool
+    side: Side | None  # None for a spectator
+    state: Any  # a PLAYER
+
+    @property
+    def is_carrying(self) -> bool:
+        return bool(self.state["flags"].any())
+
+
+def clients(link: Link, news: News) -> list[Client]:
+    """Everybody who has entered the game."""
+    found = []
+    for number in np.flatnonzero(news.players["team"]).tolist():
+        state = news.players[number]
+        name = re.match(r"n\\([^\\]*)", config_string(link, PLAYERS_AT + number))
+        side = SIDE_OF_TEAM.get(int(state["team"])) if state["shown_client"] == number else None
+        plain_name = re.sub(r"\^[0-9A-Za-z]|[^ -~]", "", name[1]) if name else ""
+        found.append(Client(number, plain_name, bool(state["chat"]), side, state))
+    return found
+
+
+def run_command(link: Link, command: str) -> None:
+    """It runs after this frame. It must be made of our own words."""
+    link.call(CONSOLE, APPEND, f"{command}\n".encode())
+
+
+def number_setting(link: Link, name: str) -> int:
+    return link.call(READ_NUMBER_SETTING, name.encode())[0]
+
+
+def config_string(link: Link, index: int) -> str:
+    room = bytes(CONFIG_STRING_BYTES)
+    return as_text(link.call(READ_CONFIG_STRING, index, room, len(room))[1])
+
+
+def captures(link: Link, side: Side) -> int:
+    return int(config_string(link, SCORES_AT + side) or 0)
+
+
+def could_see(link: Link, one: ArrayLike, other: ArrayLike) -> bool:
+    """By the map's table of what may be visible from where."""
+    return bool(link.call(COULD_SEE, _point(one), _point(other))[0])
+
+
+def stand_of(link: Link, name: str) -> Stand:
+    """The engine lists the newest item first, so a dropped flag comes before its stand."""
+    number, stand = -1, Stand((0, 0, 0), 0)
+    while True:
+        number, goal = link.call(NEXT_ITEM, number, name.encode("latin-1"), bytes(GOAL_BYTES))
+        if number < 0:
+            return stand
+        x, y, z, area = struct.unpack_from("3fi", goal)
+        stand = Stand((x, y, z), area)
+
+
+def travel_time(link: Link, client: Client, stand: Stand) -> int:
+    """In 1/100 s; 0 if there is no way."""
+    origin = _point(client.state["origin"])
+    area = link.call(AREA_OF, origin, client.number)[0]
+    return area and stand.area and link.call(TRAVEL_TIME, area, origin, stand.area, USUAL_MOVES)[0]
+
+
+def give_order(link: Link, bot: Client, order: str) -> None:
+    """Team chat that only this bot hears. It must come from a teammate, and the bot is one."""
+    message = f"\x19({bot.name}\x19)\x19: {bot.name} {order}"
+    link.call(QUEUE_MESSAGE, int(bot.state["chat"]), CHAT, message.encode())
+
+
+def _point(point: ArrayLike) -> bytes:
+    return np.asarray(point, np.float32).tobytes()

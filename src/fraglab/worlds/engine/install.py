@@ -1,0 +1,118 @@
+"""Finding the engine, a game module, the game's data and its client."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fraglab.errors import UserError
+from fraglab.maps.archives import archives_in
+from fraglab.maps.catalogue import OPENARENA_BASE, QUAKE3_BASE, game_folders
+
+APT = "sudo apt-get install --no-install-recommends"
+# Not openarena-server, which would start a public server as a system service.
+GET_THE_GAME = f"{APT} openarena ioquake3-server"
+
+_PROGRAM_FOLDERS = (Path("/usr/lib/ioquake3"), Path("/usr/lib/openarena"))
+_MODULE_FOLDERS = (*_PROGRAM_FOLDERS, Path("/usr/lib/openarena-server"))
+BASE_OF_WORLD = {"quake3": QUAKE3_BASE, "openarena": OPENARENA_BASE}
+
+
+@dataclass(frozen=True)
+class Install:
+    world: str
+    engine: Path
+    module: Path
+    data: Path  # the folder of .pk3 files
+
+    @property
+    def base(self) -> str:
+        return self.data.name.lower()
+
+    @property
+    def module_name(self) -> str:
+        """What the engine looks for."""
+        is_usual = re.fullmatch(r"qagame\w+\.so", self.module.name)
+        return self.module.name if is_usual else f"qagame{os.uname().machine}.so"
+
+
+def find_install(world: str, game_dirs: Sequence[Path]) -> Install:
+    require_linux()
+    return Install(
+        world, find_engine(game_dirs), find_module(world, game_dirs), find_data(world, game_dirs)
+    )
+
+
+def require_linux() -> None:
+    if sys.platform != "linux":
+        raise UserError("The real engine needs Linux. The arena runs here: use --world arena.")
+
+
+def find_engine(game_dirs: Sequence[Path]) -> Path:
+    return _program("The game's server, ioq3ded,", "ioq3ded", "FRAGLAB_ENGINE", game_dirs)
+
+
+def find_client(game_dirs: Sequence[Path]) -> Path:
+    return _program("The game's client, ioquake3,", "ioquake3", "FRAGLAB_CLIENT", game_dirs)
+
+
+def find_module(world: str, game_dirs: Sequence[Path]) -> Path:
+    folders = [folder / BASE_OF_WORLD[world] for folder in _folders(game_dirs, _MODULE_FOLDERS)]
+    found = (path for folder in folders for path in sorted(folder.glob("qagame*.so")))
+    return _first(f"The {world} game module", f"FRAGLAB_{world.upper()}_MODULE", found)
+
+
+def find_data(world: str, game_dirs: Sequence[Path]) -> Path:
+    """Id's module plays on retail data or OpenArena's. OpenArena's needs its own."""
+    bases = {OPENARENA_BASE, BASE_OF_WORLD[world]}
+    for folder in reversed(game_folders(game_dirs)):
+        folder = folder.absolute()
+        names = {path.name.lower() for path in archives_in(folder)}
+        if folder.name.lower() in bases and "pak0.pk3" in names:
+            return folder
+    raise UserError(
+        f"The game's data was not found. Install it with '{GET_THE_GAME}', "
+        f"or name the folder that holds {' or '.join(sorted(bases))} with --game-dir."
+    )
+
+
+def find_compiler() -> Path:
+    name = os.environ.get("CC") or "cc"
+    if found := shutil.which(name):
+        return Path(found)
+    raise UserError(
+        f"The real engine needs a C compiler, and '{name}' was not found. "
+        f"Install one with '{APT} gcc libc6-dev', or name one in CC."
+    )
+
+
+def _program(what: str, name: str, variable: str, game_dirs: Sequence[Path]) -> Path:
+    folders = _folders(game_dirs, _PROGRAM_FOLDERS)
+    found = [
+        *(folder / file for folder in folders for file in (name, f"{name}.{os.uname().machine}")),
+        *map(Path, filter(None, [shutil.which(name)])),
+    ]
+    return _first(what, variable, found)
+
+
+def _folders(game_dirs: Sequence[Path], usual: Sequence[Path]) -> list[Path]:
+    """Strongest first. A user who names baseq3 means the game around it."""
+    named = [folder.absolute() for folder in reversed(game_dirs)]
+    bases = BASE_OF_WORLD.values()
+    return [*(f.parent if f.name.lower() in bases else f for f in named), *usual]
+
+
+def _first(what: str, variable: str, candidates: Iterable[Path]) -> Path:
+    if named := os.environ.get(variable):
+        if not Path(named).is_file():
+            raise UserError(f"{what} was not found at {named}, where {variable} says it is.")
+        return Path(named).absolute()
+    for path in candidates:
+        if path.is_file():
+            return path
+    raise UserError(
+        f"{what} was not found. Install it with '{GET_THE_GAME}', or give its path in {variable}."
+    )

@@ -1,0 +1,167 @@
+"""Our end of the socket to a running engine: its news, our answers, and calls into it."""
+
+import os
+import re
+import signal
+import socket
+import struct
+import subprocess
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.worlds.engine.answers import Desk, answer_choices
+from fraglab.worlds.engine.protocol import (
+    DATA_AT,
+    DATA_BYTES,
+    LONGEST_MESSAGE,
+    MOST_ARGUMENTS,
+    PASS,
+    PLAYER,
+    PLAYERS_AT,
+    Choice,
+    Reply,
+    Topic,
+)
+from fraglab.worlds.world import MatchLostError
+
+# Waits are counted, not timed, so that a laptop's sleep is not taken for a hang.
+WAIT_MICROSECONDS = 250_000
+MOST_WAITS, MOST_WAITS_TO_START = 40, 120
+CONSOLE_TAIL_BYTES = 8192
+
+_HEAD = struct.Struct("8i")
+_CALL = struct.Struct(f"3i{MOST_ARGUMENTS}i{DATA_BYTES}s")
+_COMPLAINT = re.compile(r"^(?:ERROR: |Sys_Error: |(?=Can't find map))(.+)", re.MULTILINE)
+
+
+class GameError(MatchLostError):
+    """The game itself gave up."""
+
+    def __init__(self, complaint: str) -> None:
+        super().__init__(f"The game's server stopped with an error: {complaint}.")
+        self.complaint = complaint
+
+
+class OvertakenError(Exception):
+    """A game in real time stopped waiting for us. The news in hand needs no answer now."""
+
+
+@dataclass(frozen=True)
+class News:
+    topic: Topic
+    game: int
+    time_ms: int
+    flags: tuple[int, int]
+    text: str
+    players: NDArray[Any]  # of PLAYER, by client
+
+
+class Link:
+    def __init__(
+        self, peer: socket.socket, process: subprocess.Popen[bytes], console: Path, seed: int
+    ) -> None:
+        self._peer, self.process, self._console = peer, process, console
+        peer.setsockopt(
+            socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", 0, WAIT_MICROSECONDS)
+        )
+        self._has_spoken = False
+        self._inbox, self._reply = np.zeros(LONGEST_MESSAGE, np.uint8), Reply()
+        self._choice = Choice.view(self._inbox[: Choice.dtype.itemsize].view(Choice.dtype), {})
+        self.desk = Desk(
+            socket=peer.fileno(),
+            question_address=self._choice.address,
+            question_bytes=LONGEST_MESSAGE,
+            reply_address=self._reply.address,
+        )
+        self.desk.random.state = seed
+
+    def listen(self) -> News:
+        """Answers choices until there is news, which must be answered in its turn."""
+        self._wait(lambda: answer_choices(self.desk, self._choice, self._reply))
+        topic, game, time_ms, red, blue, _, _, count = _HEAD.unpack_from(self._inbox.data)
+        text = as_text(self._data)
+        if topic == Topic.GAME_ERROR:
+            raise GameError(text.strip())
+        players = self._inbox[PLAYERS_AT : PLAYERS_AT + count * PLAYER.itemsize].copy().view(PLAYER)
+        return News(Topic(topic), game, time_ms, (red, blue), text, players)
+
+    def answer(self, value: int = PASS, data: bytes = b"") -> None:
+        self._send(_CALL.pack(False, value, 0, *[0] * MOST_ARGUMENTS, data))
+
+    def call(self, number: int, *arguments: int | bytes) -> tuple[int, bytes]:
+        """Bytes are passed by pointer. Gives the result, and what the last bytes then hold."""
+        words, pointers, data, last = [0] * MOST_ARGUMENTS, 0, b"", 0
+        for place, argument in enumerate(arguments):
+            if isinstance(argument, bytes):
+                pointers |= 1 << place
+                words[place] = last = len(data)
+                data += argument + bytes(4 - len(argument) % 4)  # ended, and aligned
+            else:
+                words[place] = argument
+        assert len(data) <= DATA_BYTES
+        self._send(_CALL.pack(True, number, pointers, *words, data))
+        self._wait(self._receive)
+        topic, *_, result, _ = _HEAD.unpack_from(self._inbox.data)
+        if topic != Topic.RESULT:
+            self.answer()
+            raise OvertakenError
+        return result, self._data[last:]
+
+    def console_tail(self) -> str:
+        with self._console.open("rb") as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - CONSOLE_TAIL_BYTES, 0))
+            return file.read().decode("ascii", "replace")
+
+    @property
+    def _data(self) -> bytes:
+        return self._inbox[DATA_AT:PLAYERS_AT].tobytes()
+
+    def _send(self, message: bytes) -> None:
+        with suppress(ConnectionError):  # the next wait finds out why
+            self._peer.send(message)
+
+    def _receive(self) -> int:
+        try:
+            return self._peer.recv_into(self._inbox.data)
+        except OSError:
+            return -1
+
+    def _wait(self, receive: Callable[[], int]) -> None:
+        for _ in range(MOST_WAITS if self._has_spoken else MOST_WAITS_TO_START):
+            size = receive()
+            if size > 0:
+                self._has_spoken = True
+                return
+            if size == 0:
+                raise self._complaint_at_start() or MatchLostError(self._how_it_ended())
+            if error := self._complaint_at_start():
+                raise error
+        complaints = _COMPLAINT.findall(self.console_tail())
+        raise GameError(complaints[-1]) if complaints else MatchLostError("The engine has hung.")
+
+    def _complaint_at_start(self) -> GameError | None:
+        """After an error the engine idles for ever. Until it speaks, no player can fake one."""
+        found = None if self._has_spoken else _COMPLAINT.search(self.console_tail())
+        return GameError(found[1].strip().rstrip(".")) if found else None
+
+    def _how_it_ended(self) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(1)
+        code = self.process.returncode or 0
+        if code < 0:
+            return f"The engine was killed ({signal.strsignal(-code)})."
+        last_words = self.console_tail().strip().splitlines()[-1:]
+        caught = re.findall(r"Received signal (\d+)", self.console_tail())
+        if caught and int(caught[-1]) in signal.valid_signals():
+            return f"The engine was killed ({signal.strsignal(int(caught[-1]))})."
+        return f"The engine stopped with status {code}. Its last words: {last_words!s:.200}."
+
+
+def as_text(data: bytes) -> str:
+    return data.partition(b"\0")[0].decode("latin-1")

@@ -1,0 +1,101 @@
+"""The messages between fraglab and the shim, as shim/shim.h lays them out."""
+
+from enum import IntEnum, IntFlag
+from typing import Annotated
+
+import numpy as np
+
+from fraglab.compiled import I32, U8, Array, Struct
+from fraglab.game.limits import MOST_ITEMS
+
+MOST_CLIENTS = 64
+MOST_ARGUMENTS = 15
+DATA_BYTES = 1024
+PASS = -2  # the answer that leaves it to the game
+ANY_RANGE = (1 << 31) - 1
+
+
+class Topic(IntEnum):
+    WEAPON = 0
+    ITEM = 1
+    FRAME = 2  # the answer is when to ask again, and its data is each client's Duty
+    LOG = 3
+    FLAGS = 4
+    GAME_ERROR = 5
+    RESULT = 6  # of a call
+
+
+class Duty(IntFlag):
+    """The decisions of a bot that fraglab takes over."""
+
+    WEAPONS = 1
+    LONG_TERM_ITEMS = 2
+    DETOURS = 4
+    ORDERS = 8
+    SHARES_ITEMS = 16  # the game may still send it for an item that fraglab does not know
+
+
+class FlagStatus(IntEnum):
+    HOME = 0
+    CARRIED = 1
+    DROPPED = 2
+
+
+class Head(Struct):
+    topic: I32
+    game: I32  # counts the maps started
+    time_ms: I32
+    flags: Annotated[Array[I32], 2]  # a FlagStatus for each side
+    client: I32
+    value: I32  # the game's own weapon, a detour's range, or a call's result
+    count: I32  # of items or players
+
+
+class SurveyedItem(Struct):
+    kind: I32
+    dropped: I32
+    travel_time: I32
+    onward_time: I32  # from the item to the bot's goal
+    avoid_ms: I32
+
+
+class Choice(Struct):
+    """A question about a weapon or an item."""
+
+    head: Head
+    inventory: Annotated[Array[I32], 256]
+    goal_time: I32
+    items: Annotated[Array[SurveyedItem], MOST_ITEMS]
+
+
+class Reply(Struct):
+    is_call: I32
+    value: I32  # the answer, or the call's number
+    pointers: I32  # a bit for each argument that is an offset into `data`
+    arguments: Annotated[Array[I32], MOST_ARGUMENTS]
+    data: Annotated[Array[U8], DATA_BYTES]
+
+
+_STATE = 8  # where the game's player state begins
+_PLAYER_FIELDS = {
+    "chat": ("i4", 0),  # a bot's handle; 0 for a person
+    "hurt_carrier_ms": ("i4", 4),
+    "move_type": ("i4", _STATE + 4),
+    "origin": ("3f4", _STATE + 20),
+    "shown_client": ("i4", _STATE + 140),  # another's, for a spectator who follows them
+    "weapon": ("i4", _STATE + 144),
+    "score": ("i4", _STATE + 248),
+    "team": ("i4", _STATE + 260),  # 0 absent, 1 red, 2 blue, 3 watching
+    "flags": ("2i4", _STATE + 340),  # not 0 for a flag that is carried
+}
+PLAYER = np.dtype(
+    {
+        "names": list(_PLAYER_FIELDS),
+        "formats": [layout for layout, _ in _PLAYER_FIELDS.values()],
+        "offsets": [offset for _, offset in _PLAYER_FIELDS.values()],
+        "itemsize": _STATE + 440,
+    }
+)
+DATA_AT = Head.dtype.itemsize
+PLAYERS_AT = DATA_AT + DATA_BYTES
+LONGEST_MESSAGE = max(Choice.dtype.itemsize, PLAYERS_AT + MOST_CLIENTS * PLAYER.itemsize)

@@ -1,0 +1,81 @@
+/* The socket to fraglab. One question is open at a time. */
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "shim.h"
+
+struct question question;
+struct reply reply;
+
+static struct pollfd peer = {.fd = -1, .events = POLLIN};
+static int patience_ms; /* negative: wait for ever */
+static enum { READY, ASKING, OVERDUE, CLOSED } state = CLOSED;
+
+/* The shim is preloaded, so this runs before the engine does. */
+__attribute__((constructor)) static void open_link(void) {
+    if (!getenv("FRAGLAB_SOCKET"))
+        return;
+    peer.fd = atoi(getenv("FRAGLAB_SOCKET"));
+    patience_ms = atoi(getenv("FRAGLAB_PATIENCE_MS"));
+    state = READY;
+    if (!atoi(getenv("FRAGLAB_OUTLIVES"))) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (poll(&peer, 1, 0) > 0) /* fraglab died before that took hold */
+            _exit(1);
+    }
+}
+
+static bool receive(int wait_ms) {
+    if (wait_ms >= 0 && poll(&peer, 1, wait_ms) <= 0) {
+        state = OVERDUE;
+        return false;
+    }
+    ssize_t size;
+    do
+        size = recv(peer.fd, &reply, sizeof reply, 0);
+    while (size < 0 && errno == EINTR);
+    if (size <= 0)
+        state = CLOSED;
+    return size > 0;
+}
+
+/* Once fraglab has kept the game waiting, it is asked nothing until its late reply shows that it
+ * is back. That reply is out of date, and is thrown away. */
+bool link_is_ready(void) {
+    if (state == OVERDUE && receive(0))
+        state = READY;
+    return state == READY;
+}
+
+static void make_call(void) {
+    intptr_t arguments[MOST_ARGUMENTS];
+    memcpy(question.data, reply.data, DATA_BYTES);
+    for (int i = 0; i < MOST_ARGUMENTS; i++)
+        arguments[i] = reply.arguments[i] + (reply.pointers >> i & 1 ? AT(question.data) : 0);
+    question.value = call_engine(reply.value, arguments);
+}
+
+int32_t ask(enum topic topic, const void *end_of_question) {
+    if (!link_is_ready())
+        return PASS;
+    state = ASKING;
+    for (;;) {
+        question.topic = topic;
+        send(peer.fd, &question, AT(end_of_question) - AT(&question), MSG_NOSIGNAL);
+        if (!receive(patience_ms))
+            return PASS;
+        if (!reply.is_call)
+            break;
+        make_call();
+        topic = RESULT;
+        end_of_question = question.players;
+    }
+    state = READY;
+    return reply.value;
+}

@@ -1,0 +1,224 @@
+/* The engine loads this as its game. It loads the real game, and watches the calls both ways. */
+#include "shim.h"
+
+#include <dlfcn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { INIT = 0, CLIENT_CONNECT = 2, RUN_FRAME = 8 }; /* from the engine to the game */
+enum {                                                /* from the game to the engine */
+    FAIL = 1,
+    READ_SETTING = 6,
+    WRITE_FILE = 12,
+    LOCATE_DATA = 15,
+    SET_CONFIG_STRING = 18,
+    LINK_ENTITY = 30,
+    ALLOCATE_BOT = 34,
+    ALLOCATE_CHAT = 507,
+    QUEUE_MESSAGE = 509,
+    SEND_CHAT = 516,
+    ALLOCATE_GOALS = 546,
+    CHOOSE_WEAPON = 558,
+    ALLOCATE_WEAPONS = 561,
+};
+enum { FLAG_STATUS = 23, CHAT_MESSAGE = 1 };
+enum { HEALTH = 46, ATTACKER = 68, RED_FLAG = 85, BLUE_FLAG = 86 }; /* in a player's state */
+enum duty { WEAPONS = 1, LONG_TERM_ITEMS = 2, DETOURS = 4, ORDERS = 8, SHARES_ITEMS = 16 };
+
+typedef intptr_t (*system_call)(intptr_t number, ...);
+
+struct bot bots[MOST_CLIENTS];
+
+static system_call engine;
+static intptr_t (*game)(int command, ...);
+static struct {
+    const char *states;
+    size_t stride;
+    int count;
+    int joining; /* the handles allocated next are this client's */
+    int32_t health[MOST_CLIENTS], hurt_carrier_ms[MOST_CLIENTS];
+} clients;
+static int32_t wake_ms;
+
+intptr_t call_engine(intptr_t number, const intptr_t *a) {
+    return engine(number, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11],
+                  a[12], a[13], a[14]);
+}
+
+static const int32_t *state_of(int client) {
+    return (const int32_t *)(clients.states + client * clients.stride);
+}
+
+static int32_t tell(enum topic topic, const char *text) {
+    if (!link_is_ready())
+        return PASS;
+    snprintf(question.data, DATA_BYTES, "%s", text);
+    for (int client = 0; client < clients.count; client++) {
+        struct player *player = &question.players[client];
+        player->chat = bots[client].chat;
+        player->hurt_carrier_ms = clients.hurt_carrier_ms[client];
+        memcpy(player->state, state_of(client), sizeof player->state);
+    }
+    question.count = clients.count;
+    return ask(topic, &question.players[clients.count]);
+}
+
+/* The client that owns a handle, if fraglab has taken over that duty of its. Otherwise -1. */
+#define DELEGATE(handle, value, duty) delegate(offsetof(struct bot, handle), value, duty)
+static int delegate(size_t handle, int32_t value, enum duty duty) {
+    for (int client = 0; client < clients.count; client++)
+        if (bots[client].duties & duty && *(int32_t *)((char *)&bots[client] + handle) == value)
+            return link_is_ready() ? client : -1;
+    return -1;
+}
+
+/* A player can make the console print anything, but each line of the log begins with the game's
+ * own words, after its clock. */
+static void read_log(const char *line) {
+    line += strspn(line, " 0123456789:");
+    if (!strncmp(line, "Kill: ", 6) || !strncmp(line, "Item: ", 6))
+        tell(LOG, line);
+}
+
+/* The game does not log damage. A loss of 1 is only surplus health wearing off. */
+static void watch_carriers(void) {
+    for (int client = 0; client < clients.count; client++) {
+        const int32_t *state = state_of(client);
+        int32_t attacker = state[ATTACKER], loss = clients.health[client] - state[HEALTH];
+        bool is_carrier = state[RED_FLAG] || state[BLUE_FLAG];
+        if (is_carrier && loss > 1 && attacker != client && (unsigned)attacker < MOST_CLIENTS)
+            clients.hurt_carrier_ms[attacker] = question.time_ms;
+        clients.health[client] = state[HEALTH];
+    }
+}
+
+static void welcome(int client) {
+    if (client >= 0) {
+        clients.joining = client;
+        bots[client] = (struct bot){0};
+    }
+}
+
+static intptr_t choose_weapon(const intptr_t *a) {
+    int32_t own = call_engine(CHOOSE_WEAPON, a);
+    int client = DELEGATE(weapons, a[0], WEAPONS);
+    if (client < 0)
+        return own;
+    question.client = client;
+    question.value = own;
+    memcpy(question.inventory, (void *)a[1], sizeof question.inventory);
+    int32_t choice = ask(WEAPON, question.items);
+    return choice == PASS ? own : choice;
+}
+
+static intptr_t choose_goal(intptr_t number, const intptr_t *a) {
+    bool is_detour = number == CHOOSE_NEARBY_ITEM;
+    int client = DELEGATE(goals, a[0], is_detour ? DETOURS : LONG_TERM_ITEMS);
+    int32_t chose =
+        client < 0 ? PASS : choose_item(client, a, is_detour, bots[client].duties & SHARES_ITEMS);
+    return chose == PASS ? call_engine(number, a) : chose;
+}
+
+static intptr_t intercept(intptr_t number, ...) {
+    intptr_t a[MOST_ARGUMENTS];
+    va_list list;
+    va_start(list, number);
+    for (int i = 0; i < MOST_ARGUMENTS; i++)
+        a[i] = va_arg(list, intptr_t);
+    va_end(list);
+
+    switch ((int32_t)number) {
+    case CHOOSE_WEAPON:
+        return choose_weapon(a);
+    case CHOOSE_LONG_TERM_ITEM:
+    case CHOOSE_NEARBY_ITEM:
+        return choose_goal(number, a);
+    case QUEUE_MESSAGE: /* a bot that fraglab leads hears no other orders */
+        if ((int32_t)a[1] == CHAT_MESSAGE && DELEGATE(chat, a[0], ORDERS) >= 0)
+            return 0;
+        break;
+    case SEND_CHAT: /* and gives none */
+        if (DELEGATE(chat, a[0], ORDERS) >= 0)
+            return 0;
+        break;
+    case ALLOCATE_BOT: {
+        int32_t client = call_engine(number, a);
+        welcome(client);
+        return client;
+    }
+    case ALLOCATE_CHAT:
+        return bots[clients.joining].chat = call_engine(number, a);
+    case ALLOCATE_GOALS:
+        return bots[clients.joining].goals = call_engine(number, a);
+    case ALLOCATE_WEAPONS:
+        return bots[clients.joining].weapons = call_engine(number, a);
+    case LOCATE_DATA:
+        clients.states = (const char *)a[3];
+        clients.stride = (int32_t)a[4];
+        clients.count = ENGINE(READ_SETTING, AT("sv_maxclients"));
+        break;
+    case LINK_ENTITY:
+        watch_carriers();
+        break;
+    case SET_CONFIG_STRING:
+        if ((int32_t)a[0] == FLAG_STATUS && strlen((char *)a[1]) == 2) {
+            for (int side = 0; side < 2; side++)
+                question.flags[side] = ((char *)a[1])[side] - '0';
+            tell(FLAGS, "");
+            wake_ms = 0;
+        }
+        break;
+    case WRITE_FILE:
+        read_log((const char *)a[0]);
+        break;
+    case FAIL:
+        tell(GAME_ERROR, (const char *)a[0]);
+        break;
+    }
+    return call_engine(number, a);
+}
+
+/* The answer is when to ask again, and brings each bot's duties. */
+static void end_frame(void) {
+    int32_t answer = question.time_ms < wake_ms ? PASS : tell(FRAME, "");
+    if (answer == PASS)
+        return;
+    wake_ms = answer;
+    for (int client = 0; client < clients.count; client++)
+        bots[client].duties = reply.data[client];
+}
+
+/* Called for each map. The game expects to start from zeros, so it is loaded afresh. */
+__attribute__((visibility("default"))) void dllEntry(system_call to_engine) {
+    static void *module;
+    if (module)
+        dlclose(module);
+    module = dlopen(getenv("FRAGLAB_GAME"), RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
+    void (*enter)(system_call) = module ? dlsym(module, "dllEntry") : NULL;
+    game = enter ? dlsym(module, "vmMain") : NULL;
+    if (!game) {
+        fprintf(stderr, "ERROR: %s\n", dlerror());
+        exit(1);
+    }
+    engine = to_engine;
+    memset(bots, 0, sizeof bots);
+    memset(&clients, 0, sizeof clients);
+    question.game++;
+    question.flags[0] = question.flags[1] = wake_ms = 0;
+    enter(intercept);
+}
+
+__attribute__((visibility("default"))) intptr_t vmMain(int command, int a, int b, int c) {
+    if (command == INIT || command == RUN_FRAME)
+        question.time_ms = a;
+    if (command == INIT)
+        b = atoi(getenv("FRAGLAB_SEED")) + question.game;
+    if (command == CLIENT_CONNECT)
+        welcome(a);
+    intptr_t result = game(command, a, b, c);
+    if (command == RUN_FRAME)
+        end_frame();
+    return result;
+}

@@ -1,0 +1,83 @@
+/* The shim stands between the engine and the game module. It puts the bots' questions to fraglab
+ * and carries out the answers. It decides nothing. protocol.py mirrors the messages below. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    MOST_CLIENTS = 64,
+    MOST_ITEMS = 640,
+    MOST_ARGUMENTS = 15,
+    INVENTORY_SLOTS = 256,
+    DATA_BYTES = 1024,
+    PLAYER_STATE_INTS = 110,
+};
+
+enum topic { WEAPON, ITEM, FRAME, LOG, FLAGS, GAME_ERROR, RESULT };
+enum { PASS = -2 }; /* the answer that leaves it to the game */
+enum { CHOOSE_LONG_TERM_ITEM = 535, CHOOSE_NEARBY_ITEM = 536 };
+
+struct item {
+    int32_t kind, dropped;
+    int32_t travel_time, onward_time; /* to the item, and from there to the bot's goal */
+    int32_t avoid_ms;
+};
+
+struct player {
+    int32_t chat; /* a bot's handle; 0 for a person */
+    int32_t hurt_carrier_ms;
+    int32_t state[PLAYER_STATE_INTS];
+};
+
+struct question {
+    int32_t topic, game, time_ms;
+    int32_t flags[2];
+    int32_t client;
+    int32_t value; /* the game's own weapon, a detour's range, or a call's result */
+    int32_t count; /* of items or players */
+    union {
+        struct {
+            int32_t inventory[INVENTORY_SLOTS];
+            int32_t goal_time;
+            struct item items[MOST_ITEMS];
+        };
+        struct {
+            char data[DATA_BYTES];
+            struct player players[MOST_CLIENTS];
+        };
+    };
+};
+
+/* An answer, or a call to make in the engine before the answer comes. */
+struct reply {
+    int32_t is_call;
+    int32_t value;    /* the answer, or the call's number */
+    int32_t pointers; /* a bit for each argument that is an offset into `data` */
+    int32_t arguments[MOST_ARGUMENTS];
+    char data[DATA_BYTES];
+};
+
+struct bot {
+    int32_t chat, goals, weapons; /* the engine's handles */
+    int32_t last_area;
+    uint8_t duties;
+};
+
+/* link.c */
+extern struct question question;
+extern struct reply reply;
+bool link_is_ready(void);
+int32_t ask(enum topic topic, const void *end_of_question);
+
+/* items.c */
+int32_t choose_item(int client, const intptr_t *arguments, bool is_detour, bool shares_choice);
+
+/* shim.c */
+extern struct bot bots[MOST_CLIENTS];
+intptr_t call_engine(intptr_t number, const intptr_t *arguments);
+
+/* The engine reads every argument as pointer-sized. */
+#define ENGINE(number, ...) call_engine(number, (intptr_t[MOST_ARGUMENTS]){__VA_ARGS__})
+#define AT(pointer) ((intptr_t)(pointer))

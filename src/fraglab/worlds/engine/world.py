@@ -1,0 +1,135 @@
+"""The real game as a World. Each match has an engine of its own, with networking off."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from fraglab.game.result import MatchResult
+from fraglab.game.rules import FRAME_MS, Side
+from fraglab.maps.catalogue import MapSource
+from fraglab.teams.catalogue import BUILT_IN_TEAMS
+from fraglab.worlds.engine import calls
+from fraglab.worlds.engine.chronicle import Chronicle
+from fraglab.worlds.engine.coach import Coach, add_bot, bot_name
+from fraglab.worlds.engine.cores import one_free_core
+from fraglab.worlds.engine.home import UnplayableInEngineError, check_map, item_names
+from fraglab.worlds.engine.install import Install, find_install
+from fraglab.worlds.engine.link import GameError, Link, News
+from fraglab.worlds.engine.process import Launch, running
+from fraglab.worlds.engine.protocol import Topic
+from fraglab.worlds.world import Entry, Fixture, turn_order
+
+JOINING_MS = 2000
+LEADERS_LOOK_MS = 10_000  # besides when a flag moves, and when they mean to speak
+NO_LIMITS = {"timelimit": 0, "capturelimit": 0, "fraglimit": 0}
+
+
+class RealGame:
+    def __init__(self, world: str, game_dirs: Sequence[Path], extra_weapons: bool = False) -> None:
+        self.install, self.extra_weapons = find_install(world, game_dirs), extra_weapons
+        self._proven: set[MapSource] = set()
+        self._links: set[Link] = set()
+        self._is_abandoned = False
+
+    def prepare(self, source: MapSource) -> None:
+        """Plays a moment on the map. That also compiles every decision."""
+        if source in self._proven:
+            return
+        check_map(self.install, source)
+        first, second = (Entry(BUILT_IN_TEAMS["rush"], side, size=1, skill=4) for side in Side)
+        try:
+            self.play(Fixture(source, (first, second), FRAME_MS, (0,)))
+        except GameError as error:
+            reason = f"crashes the game's server ({error.complaint})"
+            raise UnplayableInEngineError(source.name, reason) from error
+        source.blueprint()  # the game would go on without flags
+        self._proven.add(source)
+
+    def play(self, fixture: Fixture) -> MatchResult:
+        with self.live_match(fixture) as match:
+            match.advance()
+            return match.result()
+
+    @contextmanager
+    def live_match(self, fixture: Fixture) -> Iterator["LiveMatch"]:
+        random = np.random.default_rng(fixture.seed)
+        launch = Launch(
+            self.install,
+            [fixture.map],
+            seed=int(random.integers(1 << 30)),
+            settings={"sv_maxclients": sum(entry.size for entry in fixture.entries), **NO_LIMITS},
+            extra_weapons=self.extra_weapons,
+        )
+        with one_free_core(), running(launch) as link:
+            self._links.add(link)
+            try:
+                if self._is_abandoned:
+                    link.process.kill()
+                yield LiveMatch(link, launch, fixture, turn_order(fixture, random).tolist())
+            finally:
+                self._links.remove(link)
+
+    def abandon(self) -> None:
+        self._is_abandoned = True
+        for link in self._links.copy():
+            link.process.kill()
+
+
+class LiveMatch:
+    """Between calls, the engine waits at the end of a frame, which `news` describes."""
+
+    def __init__(self, link: Link, launch: Launch, fixture: Fixture, order: list[int]) -> None:
+        self.link, self._fixture = link, fixture
+        self.news = self._next_frame()
+        self.clients = self._join(order)  # by player number
+        self._start_ms, stands = self.news.time_ms, flag_stands(link, launch.install)
+        self._coach = Coach(link, fixture.entries, stands, launch.extra_weapons)
+        numbers = {client.number: player for player, client in enumerate(self.clients)}
+        self._chronicle = Chronicle(link, stands, self._start_ms, numbers)
+
+    @property
+    def time_ms(self) -> int:
+        return self.news.time_ms - self._start_ms
+
+    def advance(self, until_ms: int | None = None) -> None:
+        end_ms = self._start_ms + (self._fixture.duration_ms if until_ms is None else until_ms)
+        while self.news.time_ms < end_ms:
+            wake_ms = min(self.news.time_ms + LEADERS_LOOK_MS, end_ms)
+            self._coach.answer_frame(self.news, self.clients, wake_ms)
+            while (news := self.link.listen()).topic != Topic.FRAME:
+                self._chronicle.note(news)
+                self.link.answer()
+            self.news = news
+            self.clients = [replace(c, state=news.players[c.number]) for c in self.clients]
+
+    def result(self) -> MatchResult:
+        first, second = self._fixture.entries
+        return MatchResult((first.size, second.size), self.time_ms, self._chronicle.events)
+
+    def _next_frame(self) -> News:
+        while (news := self.link.listen()).topic != Topic.FRAME:
+            self.link.answer()
+        return news
+
+    def _join(self, order: list[int]) -> list[calls.Client]:
+        seats = [(entry, seat) for entry in self._fixture.entries for seat in range(entry.size)]
+        for player in order:
+            add_bot(self.link, *seats[player])
+        wanted = [(bot_name(entry.side, seat), entry.side) for entry, seat in seats]
+        for _ in range(JOINING_MS // FRAME_MS):
+            self.link.answer(0)
+            self.news = self._next_frame()
+            joined = {(c.name, c.side): c for c in calls.clients(self.link, self.news)}
+            if joined.keys() == set(wanted):
+                return [joined[key] for key in wanted]
+        why = re.findall(r"(?:Fatal|Error): (.+)", self.link.console_tail())[:1]
+        count = len(joined.keys() & set(wanted))
+        raise GameError("; ".join([f"{count} of {len(wanted)} bots joined their side", *why]))
+
+
+def flag_stands(link: Link, install: Install) -> list[calls.Stand]:
+    return [calls.stand_of(link, item_names(install.data)[side]) for side in Side]
