@@ -1,13 +1,27 @@
 import os
+import shutil
+import subprocess
 
 import pytest
 from hypothesis import settings
 
 from fraglab.errors import UserError
+from fraglab.experiments.checkup import check_machine
 from fraglab.maps.catalogue import find_map
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+def go_without(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path_factory, monkeypatch):
+    """Logs and the client's settings go here, and not among the developer's."""
+    for name in ("XDG_STATE_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(tmp_path_factory.mktemp(name)))
 
 
 @pytest.fixture(scope="session")
@@ -15,5 +29,23 @@ def openarena():
     try:
         find_map("ps37ctf2")
     except UserError:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("OpenArena is not installed: apt-get install --no-install-recommends openarena")
+        go_without("OpenArena is not installed: apt-get install --no-install-recommends openarena")
+
+
+@pytest.fixture(scope="session")
+def real_game(openarena):
+    for finding in check_machine([]):
+        if not finding.ok:
+            go_without(finding.detail)
+
+
+@pytest.fixture
+def screen(real_game, monkeypatch):
+    if not shutil.which("Xvfb"):
+        go_without("The client needs a virtual screen: apt-get install xvfb libgl1-mesa-dri")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+        yield
+        server.terminate()

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from fraglab import __version__
-from fraglab.cli import bench, evolve, maps, match, resume, teams
+from fraglab.cli import bench, doctor, evolve, maps, match, play, resume, serve, teams
 from fraglab.cli.output import show_log_messages
 from fraglab.errors import UserError
 
@@ -18,8 +18,11 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.add_typer(evolve.app, name="evolve")
 app.command()(resume.resume)
 app.command()(match.match)
+app.command()(serve.serve)
+app.command()(play.play)
 app.add_typer(maps.app, name="maps")
 app.add_typer(teams.app, name="teams")
+app.command()(doctor.doctor)
 app.command()(bench.bench)
 
 

@@ -10,12 +10,17 @@ app = typer.Typer()
 
 
 @app.callback(invoke_without_command=True)
-def maps(game_dirs: options.GameDirs = None, as_json: options.Json = False) -> None:
+def maps(
+    world: options.World = None, game_dirs: options.GameDirs = None, as_json: options.Json = False
+) -> None:
     """List the maps, and which of them can host capture the flag."""
     from fraglab.cli.progress import ProgressDisplay
+    from fraglab.experiments.settings import GameSettings
+    from fraglab.experiments.venue import open_world
+    from fraglab.files.documents import validate
     from fraglab.maps.catalogue import list_maps
-    from fraglab.worlds.arena.level_cache import why_unplayable
 
+    judge = open_world(validate(GameSettings, options.given(game_dirs, world=world), "Options"))
     sources, unreadable = list_maps(game_dirs or [])
     for problem in unreadable:
         notice(problem)
@@ -23,7 +28,7 @@ def maps(game_dirs: options.GameDirs = None, as_json: options.Json = False) -> N
     with ProgressDisplay() as progress:
         for source in sources.values():
             try:
-                reason = why_unplayable(source)
+                reason = judge.why_unplayable(source)
             except UserError as error:
                 reason = str(error)
             rows.append(

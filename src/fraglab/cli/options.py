@@ -20,7 +20,7 @@ World = Annotated[
 ExtraWeapons = Annotated[
     bool | None, option("Allow OpenArena's own weapons and items.", "--extra-weapons")
 ]
-Size = Annotated[int | None, option("Players a side, 1 to 16.", default=6)]
+Size = Annotated[int | None, option("Players a side, 1 to 16; in the real game, to 12.", default=6)]
 Skill = Annotated[int | None, option("The bots' skill, 1 to 5.", default=4)]
 OpponentSkill = Annotated[int | None, option("The second team's skill, if it is to differ.")]
 Minutes = Annotated[float | None, option("Game time of each match.", default=10)]
@@ -37,6 +37,17 @@ GameDirs = Annotated[
         envvar="FRAGLAB_GAME_DIR",
     ),
 ]
+
+# For servers
+HostWorld = Annotated[
+    str | None, option("openarena, or quake3 on retail data.", default="openarena")
+]
+Rotation = Annotated[
+    list[str] | None, option("A real map. Repeat it for a rotation.", "--map", default="ps37ctf2")
+]
+Games = Annotated[int | None, option("Stop after this many games.", min=1)]
+HostSeed = Annotated[int | None, option("Seeds the game's chances.", default="random")]
+OneWorker = Annotated[int | None, option("A server is one engine.", hidden=True)]
 
 
 def given(game_dirs: list[Path] | None, **options: object) -> dict[str, object]:

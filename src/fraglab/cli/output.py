@@ -39,6 +39,10 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         print("  ".join(cells).rstrip())
 
 
+def clock(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
 def share_in_words(summary: Mapping[str, Any]) -> str:
     first, second = summary["teams"]
     minutes = summary["game_seconds"] / 60

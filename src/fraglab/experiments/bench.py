@@ -1,4 +1,4 @@
-"""Measures the arena's speed, start-up time and memory."""
+"""Measures both worlds' speed, and the arena's start-up time and memory."""
 
 import multiprocessing
 import os
@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from fraglab.errors import UserError
 from fraglab.experiments.progress import Progress, silent
 from fraglab.experiments.series import play_series
 from fraglab.experiments.settings import MatchSettings
@@ -25,7 +26,7 @@ REPEATS = 3  # each figure is the median of this many
 
 
 def measure(
-    settings: MatchSettings, workers: int | None, cold: bool, progress: Progress
+    settings: MatchSettings, engine_world: str, workers: int | None, cold: bool, progress: Progress
 ) -> dict[str, Any]:
     """Speeds are game seconds per wall second."""
     workers = workers or usable_cores()
@@ -51,6 +52,10 @@ def measure(
         "start_seconds": lambda: _time_command(short_match),
         "help_seconds": lambda: _time_command(["--help"]),
     }
+    engine = settings.model_copy(update={"world": engine_world, "matches": 1})
+    if not (why_no_engine := _why_no_engine(engine)):
+        trials["engine_speed"] = lambda: _speed(engine, networks, 1)
+        trials["engine_stock_speed"] = lambda: _speed(engine, stock, 1)
     samples: dict[str, list[float]] = {name: [] for name in trials}
     for done, name in enumerate(
         list(trials) * REPEATS
@@ -58,16 +63,30 @@ def measure(
         samples[name].append(trials[name]())
         progress("Measuring", done + 1, REPEATS * len(trials))
     figures = {name: median(values) for name, values in samples.items()}
+    if not why_no_engine:
+        figures["engine_kept"] = figures["engine_speed"] / figures["engine_stock_speed"]
+        figures["arena_to_engine"] = figures["speed"] / figures["engine_speed"]
     return {
         "map": settings.map,
         "size": settings.size,
         "workers": workers,
+        "engine_world": engine_world,
+        "why_no_engine": why_no_engine,
+        **dict.fromkeys(("engine_speed", "engine_stock_speed", "engine_kept", "arena_to_engine")),
         **figures,
         "frame_microseconds": FRAME_MS * 1000 / figures["speed"],
         "scaling": figures["workers_speed"] / figures["processes_speed"],
         "peak_megabytes": _peak_megabytes(),
         "first_start_seconds": _time_first_start(short_match, progress) if cold else None,
     }
+
+
+def _why_no_engine(settings: MatchSettings) -> str | None:
+    try:
+        Venue(settings, [settings.map], 1).prepare()
+    except UserError as error:
+        return str(error)
+    return None
 
 
 def _untrained_team(settings: MatchSettings) -> Team:

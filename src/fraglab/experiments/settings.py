@@ -6,12 +6,16 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from fraglab.files.documents import Document
-from fraglab.game.limits import MOST_MINUTES, MOST_PER_SIDE
+from fraglab.game.limits import MOST_MINUTES, MOST_PER_REAL_SIDE, MOST_PER_SIDE
+from fraglab.game.rules import Side
+from fraglab.teams.team import Team
+from fraglab.worlds.world import Entry
 
 FORMAT_VERSION = 1
 DEFAULT_MAP, DEFAULT_REAL_MAP = "bastion", "ps37ctf2"
 
 Skill = Annotated[int, Field(ge=1, le=5)]
+Seed = Annotated[int, Field(ge=0, lt=1 << 63)]
 
 
 def _split_commas(value: Any) -> Any:
@@ -25,14 +29,13 @@ def _listed(value: Any) -> Any:
 Names = Annotated[list[str], BeforeValidator(_listed)]
 
 
-class PlaySettings(Document):
+class GameSettings(Document):
     world: Literal["arena", "quake3", "openarena"] = "arena"
     extra_weapons: bool = False
     size: int = Field(default=6, ge=1, le=MOST_PER_SIDE)
     skill: Skill = 4
     opponent_skill: Skill | None = None  # the same as `skill`
-    minutes: float = Field(default=10, ge=0.01, le=MOST_MINUTES)
-    seed: int = Field(default=1, ge=0, lt=1 << 63)
+    seed: Seed = 1
     game_dirs: Names = Field(default=[])
 
     @model_validator(mode="before")
@@ -43,14 +46,27 @@ class PlaySettings(Document):
         return dict.fromkeys({"map", "maps"} & cls.model_fields.keys(), DEFAULT_REAL_MAP) | fields
 
     @model_validator(mode="after")
-    def _has_the_weapons(self) -> Self:
+    def _suits_the_world(self) -> Self:
         if self.extra_weapons and self.world != "openarena":
             raise ValueError("only the world 'openarena' has extra weapons.")
+        if self.size > MOST_PER_REAL_SIDE and self.world != "arena":
+            raise ValueError(f"the real game has memory for only {MOST_PER_REAL_SIDE} bots a side.")
         return self
 
     @property
     def game_folders(self) -> list[Path]:
         return [Path(folder) for folder in self.game_dirs]
+
+    def entries(self, teams: tuple[Team, Team], side: Side) -> tuple[Entry, Entry]:
+        """`side` is the first team's."""
+        return (
+            Entry(teams[0], side, self.size, self.skill),
+            Entry(teams[1], Side(1 - side), self.size, self.opponent_skill or self.skill),
+        )
+
+
+class PlaySettings(GameSettings):
+    minutes: float = Field(default=10, ge=0.01, le=MOST_MINUTES)
 
     @property
     def duration_ms(self) -> int:

@@ -4,19 +4,19 @@ import logging
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from enum import IntEnum
 from typing import Self
 
-from fraglab.experiments.settings import PlaySettings
+from fraglab.experiments.settings import GameSettings, PlaySettings
 from fraglab.game.result import MatchResult
 from fraglab.game.rules import Side
 from fraglab.maps.catalogue import find_map
 from fraglab.teams.team import Team
 from fraglab.worlds.arena.world import Arena
 from fraglab.worlds.engine.world import RealGame
-from fraglab.worlds.world import Entry, Fixture, MatchLostError, World
+from fraglab.worlds.world import Fixture, MatchLostError, World
 
 QUEUED_PER_WORKER = 4
 
@@ -36,7 +36,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def open_world(settings: PlaySettings) -> World:
+def open_world(settings: GameSettings) -> World:
     if settings.world == "arena":
         return Arena()
     return RealGame(settings.world, settings.game_folders, settings.extra_weapons)
@@ -71,18 +71,10 @@ class Venue:
         self, teams: tuple[Team, Team], purpose: Purpose, number: int, run: int = 0
     ) -> Fixture:
         """Match `number` of a series. Sides alternate, and the maps take two matches each."""
-        settings, side = self.settings, Side(number % 2)
+        settings = self.settings
         return Fixture(
             map=self.maps[number // 2 % len(self.maps)],
-            entries=(
-                Entry(teams[0], side, settings.size, settings.skill),
-                Entry(
-                    teams[1],
-                    Side(1 - side),
-                    settings.size,
-                    settings.opponent_skill or settings.skill,
-                ),
-            ),
+            entries=settings.entries(teams, Side(number % 2)),
             duration_ms=settings.duration_ms,
             seed=(purpose, run, number, settings.seed),
         )
@@ -94,9 +86,9 @@ class Venue:
             for fixture in fixtures:
                 pending.append(self._executor.submit(self._play, fixture))
                 if len(pending) >= QUEUED_PER_WORKER * self.workers:
-                    yield pending.popleft().result()
+                    yield _oldest_result(pending)
             while pending:
-                yield pending.popleft().result()
+                yield _oldest_result(pending)
         finally:
             for future in pending:
                 future.cancel()
@@ -112,3 +104,13 @@ class Venue:
             # A crash may have been the seed's doing.
             fixture = replace(fixture, seed=(*fixture.seed, 1))
         return self.world.play(fixture)
+
+
+def _oldest_result(pending: deque[Future[MatchResult]]) -> MatchResult:
+    """A later match's failure is raised at once, without waiting for the oldest to end."""
+    waiting = set(pending)
+    while pending[0] in waiting:
+        done, waiting = wait(waiting, return_when=FIRST_COMPLETED)
+        for future in done:
+            future.result()
+    return pending.popleft().result()

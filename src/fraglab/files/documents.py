@@ -20,6 +20,14 @@ class Document(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
+def decode(data: bytes, source: str) -> str:
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise UserError(f"{source} is not UTF-8 text. Save it as UTF-8.") from error
+
+
 def parse_toml(data: bytes, source: str) -> dict[str, Any]:
     return _parse(tomllib.loads, "TOML", data, source)
 
@@ -50,11 +58,8 @@ def validate(model: type[D], fields: Mapping[str, Any], source: str) -> D:
 
 
 def _parse(loads: Callable[[str], Any], language: str, data: bytes, source: str) -> dict[str, Any]:
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        fields = loads(data.decode("utf-16" if is_utf16 else "utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise UserError(f"{source} is not UTF-8 text. Save it as UTF-8.") from error
+        fields = loads(decode(data, source))
     except (ValueError, RecursionError) as error:
         raise UserError(f"{source} is not valid {language}: {error}.") from error
     if not isinstance(fields, dict):

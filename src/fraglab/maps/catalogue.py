@@ -20,6 +20,8 @@ SUFFIXES = (".toml", ".bsp", ".pk3")
 QUAKE3_BASE, OPENARENA_BASE = BASE_FOLDERS = ("baseq3", "baseoa")
 
 _INSTALLS = (  # weakest first
+    "/usr/share/games/quake3/baseq3",
+    "/usr/share/games/quake3-data/baseq3",
     "/usr/share/games/openarena/baseoa",
     "/usr/share/openarena/baseoa",
     "/Applications/OpenArena/baseoa",

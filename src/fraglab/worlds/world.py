@@ -45,6 +45,9 @@ class World(Protocol):
     def prepare(self, source: MapSource) -> None:
         """Do the slow work that a map needs, and raise UserError if it cannot be played."""
 
+    def why_unplayable(self, source: MapSource) -> str | None:
+        """It may be quicker than `prepare`."""
+
     def play(self, fixture: Fixture) -> MatchResult:
         """May be called from several threads at once."""
 

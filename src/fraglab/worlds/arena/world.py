@@ -10,7 +10,7 @@ from fraglab.game.rules import FRAME_MS
 from fraglab.maps.catalogue import MapSource
 from fraglab.worlds.arena.kickoff import new_match
 from fraglab.worlds.arena.level import Level
-from fraglab.worlds.arena.level_cache import load_level
+from fraglab.worlds.arena.level_cache import load_level, why_unplayable
 from fraglab.worlds.arena.state import Match
 from fraglab.worlds.arena.step import advance
 from fraglab.worlds.world import Fixture
@@ -62,6 +62,9 @@ class Arena:
 
     def prepare(self, source: MapSource) -> None:
         advance(self.level(source), Match(), 0, 0)  # compiles, or loads what was compiled before
+
+    def why_unplayable(self, source: MapSource) -> str | None:
+        return why_unplayable(source)
 
     def level(self, source: MapSource) -> Level:
         if source not in self._levels:

@@ -15,7 +15,7 @@ READ_NUMBER_SETTING, CONSOLE, READ_CONFIG_STRING, COULD_SEE = 6, 14, 19, 26
 TRAVEL_TIME, QUEUE_MESSAGE, NEXT_ITEM, AREA_OF = 316, 509, 539, 553
 
 APPEND, CHAT = 2, 1
-SCORES_AT, PLAYERS_AT = 6, 544  # config strings
+SERVER_INFO_AT, SCORES_AT, PLAYERS_AT = 0, 6, 544  # config strings
 USUAL_MOVES = 0x011C0FBE  # all but rocket jumps, and wading through lava or slime
 GOAL_BYTES, CONFIG_STRING_BYTES = 56, 1000
 SIDE_OF_TEAM = {1: Side.RED, 2: Side.BLUE}
@@ -41,15 +41,18 @@ class Client:
 
 
 def clients(link: Link, news: News) -> list[Client]:
-    """Everybody who has entered the game."""
+    """Everybody who is connected."""
     found = []
-    for number in np.flatnonzero(news.players["team"]).tolist():
-        state = news.players[number]
-        name = re.match(r"n\\([^\\]*)", config_string(link, PLAYERS_AT + number))
-        side = SIDE_OF_TEAM.get(int(state["team"])) if state["shown_client"] == number else None
-        plain_name = re.sub(r"\^[0-9A-Za-z]|[^ -~]", "", name[1]) if name else ""
-        found.append(Client(number, plain_name, bool(state["chat"]), side, state))
+    for number, state in enumerate(news.players):
+        if fields := info(link, PLAYERS_AT + number):
+            name = re.sub(r"\^[0-9A-Za-z]|[^ -~]", "", fields["n"])
+            side = SIDE_OF_TEAM.get(int(fields["t"]))
+            found.append(Client(number, name, bool(state["chat"]), side, state))
     return found
+
+
+def map_name(link: Link) -> str:
+    return info(link, SERVER_INFO_AT).get("mapname", "")
 
 
 def run_command(link: Link, command: str) -> None:
@@ -101,3 +104,9 @@ def give_order(link: Link, bot: Client, order: str) -> None:
 
 def _point(point: ArrayLike) -> bytes:
     return np.asarray(point, np.float32).tobytes()
+
+
+def info(link: Link, index: int) -> dict[str, str]:
+    """A config string of keys and values. The engine keeps backslashes out of both."""
+    words = config_string(link, index).removeprefix("\\").split("\\")
+    return dict(zip(words[::2], words[1::2], strict=False))

@@ -17,6 +17,8 @@ from fraglab.worlds.engine.protocol import MOST_CLIENTS, Duty, FlagStatus
 from fraglab.worlds.world import Entry
 
 CHARACTER = "sarge"
+# The engine drops a player who has too many unread messages, and each arrival makes several.
+BOTS_AT_ONCE, BETWEEN_ARRIVALS_MS = 4, 250
 
 
 def bot_name(side: Side, seat: int) -> str:
@@ -64,7 +66,7 @@ class Coach:
     def answer_frame(self, news: News, clients: Sequence[Client], wake_ms: int) -> None:
         """The engine will ask again at `wake_ms`, or sooner if a leader has something to say."""
         duties = bytearray(MOST_CLIENTS)
-        for client in filter(_is_ours, clients):
+        for client in filter(is_ours, clients):
             duties[client.number] = self._duties[self._seat(client)]
         for side in Side:
             if Duty.ORDERS in self._duties[side]:
@@ -98,7 +100,7 @@ class Coach:
             self._muster(members, self._stands[side])
             give_orders(leader, self._squad, random)
             for client, member in zip(members, self._squad.members, strict=True):
-                if _is_ours(client) and member.role != Role.NONE:
+                if is_ours(client) and member.role != Role.NONE:
                     calls.give_order(self._link, client, _words(member.role, side, clients))
         return leader.speak_at_ms
 
@@ -112,7 +114,7 @@ class Coach:
             )
 
 
-def _is_ours(client: Client) -> bool:
+def is_ours(client: Client) -> bool:
     return client.is_bot and client.name in SEAT_OF_NAME
 
 

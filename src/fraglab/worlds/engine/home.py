@@ -56,7 +56,10 @@ def check_map(install: Install, source: MapSource) -> None:
 
 
 class UnplayableInEngineError(UnplayableMapError):
-    consequence = "it cannot be played in the real game. 'fraglab maps --world quake3' lists the maps that can."
+    consequence = (
+        "it cannot be played in the real game. "
+        "'fraglab maps --world quake3' lists the maps that can."
+    )
 
 
 @cache

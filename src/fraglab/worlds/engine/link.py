@@ -91,6 +91,12 @@ class Link:
         players = self._inbox[PLAYERS_AT : PLAYERS_AT + count * PLAYER.itemsize].copy().view(PLAYER)
         return News(Topic(topic), game, time_ms, (red, blue), text, players)
 
+    def next_frame(self) -> News:
+        """Passes over any other news."""
+        while (news := self.listen()).topic != Topic.FRAME:
+            self.answer()
+        return news
+
     def answer(self, value: int = PASS, data: bytes = b"") -> None:
         self._send(_CALL.pack(False, value, 0, *[0] * MOST_ARGUMENTS, data))
 
@@ -114,9 +120,7 @@ class Link:
         return result, self._data[last:]
 
     def console_tail(self) -> str:
-        with self._console.open("rb") as file:
-            file.seek(max(file.seek(0, os.SEEK_END) - CONSOLE_TAIL_BYTES, 0))
-            return file.read().decode("ascii", "replace")
+        return _tail(self._console)
 
     @property
     def _data(self) -> bytes:
@@ -156,11 +160,24 @@ class Link:
         code = self.process.returncode or 0
         if code < 0:
             return f"The engine was killed ({signal.strsignal(-code)})."
-        last_words = self.console_tail().strip().splitlines()[-1:]
         caught = re.findall(r"Received signal (\d+)", self.console_tail())
         if caught and int(caught[-1]) in signal.valid_signals():
             return f"The engine was killed ({signal.strsignal(int(caught[-1]))})."
-        return f"The engine stopped with status {code}. Its last words: {last_words!s:.200}."
+        return f"The engine stopped with status {code}. Its last words: {last_words(self._console)}"
+
+
+def last_words(console: Path) -> str:
+    """The latest complaint, or else the last line."""
+    tail = _tail(console).strip()
+    lines = _COMPLAINT.findall(tail) or tail.splitlines() or ["nothing"]
+    return f"{lines[-1][:200]!r}."
+
+
+def _tail(console: Path) -> str:
+    with suppress(OSError), console.open("rb") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - CONSOLE_TAIL_BYTES, 0))
+        return file.read().decode("ascii", "replace")
+    return ""
 
 
 def as_text(data: bytes) -> str:

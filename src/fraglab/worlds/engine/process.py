@@ -61,15 +61,40 @@ def running(launch: Launch) -> Iterator[Link]:
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with ours:
             with theirs:
-                process = _start(launch, root, theirs.fileno(), console)
+                process = _start_server(launch, root, theirs.fileno(), console)
             try:
                 yield Link(ours, process, console, launch.seed)
             finally:
                 ours.close()
                 if launch.network:  # it tells its players, if it is asked nicely
                     stop(process)
-                process.kill()
-                process.wait()
+                else:
+                    process.kill()
+                    process.wait()
+
+
+def start(
+    command: Sequence[str],
+    root: Path,
+    console: Path,
+    environment: Mapping[str, str] | None = None,
+    *sockets: int,
+) -> subprocess.Popen[bytes]:
+    try:
+        console.parent.mkdir(parents=True, exist_ok=True)
+        with console.open("wb") as output:
+            return subprocess.Popen(
+                command,
+                cwd=root,
+                env={**os.environ, **(environment or {})},
+                stdin=subprocess.DEVNULL,
+                stdout=output,  # not a pipe, which would stop the game if we did
+                stderr=output,
+                pass_fds=sockets,
+                start_new_session=True,  # Ctrl-C is for us to act on
+            )
+    except OSError as error:
+        raise UserError(f"Cannot start the game: {error.filename}: {error.strerror}.") from error
 
 
 def stop(process: subprocess.Popen[bytes]) -> None:
@@ -77,11 +102,17 @@ def stop(process: subprocess.Popen[bytes]) -> None:
     with suppress(subprocess.TimeoutExpired):
         process.wait(GOODBYE_SECONDS)
     process.kill()
+    process.wait()
 
 
 def command_line(program: Path, base: str, settings: Mapping[str, object]) -> list[str]:
     """For the server or the client. The values must be our own words."""
-    game: dict[str, object] = {"com_basegame": base, "ttycon": 0}
+    game: dict[str, object] = {
+        "com_basegame": base,
+        "fs_basepath": DATA,
+        "fs_homepath": HOME,
+        "ttycon": 0,
+    }
     if base == OPENARENA_BASE:
         game |= {"com_standalone": 1, "com_protocol": 71, "com_legacyprotocol": 71}
     words = (("+set", name, str(value)) for name, value in {**game, **settings}.items())
@@ -117,18 +148,15 @@ def _config(launch: Launch) -> Iterator[str]:
     yield "vstr fraglab_map0"
 
 
-def _start(launch: Launch, root: Path, link: int, console: Path) -> subprocess.Popen[bytes]:
+def _start_server(launch: Launch, root: Path, link: int, console: Path) -> subprocess.Popen[bytes]:
     install, is_real_time = launch.install, launch.network is not None
     settings = {
-        "fs_basepath": DATA,
-        "fs_homepath": HOME,
         "com_hunkMegs": 128,
         "dedicated": 1,
         **(launch.network or {"net_enabled": 0, **FULL_SPEED}),
     }
     preloaded = [install.module_name, *["clock.so"] * (not is_real_time)]
     environment = {
-        "HOME": str(root),
         "LD_PRELOAD": " ".join(f"{HOME}/{install.base}/{name}" for name in preloaded),
         "FRAGLAB_GAME": str(install.module),
         "FRAGLAB_ITEMS": "\n".join(item_names(install.data)),
@@ -137,17 +165,5 @@ def _start(launch: Launch, root: Path, link: int, console: Path) -> subprocess.P
         "FRAGLAB_PATIENCE_MS": str(PATIENCE_MS if is_real_time else -1),
         "FRAGLAB_OUTLIVES": str(int(launch.outlives_us)),
     }
-    try:
-        with console.open("wb") as output:
-            return subprocess.Popen(
-                [*command_line(install.engine, install.base, settings), "+exec", CONFIG],
-                cwd=root,
-                env=os.environ | environment,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                pass_fds=[link],
-                start_new_session=True,  # Ctrl-C is for us to act on
-            )
-    except OSError as error:
-        raise UserError(f"Cannot start the engine: {error.filename}: {error.strerror}.") from error
+    command = [*command_line(install.engine, install.base, settings), "+exec", CONFIG]
+    return start(command, root, console, {"HOME": str(root), **environment}, link)

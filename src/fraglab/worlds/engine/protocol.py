@@ -82,7 +82,6 @@ _PLAYER_FIELDS = {
     "hurt_carrier_ms": ("i4", 4),
     "move_type": ("i4", _STATE + 4),
     "origin": ("3f4", _STATE + 20),
-    "shown_client": ("i4", _STATE + 140),  # another's, for a spectator who follows them
     "weapon": ("i4", _STATE + 144),
     "score": ("i4", _STATE + 248),
     "team": ("i4", _STATE + 260),  # 0 absent, 1 red, 2 blue, 3 watching

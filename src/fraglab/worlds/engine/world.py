@@ -10,20 +10,21 @@ import numpy as np
 
 from fraglab.game.result import MatchResult
 from fraglab.game.rules import FRAME_MS, Side
+from fraglab.maps.blueprint import UnplayableMapError
 from fraglab.maps.catalogue import MapSource
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.chronicle import Chronicle
-from fraglab.worlds.engine.coach import Coach, add_bot, bot_name
+from fraglab.worlds.engine.coach import BETWEEN_ARRIVALS_MS, BOTS_AT_ONCE, Coach, add_bot, bot_name
 from fraglab.worlds.engine.cores import one_free_core
 from fraglab.worlds.engine.home import UnplayableInEngineError, check_map, item_names
 from fraglab.worlds.engine.install import Install, find_install
-from fraglab.worlds.engine.link import GameError, Link, News
+from fraglab.worlds.engine.link import GameError, Link
 from fraglab.worlds.engine.process import Launch, running
 from fraglab.worlds.engine.protocol import Topic
-from fraglab.worlds.world import Entry, Fixture, turn_order
+from fraglab.worlds.world import Entry, Fixture, MatchLostError, turn_order
 
-JOINING_MS = 2000
+LOADED_MS = 500  # the frames before this are played while the map loads, when no command runs
 LEADERS_LOOK_MS = 10_000  # besides when a flag moves, and when they mean to speak
 NO_LIMITS = {"timelimit": 0, "capturelimit": 0, "fraglimit": 0}
 
@@ -48,6 +49,13 @@ class RealGame:
             raise UnplayableInEngineError(source.name, reason) from error
         source.blueprint()  # the game would go on without flags
         self._proven.add(source)
+
+    def why_unplayable(self, source: MapSource) -> str | None:
+        try:
+            self.prepare(source)
+        except UnplayableMapError as error:
+            return error.reason
+        return None
 
     def play(self, fixture: Fixture) -> MatchResult:
         with self.live_match(fixture) as match:
@@ -84,7 +92,10 @@ class LiveMatch:
 
     def __init__(self, link: Link, launch: Launch, fixture: Fixture, order: list[int]) -> None:
         self.link, self._fixture = link, fixture
-        self.news = self._next_frame()
+        self.news = self.link.next_frame()
+        while self.news.time_ms < LOADED_MS:
+            self.link.answer(LOADED_MS)
+            self.news = self.link.next_frame()
         self.clients = self._join(order)  # by player number
         self._start_ms, stands = self.news.time_ms, flag_stands(link, launch.install)
         self._coach = Coach(link, fixture.entries, stands, launch.extra_weapons)
@@ -105,26 +116,24 @@ class LiveMatch:
                 self.link.answer()
             self.news = news
             self.clients = [replace(c, state=news.players[c.number]) for c in self.clients]
+            for client in self.clients:
+                if calls.SIDE_OF_TEAM.get(client.state["team"]) != client.side:
+                    raise MatchLostError(f"The game dropped the bot {client.name} in mid-match.")
 
     def result(self) -> MatchResult:
         first, second = self._fixture.entries
         return MatchResult((first.size, second.size), self.time_ms, self._chronicle.events)
 
-    def _next_frame(self) -> News:
-        while (news := self.link.listen()).topic != Topic.FRAME:
-            self.link.answer()
-        return news
-
     def _join(self, order: list[int]) -> list[calls.Client]:
         seats = [(entry, seat) for entry in self._fixture.entries for seat in range(entry.size)]
-        for player in order:
-            add_bot(self.link, *seats[player])
         wanted = [(bot_name(entry.side, seat), entry.side) for entry, seat in seats]
-        for _ in range(JOINING_MS // FRAME_MS):
-            self.link.answer(0)
-            self.news = self._next_frame()
+        for first in range(0, len(order) + BOTS_AT_ONCE, BOTS_AT_ONCE):
+            for player in order[first : first + BOTS_AT_ONCE]:
+                add_bot(self.link, *seats[player])
+            self.link.answer(self.news.time_ms + BETWEEN_ARRIVALS_MS)
+            self.news = self.link.next_frame()
             joined = {(c.name, c.side): c for c in calls.clients(self.link, self.news)}
-            if joined.keys() == set(wanted):
+            if joined.keys() == set(wanted) and self.news.players["team"][: len(wanted)].all():
                 return [joined[key] for key in wanted]
         why = re.findall(r"(?:Fatal|Error): (.+)", self.link.console_tail())[:1]
         count = len(joined.keys() & set(wanted))

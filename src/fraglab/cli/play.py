@@ -1,0 +1,103 @@
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fraglab.cli import options
+from fraglab.cli.options import option
+from fraglab.cli.output import clock, notice, print_json, print_table
+from fraglab.cli.serve import until_stopped
+from fraglab.errors import UserError
+
+
+def play(
+    opponents: Annotated[
+        list[str] | None,
+        typer.Argument(help="Teams to play against, in shuffled turns.", show_default="stock"),
+    ] = None,
+    teammates: Annotated[str, option(options.TEAM_HELP, default="stock")] = "stock",
+    maps: options.Rotation = None,
+    captures: Annotated[int, option("Capture limit; 0 is none.", default=10)] = 10,
+    minutes: Annotated[int, option("Time limit; 0 is none.", default=0)] = 0,
+    games: options.Games = None,
+    log: Annotated[Path, option("The CSV of finished games.", default="games.csv")] = Path(
+        "games.csv"
+    ),
+    player: Annotated[str | None, option("Who plays.", default="your name in the game")] = None,
+    compare: Annotated[bool, option("Only compare the opponents in the log.", "--compare")] = False,
+    size: options.Size = None,
+    skill: options.Skill = None,
+    opponent_skill: options.OpponentSkill = None,
+    world: options.HostWorld = None,
+    extra_weapons: options.ExtraWeapons = None,
+    game_dirs: options.GameDirs = None,
+    seed: options.HostSeed = None,
+    workers: options.OneWorker = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play against a team yourself, log each game, and compare opponents."""
+    from fraglab.experiments import study
+    from fraglab.experiments.host_settings import HostSettings
+    from fraglab.experiments.hosting import Host
+    from fraglab.files.documents import validate
+    from fraglab.teams.catalogue import find_team
+
+    game_log = study.GameLog(log)
+    if compare and not log.exists():
+        raise UserError(f"{log} does not exist. 'fraglab play' writes it; --log names another.")
+    if not compare:
+        fields = options.given(
+            game_dirs, maps=maps, captures=captures, minutes=minutes, size=size, skill=skill,
+            opponent_skill=opponent_skill, world=world, extra_weapons=extra_weapons, seed=seed,
+            port=0,
+        )  # fmt: skip
+        settings = validate(HostSettings, fields, "Options")
+        # Every evolved team has the same name, so the log calls each what the user called it.
+        own, *others = (
+            find_team(name).model_copy(update={"name": name})
+            for name in (teammates, *(opponents or ["stock"]))
+        )
+        host = Host(settings)
+        game_log.check_writable()
+        with until_stopped(host.play(own, others), games) as finished:
+            for game in finished:
+                for person in game.people:
+                    row = game_log.add(game, person, player)
+                    score = "{captures_for}:{captures_against}".format(**row)
+                    notice(f"{score} in {clock(game.seconds)}, added to {log}")
+    rows = study.compare(game_log.games())
+    if as_json:
+        print_json({"opponents": rows})
+    elif rows:
+        _print_comparison(rows)
+    else:
+        print(f"{log} holds no finished game yet.")
+
+
+def _print_comparison(rows: Sequence[Mapping[str, Any]]) -> None:
+    for conditions, group in groupby(rows, key=lambda row: row["conditions"]):
+        print(", ".join(f"{k.replace('_', ' ')} {v}" for k, v in conditions.items() if v))
+        print_table(
+            ("Opponent", "Games", "You won", "Your captures", "Their captures", "Minutes"),
+            [
+                (
+                    *(row[key] for key in ("opponent", "games", "wins")),
+                    _mean_in_words(row["captures_for"]),
+                    _mean_in_words(row["captures_against"]),
+                    _mean_in_words(row["seconds"], unit=60),
+                )
+                for row in group
+            ],
+        )
+        print()
+    print("Means. In brackets: the difference from the first opponent, and its 95% interval.")
+
+
+def _mean_in_words(measure: Mapping[str, Any], unit: int = 1) -> str:
+    mean = f"{measure['mean'] / unit:.2f}"
+    if measure["difference"] is None:
+        return mean
+    interval = " to ".join(f"{end / unit:+.1f}" for end in measure["difference_ci95"] or ())
+    return f"{mean} ({measure['difference'] / unit:+.2f}; {interval or 'too few to tell'})"

@@ -1,0 +1,187 @@
+"""A server in real time, where people come and go.
+
+Each look starts from what the engine shows now, so a look that is missed loses nothing.
+"""
+
+import logging
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv6Address
+
+from fraglab.errors import UserError
+from fraglab.game.rules import Side
+from fraglab.worlds.engine import calls
+from fraglab.worlds.engine.calls import Client
+from fraglab.worlds.engine.coach import (
+    BETWEEN_ARRIVALS_MS,
+    BOTS_AT_ONCE,
+    SEAT_OF_NAME,
+    Coach,
+    add_bot,
+    is_ours,
+)
+from fraglab.worlds.engine.link import Link, News, OvertakenError
+from fraglab.worlds.engine.process import Launch
+from fraglab.worlds.engine.world import flag_stands
+from fraglab.worlds.world import Entry
+
+LOOK_MS = BETWEEN_ARRIVALS_MS
+SETTLING_MS = 1000  # after a map starts, before bots are sent for
+SCOREBOARD, SCOREBOARD_DELAY_MS = 5, 1000  # every player's move type, from this long after the end
+
+log = logging.getLogger(__name__)
+
+Matchup = tuple[Entry, Entry]  # red, blue
+
+
+@dataclass(frozen=True)
+class Address:
+    ip: IPv4Address | IPv6Address
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.ip}:{self.port}" if self.ip.version == 4 else f"[{self.ip}]:{self.port}"
+
+    @property
+    def network(self) -> dict[str, object]:
+        if self.ip.version == 4:
+            return {"net_enabled": 1, "net_ip": self.ip, "net_port": self.port}
+        return {"net_enabled": 2, "net_ip6": self.ip, "net_port6": self.port}
+
+    def checked(self) -> "Address":
+        """With a free port in place of 0. The engine would quietly take another, or none."""
+        family = socket.AF_INET if self.ip.version == 4 else socket.AF_INET6
+        try:
+            with socket.socket(family, socket.SOCK_DGRAM) as trial:
+                trial.bind((str(self.ip), self.port))
+                return Address(self.ip, trial.getsockname()[1])
+        except OSError as error:
+            raise self.refusal(str(error.strerror)) from error
+
+    def refusal(self, reason: str) -> UserError:
+        return UserError(f"Cannot listen on {self}: {reason}. Choose another --port or --listen.")
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    side: Side
+    score: int
+
+
+@dataclass(frozen=True)
+class FinishedGame:
+    map: str
+    matchup: Matchup
+    captures: tuple[int, int]  # red, blue
+    seconds: int
+    people: list[Person]
+
+
+class Server:
+    def __init__(
+        self, link: Link, launch: Launch, matchups: Iterator[Matchup], guest_side: Side | None
+    ) -> None:
+        """With a `guest_side`, people are put on that side, and each game waits for them."""
+        self.link, self._launch, self._matchups = link, launch, matchups
+        self._guest_side = guest_side
+        self._game, self._is_finished = 0, True
+        self._people: dict[int, str] = {}  # as last announced
+        self.clients: list[Client] = []
+
+    def check_port(self, address: Address) -> None:
+        while True:
+            self.link.next_frame()
+            with suppress(OvertakenError):
+                port = calls.number_setting(self.link, list(address.network)[-1])
+                self.link.answer()
+                break
+        if port != address.port:
+            raise address.refusal("another program has just taken it")
+
+    def look(self) -> FinishedGame | None:
+        """Answers the engine for a moment. Gives each game once, when it has ended."""
+        news = self.link.next_frame()
+        with suppress(OvertakenError):
+            if news.game != self._game:
+                self._begin(news)
+            self.clients = calls.clients(self.link, news)
+            self._announce_people()
+            finished = self._play_on(news)
+            self._coach.answer_frame(news, self.clients, news.time_ms + LOOK_MS)
+            self._is_finished |= finished is not None
+            return finished
+        return None
+
+    def _begin(self, news: News) -> None:
+        stands = flag_stands(self.link, self._launch.install)
+        if self._is_finished:  # a restart keeps its teams
+            self._matchup, self._is_finished = next(self._matchups), False
+        self._coach = Coach(self.link, self._matchup, stands, self._launch.extra_weapons)
+        self._game, self._settled_ms = news.game, news.time_ms + SETTLING_MS
+        self._began_ms = news.time_ms if self._guest_side is None else None
+
+    def _play_on(self, news: News) -> FinishedGame | None:
+        people = [c for c in self.clients if not c.is_bot and c.state["team"]]
+        if any(client.state["move_type"] == SCOREBOARD for client in self.clients):
+            return None if self._is_finished else self._result(news, people)
+        if self._began_ms is None and any(person.side == self._guest_side for person in people):
+            self._began_ms = news.time_ms
+        if news.time_ms >= self._settled_ms:
+            if self._began_ms is not None:
+                self._make_room(news)
+            elif self._guest_side is not None:
+                for person in people:
+                    calls.run_command(
+                        self.link, f"forceteam {person.number} {self._guest_side.name.lower()}"
+                    )
+        return None
+
+    def _make_room(self, news: News) -> None:
+        """Bots fill the places that people leave."""
+        places = [
+            entry.size - sum(not c.is_bot and c.side == entry.side for c in self.clients)
+            for entry in self._matchup
+        ]
+        missing = [
+            (side, seat) for seat in range(max(places)) for side in Side if seat < places[side]
+        ]
+        surplus = []
+        for bot in filter(is_ours, self.clients):
+            side, seat = SEAT_OF_NAME[bot.name]
+            if (side, seat) in missing and bot.side == side:
+                missing.remove((side, seat))
+            else:
+                surplus.append(bot)
+        for bot in surplus[:BOTS_AT_ONCE]:
+            calls.run_command(self.link, f"clientkick {bot.number}")
+        for side, seat in missing[:BOTS_AT_ONCE]:
+            add_bot(self.link, self._matchup[side], seat)
+
+    def _result(self, news: News, people: Sequence[Client]) -> FinishedGame:
+        played_ms = news.time_ms - SCOREBOARD_DELAY_MS - (self._began_ms or 0)
+        return FinishedGame(
+            map=calls.map_name(self.link),
+            matchup=self._matchup,
+            captures=(calls.captures(self.link, Side.RED), calls.captures(self.link, Side.BLUE)),
+            seconds=max(round(played_ms / 1000), 0),
+            people=[
+                Person(person.name, person.side, int(person.state["score"]))
+                for person in people
+                if person.side is not None
+            ],
+        )
+
+    def _announce_people(self) -> None:
+        people = {
+            c.number: f"{c.name!r} "
+            + ("watches" if c.side is None else f"plays {c.side.name.lower()}")
+            for c in self.clients
+            if not c.is_bot
+        }
+        for number in sorted(people.keys() | self._people.keys()):
+            if people.get(number) != self._people.get(number):
+                log.info("Player %d: %s.", number, people.get(number, "has left"))
+        self._people = people

@@ -1,0 +1,189 @@
+"""Servers for people, on loopback."""
+
+import csv
+import json
+import os
+import re
+import signal
+import socket
+from contextlib import contextmanager
+from ipaddress import ip_address
+from pathlib import Path
+
+import pytest
+
+from fraglab.experiments.host_settings import HostSettings
+from fraglab.experiments.hosting import Host
+from fraglab.worlds.engine.client import running_client
+from fraglab.worlds.engine.install import find_client, find_install
+from fraglab.worlds.engine.server import Address
+from tests.support.commands import refusal
+from tests.support.engines import (
+    children,
+    eventually,
+    is_alive,
+    query,
+    read_until,
+    set_up_client,
+    started,
+    status,
+    type_in_client,
+)
+
+pytestmark = pytest.mark.usefixtures("real_game")
+
+BOTS = {"Red01", "Red02", "Blue01", "Blue02"}
+
+
+@contextmanager
+def serving(*arguments):
+    with started("serve", *arguments, "--port", 0) as process:
+        port = int(read_until(process, r"Listening on 127\.0\.0\.1:(\d+)")[1])
+        found = read_until(process, r"process (\d+), and logs to (.+)")
+        engine = int(found[1])
+        try:
+            yield process, port, engine, Path(found[2])
+        finally:
+            if is_alive(engine):
+                os.kill(engine, signal.SIGKILL)
+
+
+def names(port):
+    return set(status(port)[1])
+
+
+def listening_addresses(pid):
+    sockets = {link.readlink().name for link in Path(f"/proc/{pid}/fd").iterdir()}
+    tables = (Path(f"/proc/{pid}/net/{name}") for name in ("udp", "udp6"))
+    rows = [line.split() for t in tables if t.exists() for line in t.read_text().splitlines()[1:]]
+    return [row[1].partition(":")[0] for row in rows if f"socket:[{row[9]}]" in sockets]
+
+
+def test_a_server_is_private_until_told_otherwise_and_stops_with_us(tmp_path):
+    config = tmp_path / "my server.cfg"
+    config.write_text(
+        'set net_ip 127.0.0.2\nset sv_hostname "Mine"\nset g_gametype 0\nexec more.cfg'
+    )
+    (tmp_path / "more.cfg").write_text("set timelimit 7\nset capturelimit 3")
+    with serving("--size", 2, "--server-config", config, "--captures", 5) as found:
+        process, port, engine, _ = found
+        eventually(lambda: names(port) == BOTS)
+        info, _ = status(port)
+        shown = [info[key] for key in ("sv_hostname", "g_gametype", "timelimit", "capturelimit")]
+        assert shown == ["Mine", "4", "7", "5"]
+        assert listening_addresses(engine) == ["0100007F"]
+        assert "No rconpassword set" in query(port, 'rcon "" status')
+        process.terminate()
+        assert process.wait(30) == 0
+        assert not is_alive(engine)
+
+
+def test_only_a_public_server_is_told_of_the_lists():
+    private, public = (
+        Host(HostSettings(port=0, **more)).launch(True)
+        for more in ({}, {"public": True, "listen": "0.0.0.0"})
+    )
+    assert (private.network.get("dedicated"), private.settings["sv_master1"]) == (None, "")
+    assert (public.network["dedicated"], "sv_master1" in public.settings) == (2, False)
+
+
+def test_the_rotation_goes_on_and_so_does_the_game_if_we_stall_or_die():
+    maps = ("--map", "ps37ctf2", "--map", "ps9ctf")
+    with serving("rush", "quake3", *maps, "--rcon-password", "a b") as (process, port, _, log):
+
+        def pickups():
+            return log.read_bytes().count(b"\nItem: ")
+
+        def play_goes_on():
+            before = pickups()
+            eventually(lambda: pickups() > before + 3)
+
+        eventually(lambda: len(names(port)) == 12)
+        process.send_signal(signal.SIGSTOP)
+        play_goes_on()
+        query(port, 'rcon "a b" kick Red03')
+        assert "Red03" not in names(port)
+        process.send_signal(signal.SIGCONT)
+        eventually(lambda: "Red03" in names(port))
+
+        query(port, 'rcon "a b" vstr nextmap')
+        eventually(lambda: status(port)[0]["mapname"] == "ps9ctf" and len(names(port)) == 12)
+        process.kill()
+        process.wait()
+        play_goes_on()
+        query(port, 'rcon "a b" vstr nextmap')
+        eventually(lambda: status(port)[0]["mapname"] == "ps37ctf2")
+
+
+def test_a_server_whose_engine_is_killed_says_so():
+    with serving() as (process, _, engine, _):
+        os.kill(engine, signal.SIGKILL)
+        assert "The engine was killed" in process.communicate(timeout=30)[1]
+        assert process.returncode == 2
+
+
+def test_a_person_joins_changes_sides_and_leaves_and_bots_make_room(screen, tmp_path):
+    name = "Kill: 0 1 2: +quit"
+    set_up_client(name=name, password="wrong")
+    install, console = find_install("openarena", []), tmp_path / "client.log"
+    options = ("--size", 2, "--password", "open sesame", "--captures", 0)
+    with serving("rush", "static", *options) as (process, port, engine, log):
+        address = Address(ip_address("127.0.0.1"), port)
+        with running_client(find_client([]), install, [], address, console) as client:
+            eventually(lambda: "Invalid password" in console.read_text(errors="replace"))
+            type_in_client(client.pid, f'set password "open sesame"; connect {address}')
+            eventually(lambda: re.search(r"ClientBegin: 4", log.read_text(errors="replace")))
+            for side in ("Red", "Blue"):
+
+                def has_moved(side=side):
+                    type_in_client(client.pid, f"team {side}")  # refused if it comes too soon
+                    return names(port) == BOTS - {f"{side}02"} | {name}
+
+                eventually(has_moved)
+            read_until(process, re.escape(f"'{name}' plays blue"))
+            type_in_client(client.pid, 'say "x; quit"; callvote map "oa_dm1"')
+            eventually(lambda: "Voting not allowed" in console.read_text(errors="replace"))
+            type_in_client(client.pid, "disconnect")
+            eventually(lambda: names(port) == BOTS)
+        assert is_alive(engine)
+
+
+def test_play_logs_a_finished_game_and_compares(screen, tmp_path):
+    set_up_client(name="=1+1")
+    options = ("--captures", 1, "--size", 3, "--opponent-skill", 1, "--games", 1, "--json")
+    with started("play", "no-detours", "--teammates", "rush", *options, cwd=tmp_path) as process:
+        read_until(process, "plays red")
+        programs = children(process, "ioq3ded") + children(process, "ioquake3")
+        output, errors = process.communicate(timeout=600)
+    assert process.returncode == 0, errors
+    assert len(programs) == 2
+    assert not any(map(is_alive, programs))
+    (row,) = csv.DictReader((tmp_path / "games.csv").read_text().splitlines())
+    assert (row["player"], row["opponent"], row["map"]) == ("'=1+1", "no-detours", "ps37ctf2")
+    assert int(row["captures_for"]) + int(row["captures_against"]) == 1
+    (compared,) = json.loads(output)["opponents"]
+    assert compared["seconds"]["mean"] == int(row["seconds"]) > 10
+
+
+def test_a_port_in_use_is_refused():
+    with socket.socket(type=socket.SOCK_DGRAM) as taken:
+        taken.bind(("127.0.0.1", 0))
+        assert "already in use" in refusal("serve", "--port", taken.getsockname()[1])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--password", 'a";quit'), "cannot take the character '\"'"),
+        (("--password", "None"), "there is no password"),
+        (("--name", "a\nquit"), "cannot take the character '\\n'"),
+        (("--listen", "localhost +quit"), "write an IP address"),
+        (("--public",), "Add --listen 0.0.0.0"),
+        (("--world", "quake3"), "No client can join"),
+        (("--world", "arena"), "'world' should be 'quake3' or 'openarena'"),
+        (("--server-config", "gone.cfg"), "Cannot read gone.cfg"),
+        (("--map", "ps9ctf", "--map", "am_galmevish2"), "crashes the game's server"),
+    ],
+)
+def test_a_mistake_is_refused_before_the_server_starts(arguments, cause):
+    assert cause in refusal("serve", "--port", 0, *arguments)

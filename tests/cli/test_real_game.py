@@ -1,0 +1,138 @@
+"""Batch commands in the real game, and all that can go wrong with them."""
+
+import json
+import os
+import signal
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from fraglab.experiments.checkup import check_machine
+from fraglab.maps.archives import archives_in, find_member, read_member
+from fraglab.worlds.engine.install import find_data
+from tests.support.commands import fraglab, fraglab_json, refusal
+from tests.support.engines import (
+    REAL_WORLDS,
+    engine_in_mid_match,
+    eventually,
+    is_alive,
+    read_until,
+    started,
+)
+
+pytestmark = pytest.mark.usefixtures("real_game")
+
+MATCH = ("match", "rush", "stock", "--world", "quake3")
+BRIEF = ("--minutes", 0.5, "--matches", 1)
+EVOLVE = ("evolve", "ctf", "--generations", 2, "--matches", 2, "--test-captures", 1)
+
+
+def game_file(name):
+    return read_member(*find_member(archives_in(find_data("quake3", [])), name))
+
+
+@pytest.mark.parametrize("world", REAL_WORLDS)
+def test_a_match_gives_the_keys_that_the_arena_gives(world):
+    real = fraglab_json("match", "rush", "stock", "--world", world, *BRIEF)
+    arena = fraglab_json("match", "rush", "stock", *BRIEF)
+    assert (real.keys(), real["teams"][0].keys()) == (arena.keys(), arena["teams"][0].keys())
+    assert (real["game_seconds"], real["stuck_share"]) == (30, None)
+    assert real["teams"][0]["frags"] + real["teams"][1]["frags"] > 0
+
+
+def test_evolution_replays_a_lost_match_and_its_team_plays_in_the_other_module(tmp_path):
+    run = tmp_path / "run"
+    with started(*EVOLVE, "--world", "quake3", "--minutes", 2, "--out", run, "--json") as process:
+        os.kill(engine_in_mid_match(process), signal.SIGKILL)
+        read_until(process, "engine was killed.*Playing that match again")
+        output, _ = process.communicate(timeout=300)
+    assert json.loads(output)["generations"] == 2
+    rows = (run / "generations.csv").read_text().splitlines()[1:]
+    assert [row.split(",")[2] for row in rows] == ["240.0"] * 2
+    assert fraglab_json("match", run, "stock", "--world", "openarena", *BRIEF)["matches"] == 1
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_a_match_whose_engine_is_killed_says_so_and_ends_the_others(how):
+    with started(*MATCH, "--minutes", 1440, "--workers", 2) as process:
+        os.kill(engine_in_mid_match(process), how)
+        _, errors = process.communicate(timeout=30)
+    assert process.returncode == 2
+    assert "Error: The engine was killed" in errors
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_no_engine_outlives_its_command_and_the_next_clears_up(how, tmp_path):
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with started(*MATCH, "--minutes", 1440, "--workers", 1, env=environment) as process:
+        engine = engine_in_mid_match(process)
+        process.send_signal(how)
+        process.wait()
+        eventually(lambda: not is_alive(engine), seconds=10)
+    fraglab_json(*MATCH, *BRIEF, env=environment)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "environment", "cause"),
+    [
+        ("--map islandctf", {}, "has no .aas file"),
+        ("--map am_galmevish2", {}, "crashes the game's server (Couldn't find a spawn point)"),
+        ("--map oa_dm1", {}, "has no flags"),
+        ("--map bastion", {}, "for the arena only"),
+        ("--map a;quit.bsp", {}, "a name that the engine cannot take"),
+        ("--map mixed.bsp", {}, "0 of 2 bots joined"),
+        ("--size 13", {}, "only 12 bots a side"),
+        ("--extra-weapons", {}, "only the world 'openarena'"),
+        ("", {"FRAGLAB_ENGINE": "gone"}, "ioq3ded, was not found at gone"),
+        ("", {"FRAGLAB_ENGINE": "mixed.bsp"}, "Permission denied"),
+        ("", {"FRAGLAB_QUAKE3_MODULE": "mixed.bsp"}, "invalid ELF header"),
+        ("", {"CC": "gone", "FRAGLAB_CACHE": "new"}, "needs a C compiler"),
+        ("", {"CC": "false", "FRAGLAB_CACHE": "new"}, "could not build"),
+    ],
+)
+def test_what_cannot_be_played_is_refused_with_its_cause(arguments, environment, cause, tmp_path):
+    for name in ("mixed.bsp", "a;quit.bsp"):
+        (tmp_path / name).write_bytes(game_file("maps/ps37ctf2.bsp"))
+    (tmp_path / "mixed.aas").write_bytes(game_file("maps/ps9ctf.aas"))
+    assert cause in refusal(*MATCH, *arguments.split(), cwd=tmp_path, env=os.environ | environment)
+
+
+def test_a_users_own_game_folder_is_played_from_and_never_written(tmp_path):
+    folder = tmp_path / "my games +set; 100%" / "baseoa"
+    folder.mkdir(parents=True)
+    for archive in archives_in(find_data("quake3", [])):
+        (folder / archive.name).symlink_to(archive)
+    (folder / "autoexec.cfg").write_text("quit\n")
+    with zipfile.ZipFile(tmp_path / "new map.pk3", "w") as archive:
+        for suffix in ("bsp", "aas"):
+            archive.writestr(f"MAPS/Mine+1.{suffix}", game_file(f"maps/ps37ctf2.{suffix}"))
+    before = sorted(tmp_path.rglob("*"))
+    options = ("--game-dir", folder.parent, "--map", tmp_path / "new map.pk3")
+    assert fraglab_json(*MATCH, *BRIEF, *options)["game_seconds"] == 30
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_doctor_finds_everything_or_says_how_to_get_it():
+    findings = {finding["name"]: finding for finding in fraglab_json("doctor")}
+    assert Path(findings["engine"]["detail"]).is_file()
+    assert findings["openarena trial"]["ok"]
+    without = fraglab("doctor", env=os.environ | {"CC": "gone"}).stdout
+    assert "MISSING" in without
+    assert "apt-get install --no-install-recommends gcc" in without
+
+
+def test_off_linux_doctor_says_that_the_engine_needs_linux(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        arena, engine = check_machine([])
+    assert (arena.ok, engine.ok) == (True, False)
+    assert "needs Linux" in engine.detail
+
+
+def test_bench_sets_the_engine_beside_the_arena():
+    figures = fraglab_json("bench", "--minutes", 0.1, "--workers", 1)
+    assert figures["arena_to_engine"] == pytest.approx(figures["speed"] / figures["engine_speed"])
+    assert figures["engine_stock_speed"] > 0

@@ -1,0 +1,162 @@
+"""Our teams' decisions are carried out by the real game's bots, under both modules."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from fraglab.game.events import EventKind, Hazard
+from fraglab.game.items import ITEM_KINDS
+from fraglab.game.weapons import WEAPON_SLOTS, Weapon
+from fraglab.maps.catalogue import find_map
+from fraglab.teams.catalogue import find_team
+from fraglab.teams.item_choice import CLASS_OF_KIND, ITEM_NETWORK
+from fraglab.teams.team import Member, Team
+from fraglab.teams.weapon_choice import WEAPON_NETWORK
+from fraglab.worlds.engine import calls
+from fraglab.worlds.engine.coach import duties_of, nickname
+from fraglab.worlds.engine.world import RealGame, flag_stands
+from tests.support.engines import REAL_WORLDS
+from tests.support.scenes import fixture_on
+
+OWN_FLAG_AWAY = 11  # an input of the weapon network
+SET_SETTING, BOT_REPORTS_AT = 5, 25
+
+
+@pytest.fixture(params=REAL_WORLDS)
+def game(request, real_game):
+    return RealGame(request.param, [])
+
+
+def team(**decisions):
+    return Team(format_version=1, name="test", **decisions)
+
+
+def against_stock(first, name="ps37ctf2", **options):
+    fixture = fixture_on(find_map(name), **options)
+    return replace(fixture, entries=(replace(fixture.entries[0], team=first), fixture.entries[1]))
+
+
+def genes(shape, watched, favoured, base=()):
+    """One hidden unit passes an input on to an output. `base` holds the outputs' other scores."""
+    hidden = np.zeros((shape.hidden, shape.inputs + 1))
+    hidden[0, watched], hidden[0, -1] = 20, 10
+    outputs = np.zeros((shape.outputs, shape.hidden + 1))
+    outputs[favoured, 0] = 10
+    outputs[: len(base), -1] = -np.array(base)
+    return [*hidden.ravel(), *outputs.ravel()]
+
+
+def seconds_of(match, minutes):
+    for time_ms in range(1000, int(minutes * 60_000) + 1, 1000):
+        match.advance(time_ms)
+        yield match.clients
+
+
+def test_a_stock_team_is_left_wholly_to_the_game():
+    assert not duties_of(find_team("stock"), extra_weapons=True)
+
+
+def test_the_chosen_weapon_is_the_one_held(game):
+    with game.live_match(against_stock(find_team("machinegun-only"), minutes=2)) as match:
+        held = np.array([[c.state["weapon"] for c in now] for now in seconds_of(match, 2)])
+    assert set(held[:, :6].ravel()) <= {0, Weapon.MACHINEGUN, Weapon.GAUNTLET}  # 0 when dead
+    assert {Weapon.SHOTGUN, Weapon.RAIL} <= set(held[:, 6:].ravel())
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_network_sees_its_own_flag_from_either_side(game, side):
+    # It holds the machinegun, but the gauntlet while its own flag is away.
+    member = Member(weapons=genes(WEAPON_NETWORK, OWN_FLAG_AWAY, Weapon.GAUNTLET - 1, [0, 5]))
+    fixture = against_stock(team(weapons="network", members=[member]), minutes=5, side=side)
+    gauntlets = {False: [], True: []}
+    with game.live_match(fixture) as match:
+        for clients in seconds_of(match, 5):
+            count = sum(c.state["weapon"] == Weapon.GAUNTLET for c in clients[:6])
+            gauntlets[match.news.flags[side] != 0].append(count)
+    assert np.mean(gauntlets[True]) > np.mean(gauntlets[False]) + 1
+
+
+def test_the_chosen_item_is_the_one_fetched(game):
+    """Of three lone bots, the one that wants a class of item picks up by far the most of it."""
+    wanted = [
+        CLASS_OF_KIND[ITEM_KINDS[n]] for n in ("ammo_slugs", "item_health", "item_armor_shard")
+    ]
+
+    def pickups(item_class):
+        member = Member(items=genes(ITEM_NETWORK, item_class, 0))
+        fixture = against_stock(team(items="network", members=[member]), sizes=(1, 1), minutes=60)
+        taken = game.play(fixture).of_kind(EventKind.ITEM)
+        return np.bincount(CLASS_OF_KIND.numpy[taken["detail"][taken["actor"] == 0]])[wanted]
+
+    counts = np.array([pickups(item_class) for item_class in wanted])
+    assert counts.argmax(axis=0).tolist() == [0, 1, 2]
+    assert all(counts.diagonal() > 1.3 * np.median(counts, axis=0))
+
+
+def test_declining_detours_leaves_items_lying(game):
+    def pickups(items):
+        fixture = against_stock(team(items=items, leader=("A",) * 4), minutes=3)
+        return np.sum(game.play(fixture).of_kind(EventKind.ITEM)["actor"] < 6)
+
+    assert pickups("no-detours") < 0.75 * pickups("stock")
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_orders_to_defend_and_to_attack_are_obeyed(game, side):
+    def distance_from_home(letter):
+        fixture = against_stock(team(leader=(letter,) * 4), sizes=(4, 1), minutes=6, side=side)
+        with game.live_match(fixture) as match:
+            home, away = np.roll([s.origin for s in flag_stands(match.link, game.install)], side, 0)
+            spots = [c.state["origin"].copy() for now in seconds_of(match, 6) for c in now[:4]]
+        return np.median([math.dist(spot, home) for spot in spots]) / math.dist(home, away)
+
+    assert distance_from_home("D") < 0.3 < 0.4 < distance_from_home("A")
+
+
+def test_an_order_to_escort_is_obeyed(game):
+    """Half the team is at home, where it cannot see the carrier and so would not volunteer."""
+    fixture = against_stock(team(leader=("AD", "E", "AD", "E")), sizes=(4, 1), minutes=5)
+    shares, carried_seconds = [], 0
+    with game.live_match(fixture) as match:
+        match.link.call(SET_SETTING, b"bot_report", b"1")
+        for clients in seconds_of(match, 5):
+            others = [client for client in clients[:4] if not client.is_carrying]
+            carried_seconds = carried_seconds + 1 if len(others) < 4 else 0
+            if carried_seconds == 4:
+                tasks = [calls.info(match.link, BOT_REPORTS_AT + c.number)["a"] for c in others]
+                shares.append(np.mean([task.startswith("accompanying") for task in tasks]))
+    assert len(shares) >= 3
+    assert np.mean(shares) > 0.85
+
+
+def test_extra_weapons_are_off_unless_asked_for_and_then_left_to_the_game(real_game):
+    member = Member(
+        weapons=genes(WEAPON_NETWORK, 0, Weapon.MACHINEGUN - 1), items=genes(ITEM_NETWORK, 0, 0)
+    )
+    networks = team(weapons="network", items="network", members=[member])
+
+    def extra_frags(allowed):
+        fixture = against_stock(networks, "ps9ctf", minutes=4)
+        frags = RealGame("openarena", [], allowed).play(fixture).frags
+        assert frags["detail"][frags["detail"] < WEAPON_SLOTS].size
+        return frags["actor"][frags["detail"] == Hazard.OTHER]
+
+    assert not extra_frags(False).size
+    assert (extra_frags(True) < 6).any()
+
+
+@pytest.mark.parametrize(
+    ("name", "word"),
+    [
+        ("Red01", "Red01"),
+        ("x get the flag", "flag"),
+        ("[me] Longshot; quit", "Longshot"),
+        ("Red0", None),
+        ("me", None),
+        ("???", None),
+    ],
+)
+def test_an_order_names_a_person_by_one_plain_word_or_not_at_all(name, word):
+    assert nickname(name, ["Red02", "Blue01"]) == word
