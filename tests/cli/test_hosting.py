@@ -89,7 +89,7 @@ def test_only_a_public_server_is_told_of_the_lists():
 
 def test_the_rotation_goes_on_and_so_does_the_game_if_we_stall_or_die():
     maps = ("--map", "ps37ctf2", "--map", "ps9ctf")
-    with serving("rush", "quake3", *maps, "--rcon-password", "a b") as (process, port, _, log):
+    with serving("rush", "quake3", *maps, "--rcon-password", "a+b") as (process, port, _, log):
 
         def pickups():
             return log.read_bytes().count(b"\nItem: ")
@@ -101,17 +101,17 @@ def test_the_rotation_goes_on_and_so_does_the_game_if_we_stall_or_die():
         eventually(lambda: len(names(port)) == 12)
         process.send_signal(signal.SIGSTOP)
         play_goes_on()
-        query(port, 'rcon "a b" kick Red03')
+        query(port, "rcon a+b kick Red03")
         assert "Red03" not in names(port)
         process.send_signal(signal.SIGCONT)
         eventually(lambda: "Red03" in names(port))
 
-        query(port, 'rcon "a b" vstr nextmap')
+        query(port, "rcon a+b vstr nextmap")
         eventually(lambda: status(port)[0]["mapname"] == "ps9ctf" and len(names(port)) == 12)
         process.kill()
         process.wait()
         play_goes_on()
-        query(port, 'rcon "a b" vstr nextmap')
+        query(port, "rcon a+b vstr nextmap")
         eventually(lambda: status(port)[0]["mapname"] == "ps37ctf2")
 
 
@@ -127,24 +127,26 @@ def test_a_person_joins_changes_sides_and_leaves_and_bots_make_room(screen, tmp_
     set_up_client(name=name, password="wrong")
     install, console = find_install("openarena", []), tmp_path / "client.log"
     options = ("--size", 2, "--password", "open sesame", "--captures", 0)
+
+    def shows(path, text):
+        return lambda: text in path.read_text(errors="replace")
+
     with serving("rush", "static", *options) as (process, port, engine, log):
+
+        def is_without(bot):
+            return lambda: names(port) == BOTS - {bot} | {name}
+
         address = Address(ip_address("127.0.0.1"), port)
         with running_client(find_client([]), install, [], address, console) as client:
-            eventually(lambda: "Invalid password" in console.read_text(errors="replace"))
+            eventually(shows(console, "Invalid password"))
             type_in_client(client.pid, f'set password "open sesame"; connect {address}')
-            eventually(lambda: re.search(r"ClientBegin: 4", log.read_text(errors="replace")))
-            for side in ("Red", "Blue"):
-
-                def has_moved(side=side):
-                    type_in_client(client.pid, f"team {side}")  # refused if it comes too soon
-                    return names(port) == BOTS - {f"{side}02"} | {name}
-
-                eventually(has_moved)
+            eventually(shows(log, f"{name}^7 entered the game"))
+            type_in_client(client.pid, "team red", until=is_without("Red02"))
+            type_in_client(client.pid, "team blue", until=is_without("Blue02"))
             read_until(process, re.escape(f"'{name}' plays blue"))
-            type_in_client(client.pid, 'say "x; quit"; callvote map "oa_dm1"')
-            eventually(lambda: "Voting not allowed" in console.read_text(errors="replace"))
-            type_in_client(client.pid, "disconnect")
-            eventually(lambda: names(port) == BOTS)
+            type_in_client(client.pid, 'say "x; quit"', until=shows(log, "x  quit"))
+            type_in_client(client.pid, "callvote kick Red01", until=shows(console, "not allowed"))
+            type_in_client(client.pid, "disconnect", until=lambda: names(port) == BOTS)
         assert is_alive(engine)
 
 

@@ -107,5 +107,12 @@ def set_up_client(**more):
     path.write_text("".join(f'set {k} "{v}"\n' for k, v in (SMALL_CLIENT | more).items()))
 
 
-def type_in_client(pid, line):
-    Path(f"/proc/{pid}/cwd/home/baseoa/commands").write_text(line + "\n")
+def type_in_client(pid, line, until=lambda: True):
+    """Again and again, for the game ignores a player who asks too soon."""
+
+    def has_worked():
+        Path(f"/proc/{pid}/cwd/home/baseoa/commands").write_text(line + "\n")
+        time.sleep(1.5)
+        return until()
+
+    eventually(has_worked)

@@ -27,6 +27,12 @@ def _check_password(text: str) -> str:
     return check_text(text)
 
 
+def _check_one_word(text: str) -> str:
+    if " " in text:
+        raise ValueError("the remote console cannot take a password with a space.")
+    return text
+
+
 Password = Annotated[str, AfterValidator(_check_password)]
 
 
@@ -43,7 +49,7 @@ class HostSettings(GameSettings):
     public: bool = False
     name: Annotated[str, AfterValidator(check_text)] | None = None
     password: Password | None = None
-    rcon_password: Password | None = None
+    rcon_password: Annotated[Password, AfterValidator(_check_one_word)] | None = None
     server_config: Path | None = None
     minutes: int | None = Field(default=None, ge=0, le=MOST_MINUTES)
     captures: int | None = Field(default=None, ge=0, le=10_000)

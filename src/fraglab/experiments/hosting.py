@@ -17,7 +17,7 @@ from fraglab.maps.catalogue import find_map
 from fraglab.teams.team import Team
 from fraglab.worlds.engine.client import require_display, running_client
 from fraglab.worlds.engine.install import BASE_OF_WORLD, find_client
-from fraglab.worlds.engine.link import last_words
+from fraglab.worlds.engine.link import last_complaint, last_words
 from fraglab.worlds.engine.process import Launch, running
 from fraglab.worlds.engine.protocol import MOST_CLIENTS
 from fraglab.worlds.engine.server import Address, FinishedGame, Matchup, Server
@@ -73,17 +73,19 @@ class Host:
     def play(
         self, teammates: Team, opponents: Sequence[Team]
     ) -> Generator[FinishedGame, None, None]:
-        """Ends when the player leaves the client."""
+        """Ends when the player leaves."""
         program, console = find_client(self.settings.game_folders), self.log("client")
         require_display()
         with (
             self.server(self._in_shuffled_rounds(teammates, opponents), GUEST_SIDE) as server,
             running_client(program, self._install, self._maps, self.address, console) as client,
         ):
-            while client.poll() is None:
+            has_come = False
+            while client.poll() is None and (server.people or not has_come):
+                has_come = bool(server.people)
                 if finished := server.look():
                     yield finished
-            if client.returncode:
+            if client.returncode or last_complaint(console):
                 raise UserError(f"The game's client failed: {last_words(console)} See {console}.")
 
     @contextmanager

@@ -37,7 +37,7 @@ CONSOLE_TAIL_BYTES = 8192
 
 _HEAD = struct.Struct("8i")
 _CALL = struct.Struct(f"3i{MOST_ARGUMENTS}i{DATA_BYTES}s")
-_COMPLAINT = re.compile(r"^(?:ERROR: |Sys_Error: |(?=Can't find map))(.+)", re.MULTILINE)
+_COMPLAINT = re.compile(r"^(?:ERROR: |Sys_Error: |(?=Can't find map))([ -~]{1,200})", re.MULTILINE)
 
 
 class GameError(MatchLostError):
@@ -146,13 +146,13 @@ class Link:
                 raise self._complaint_at_start() or MatchLostError(self._how_it_ended())
             if error := self._complaint_at_start():
                 raise error
-        complaints = _COMPLAINT.findall(self.console_tail())
-        raise GameError(complaints[-1]) if complaints else MatchLostError("The engine has hung.")
+        complaint = last_complaint(self._console)
+        raise GameError(complaint) if complaint else MatchLostError("The engine has hung.")
 
     def _complaint_at_start(self) -> GameError | None:
         """After an error the engine idles for ever. Until it speaks, no player can fake one."""
-        found = None if self._has_spoken else _COMPLAINT.search(self.console_tail())
-        return GameError(found[1].strip().rstrip(".")) if found else None
+        complaint = None if self._has_spoken else last_complaint(self._console)
+        return GameError(complaint) if complaint else None
 
     def _how_it_ended(self) -> str:
         with suppress(subprocess.TimeoutExpired):
@@ -167,10 +167,13 @@ class Link:
 
 
 def last_words(console: Path) -> str:
-    """The latest complaint, or else the last line."""
-    tail = _tail(console).strip()
-    lines = _COMPLAINT.findall(tail) or tail.splitlines() or ["nothing"]
-    return f"{lines[-1][:200]!r}."
+    lines = _tail(console).strip().splitlines() or ["nothing"]
+    return f"{last_complaint(console) or lines[-1][:200]!r}."
+
+
+def last_complaint(console: Path) -> str | None:
+    complaints: list[str] = _COMPLAINT.findall(_tail(console))
+    return complaints[-1].rstrip(".") if complaints else None
 
 
 def _tail(console: Path) -> str:

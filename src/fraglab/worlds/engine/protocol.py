@@ -80,6 +80,7 @@ _STATE = 8  # where the game's player state begins
 _PLAYER_FIELDS = {
     "chat": ("i4", 0),  # a bot's handle; 0 for a person
     "hurt_carrier_ms": ("i4", 4),
+    "command_ms": ("i4", _STATE),  # of the latest move that its client sent
     "move_type": ("i4", _STATE + 4),
     "origin": ("3f4", _STATE + 20),
     "weapon": ("i4", _STATE + 144),

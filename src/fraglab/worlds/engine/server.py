@@ -28,7 +28,7 @@ from fraglab.worlds.engine.world import flag_stands
 from fraglab.worlds.world import Entry
 
 LOOK_MS = BETWEEN_ARRIVALS_MS
-SETTLING_MS = 1000  # after a map starts, before bots are sent for
+SETTLING_MS = 1000  # after a map starts, until everybody is back on it
 SCOREBOARD, SCOREBOARD_DELAY_MS = 5, 1000  # every player's move type, from this long after the end
 
 log = logging.getLogger(__name__)
@@ -88,8 +88,8 @@ class Server:
         self.link, self._launch, self._matchups = link, launch, matchups
         self._guest_side = guest_side
         self._game, self._is_finished = 0, True
-        self._people: dict[int, str] = {}  # as last announced
-        self.clients: list[Client] = []
+        self.people: dict[int, str] = {}  # what each is doing, by client
+        self._clients: list[Client] = []
 
     def check_port(self, address: Address) -> None:
         while True:
@@ -107,10 +107,9 @@ class Server:
         with suppress(OvertakenError):
             if news.game != self._game:
                 self._begin(news)
-            self.clients = calls.clients(self.link, news)
-            self._announce_people()
-            finished = self._play_on(news)
-            self._coach.answer_frame(news, self.clients, news.time_ms + LOOK_MS)
+            self._clients = calls.clients(self.link, news)
+            finished = self._play_on(news) if news.time_ms >= self._settled_ms else None
+            self._coach.answer_frame(news, self._clients, news.time_ms + LOOK_MS)
             self._is_finished |= finished is not None
             return finished
         return None
@@ -124,40 +123,44 @@ class Server:
         self._began_ms = news.time_ms if self._guest_side is None else None
 
     def _play_on(self, news: News) -> FinishedGame | None:
-        people = [c for c in self.clients if not c.is_bot and c.state["team"]]
-        if any(client.state["move_type"] == SCOREBOARD for client in self.clients):
+        self._announce_people()
+        people = [c for c in self._clients if not c.is_bot and c.state["team"]]
+        if any(client.state["move_type"] == SCOREBOARD for client in self._clients):
             return None if self._is_finished else self._result(news, people)
-        if self._began_ms is None and any(person.side == self._guest_side for person in people):
-            self._began_ms = news.time_ms
-        if news.time_ms >= self._settled_ms:
-            if self._began_ms is not None:
-                self._make_room(news)
-            elif self._guest_side is not None:
-                for person in people:
-                    calls.run_command(
-                        self.link, f"forceteam {person.number} {self._guest_side.name.lower()}"
-                    )
+        if self._guest_side is None or self._guest_is_ready(news, people, self._guest_side):
+            self._make_room()
         return None
 
-    def _make_room(self, news: News) -> None:
+    def _guest_is_ready(self, news: News, people: Sequence[Client], side: Side) -> bool:
+        """A client stalls on its first frames, and would be dropped if bots arrived meanwhile."""
+        if not people or news.time_ms - people[0].state["command_ms"] > LOOK_MS:
+            return False
+        if self._began_ms is None and people[0].side == side:
+            self._began_ms = news.time_ms
+        elif self._began_ms is None:
+            calls.run_command(self.link, f"forceteam {people[0].number} {side.name.lower()}")
+        return self._began_ms is not None
+
+    def _make_room(self) -> None:
         """Bots fill the places that people leave."""
         places = [
-            entry.size - sum(not c.is_bot and c.side == entry.side for c in self.clients)
+            entry.size - sum(not c.is_bot and c.side == entry.side for c in self._clients)
             for entry in self._matchup
         ]
         missing = [
             (side, seat) for seat in range(max(places)) for side in Side if seat < places[side]
         ]
         surplus = []
-        for bot in filter(is_ours, self.clients):
+        for bot in filter(is_ours, self._clients):
             side, seat = SEAT_OF_NAME[bot.name]
             if (side, seat) in missing and bot.side == side:
                 missing.remove((side, seat))
             else:
                 surplus.append(bot)
-        for bot in surplus[:BOTS_AT_ONCE]:
+        at_once = 1 if self.people else BOTS_AT_ONCE
+        for bot in surplus[:at_once]:
             calls.run_command(self.link, f"clientkick {bot.number}")
-        for side, seat in missing[:BOTS_AT_ONCE]:
+        for side, seat in missing[:at_once]:
             add_bot(self.link, self._matchup[side], seat)
 
     def _result(self, news: News, people: Sequence[Client]) -> FinishedGame:
@@ -178,10 +181,10 @@ class Server:
         people = {
             c.number: f"{c.name!r} "
             + ("watches" if c.side is None else f"plays {c.side.name.lower()}")
-            for c in self.clients
+            for c in self._clients
             if not c.is_bot
         }
-        for number in sorted(people.keys() | self._people.keys()):
-            if people.get(number) != self._people.get(number):
+        for number in sorted(people.keys() | self.people.keys()):
+            if people.get(number) != self.people.get(number):
                 log.info("Player %d: %s.", number, people.get(number, "has left"))
-        self._people = people
+        self.people = people
