@@ -30,6 +30,7 @@ class Purpose(IntEnum):
     TRAINING = 2
     TEST = 3
     LEARNER = 4
+    CALIBRATION = 5
 
 
 def usable_cores() -> int:
@@ -44,11 +45,16 @@ def open_world(settings: GameSettings) -> World:
 
 class Venue:
     def __init__(
-        self, settings: PlaySettings, maps: Sequence[str], workers: int | None, replays: int = 0
+        self,
+        settings: PlaySettings,
+        maps: Sequence[str],
+        workers: int | None,
+        replays: int = 0,
+        world: World | None = None,
     ) -> None:
         """A match that the world loses is played again, up to `replays` times."""
         self.settings, self._replays = settings, replays
-        self.world = open_world(settings)
+        self.world = world or open_world(settings)
         self.maps = [find_map(name, settings.game_folders) for name in maps]
         self.workers = workers or usable_cores()
 

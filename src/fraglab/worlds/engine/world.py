@@ -43,7 +43,8 @@ class RealGame:
         check_map(self.install, source)
         first, second = (Entry(BUILT_IN_TEAMS["rush"], side, size=1, skill=4) for side in Side)
         try:
-            self.play(Fixture(source, (first, second), FRAME_MS, (0,)))
+            with self.live_match(Fixture(source, (first, second), FRAME_MS, (0,))) as match:
+                match.advance()
         except GameError as error:
             reason = f"crashes the game's server ({error.complaint})"
             raise UnplayableInEngineError(source.name, reason) from error

@@ -1,0 +1,49 @@
+"""Keeps the real game's matches, which are slow to play and do not depend on the arena."""
+
+import hashlib
+import io
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from fraglab import __version__
+from fraglab.files import atomic_write, cache_folder, read_bytes
+from fraglab.game.result import MatchResult
+from fraglab.maps.catalogue import MapSource
+from fraglab.worlds.engine.world import RealGame
+from fraglab.worlds.world import Fixture
+
+
+class RememberedGame(RealGame):
+    """It plays a fixture once, and afterwards reads its events back from the cache."""
+
+    def play(self, fixture: Fixture) -> MatchResult:
+        path, (first, second) = self._path(fixture), fixture.entries
+        with suppress(OSError, ValueError, EOFError):
+            events = np.load(io.BytesIO(path.read_bytes()))
+            return MatchResult((first.size, second.size), fixture.duration_ms, events)
+        result = super().play(fixture)
+        with atomic_write(path, make_folder=True) as file:
+            np.save(file, result.events)
+        return result
+
+    def _path(self, fixture: Fixture) -> Path:
+        causes = (
+            __version__,
+            _digest(self.install.engine),
+            _digest(self.install.module),
+            _digest(fixture.map),
+            [(e.team.model_dump_json(), int(e.side), e.size, e.skill) for e in fixture.entries],
+            fixture.duration_ms,
+            [int(part) for part in fixture.seed],
+        )
+        name = hashlib.sha256(repr(causes).encode()).hexdigest()[:32]
+        return cache_folder() / "real-matches" / f"{name}.npy"
+
+
+@cache
+def _digest(source: Path | MapSource) -> str:
+    data = read_bytes(source) if isinstance(source, Path) else source.read()
+    return hashlib.sha256(data).hexdigest()
