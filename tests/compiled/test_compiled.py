@@ -6,10 +6,13 @@ from typing import Annotated
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numba.core import config
 
 import fraglab
-from fraglab.compiled import U16, Array, Pool, Struct, Vec, kernel
+from fraglab.compiled import I32, U16, Array, Lanes, Pool, Struct, Vec, kernel, scratch
+from fraglab.compiled.lanes import append_lanes, bits_of, in_all_lanes, lowest_bit, with_lane
 from fraglab.compiled.random import Random, uniform
 from tests.support.scenes import ARENA, find_map
 
@@ -80,3 +83,31 @@ def test_a_changed_constant_in_another_file_is_not_served_from_the_cache(tmp_pat
             text=True,
         )
         assert printed.strip() == figure
+
+
+class Pair(Struct):
+    a: Lanes
+    b: Lanes
+    numbers: Annotated[Array[I32], 16]
+
+
+def _lane_work(pair: Pair) -> tuple[float, float, float, int, int, int]:
+    spare = scratch(Pair)
+    spare.a = np.maximum(pair.a, 0.5) * pair.b - 3 / (abs(pair.b) + 1)
+    mixed = np.where((pair.a < pair.b) & ~(pair.b >= 4), spare.a, np.minimum(pair.a, pair.b))
+    mixed += with_lane(in_all_lanes(1.0), 2, -7.0)
+    bits = bits_of((pair.a > 0) | (pair.a == pair.b)) | 128
+    count = append_lanes(pair.numbers, 3, 100, bits)
+    return np.min(mixed), np.max(mixed), np.sum(mixed) + mixed[5], bits, lowest_bit(bits), count
+
+
+lane_work = kernel(_lane_work)
+
+
+@given(st.integers(0, 2**32))
+def test_lanes_compute_what_numpy_does(seed):
+    a, b = np.random.default_rng(seed).integers(-6, 7, (2, 8))
+    compiled, plain = Pair(a=a, b=b), Pair(a=a, b=b)
+    result = lane_work(compiled)
+    assert result == pytest.approx(_lane_work(plain), abs=1e-4)
+    assert list(compiled.numbers)[: result[-1]] == list(plain.numbers)[: result[-1]]

@@ -27,7 +27,7 @@ def arch(control_height):
 
 @pytest.mark.parametrize(("control_height", "top"), [(200, 100), (30, 0)])
 def test_a_patch_collides_as_its_curve_unless_that_strays_under_16(control_height, top):
-    hull = build_hull(read(patch=arch(control_height)).brushes, 64)
+    hull = build_hull([read(patch=arch(control_height)).brushes])
     assert 500 - 1000 * sweep(hull, Vec(0.1, 7, 500), Vec(0.1, 7, -500)).fraction == pytest.approx(
         top, abs=0.6
     )

@@ -1,7 +1,8 @@
 """What compiled code is written with: the @kernel decorator, structs, vectors and randomness."""
 
 from fraglab.compiled.kernel import inline_kernel, kernel
-from fraglab.compiled.struct import F32, I32, U8, U16, Array, Pool, Struct
+from fraglab.compiled.lanes import Lanes
+from fraglab.compiled.struct import F32, I32, U8, U16, Array, Pool, Struct, scratch
 from fraglab.compiled.vec import UP, ZERO, Vec
 
 __all__ = [
@@ -12,9 +13,11 @@ __all__ = [
     "UP",
     "ZERO",
     "Array",
+    "Lanes",
     "Pool",
     "Struct",
     "Vec",
     "inline_kernel",
     "kernel",
+    "scratch",
 ]

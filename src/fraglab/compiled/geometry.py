@@ -42,6 +42,16 @@ def leftward(v: Vec) -> Vec:
 
 
 @inline_kernel
+def lowest(a: Vec, b: Vec) -> Vec:
+    return Vec(a.x if a.x < b.x else b.x, a.y if a.y < b.y else b.y, a.z if a.z < b.z else b.z)
+
+
+@inline_kernel
+def highest(a: Vec, b: Vec) -> Vec:
+    return Vec(a.x if a.x > b.x else b.x, a.y if a.y > b.y else b.y, a.z if a.z > b.z else b.z)
+
+
+@inline_kernel
 def capped(v: Vec, longest: float) -> Vec:
     size = length(v)
     return v * (longest / size) if size > longest else v

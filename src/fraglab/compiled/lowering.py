@@ -1,4 +1,4 @@
-"""Teaches Numba about Vec, Struct, Array and Pool. No other module touches LLVM."""
+"""Teaches Numba about Vec, Struct, Array and Pool."""
 
 import hashlib
 import operator
@@ -29,7 +29,9 @@ from numba.extending import (
     unbox,
 )
 
-from fraglab.compiled.struct import Array, ArrayLayout, Struct, dtype_of, layout_of
+from fraglab.compiled.lane_lowering import FLOATS, LANES
+from fraglab.compiled.lanes import LanesLayout
+from fraglab.compiled.struct import Array, ArrayLayout, Struct, dtype_of, layout_of, scratch
 from fraglab.compiled.vec import Vec
 
 INT = ir.IntType(64)
@@ -51,6 +53,8 @@ def numba_type(annotation: Any) -> Any:
 def _value_type(layout: Any) -> Any:
     if layout is Vec:
         return VEC
+    if layout is LanesLayout:
+        return LANES
     if isinstance(layout, ArrayLayout):
         return ArrayType(layout)
     if issubclass(layout, Struct):
@@ -198,6 +202,29 @@ def _box_struct(kind: Any, struct: Any, c: Any) -> Any:
     return c.pyapi.get_null_object()
 
 
+class StructClassType(types.Dummy):
+    def __init__(self, layout: type[Struct]) -> None:
+        self.instance = StructType(layout)
+        super().__init__(f"type[{self.instance}]")
+
+
+register_model(StructClassType)(models.OpaqueModel)
+_typeof_class = typeof_impl.dispatch(type)
+typeof_impl.register(type)(
+    lambda value, context: (
+        StructClassType(value) if issubclass(value, Struct) else _typeof_class(value, context)
+    )
+)
+_declare(scratch, StructClassType, lambda kind: kind.instance(kind))
+
+
+@lower_builtin(scratch, StructClassType)
+def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    words = ir.ArrayType(INT, -(-signature.return_type.layout.dtype.itemsize // 8))
+    with builder.goto_entry_block():
+        return builder.bitcast(builder.alloca(words), cgutils.voidptr_t)
+
+
 @lower_constant(ArrayType)
 def _constant_array(context: Any, builder: Any, kind: Any, value: Array[Any]) -> Any:
     data = value.numpy.tobytes()
@@ -215,6 +242,8 @@ def _load(context: Any, builder: Any, layout: Any, address: Any) -> Any:
     kind = _value_type(layout)
     if isinstance(kind, StructType | ArrayType):
         return address
+    if kind is LANES:
+        return builder.load(builder.bitcast(address, FLOATS.as_pointer()), align=4)
     stored = _stored_type(layout)
     pointer = builder.bitcast(address, context.get_data_type(stored).as_pointer())
     return context.cast(builder, context.unpack_value(builder, stored, pointer), stored, kind)
@@ -224,6 +253,9 @@ def _store(context: Any, builder: Any, layout: Any, address: Any, value: Any) ->
     kind = _value_type(layout)
     if isinstance(kind, StructType | ArrayType):
         cgutils.raw_memmove(builder, address, value, INT(dtype_of(layout).itemsize), 1)
+        return
+    if kind is LANES:
+        builder.store(value, builder.bitcast(address, FLOATS.as_pointer()), align=4)
         return
     stored = _stored_type(layout)
     pointer = builder.bitcast(address, context.get_data_type(stored).as_pointer())

@@ -32,6 +32,7 @@ from typing import (
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fraglab.compiled.lanes import WIDTH, LanesLayout
 from fraglab.compiled.vec import Vec
 
 T = TypeVar("T")
@@ -54,7 +55,7 @@ class ArrayLayout:
 
 @cache
 def layout_of(annotation: Any) -> Any:
-    """Reduce an annotation to an ArrayLayout, a Struct class, Vec or a NumPy scalar type."""
+    """Reduce an annotation to an ArrayLayout, a Struct class, Vec, Lanes or a NumPy scalar type."""
     base, detail = (
         get_args(annotation) if get_origin(annotation) is Annotated else (annotation, None)
     )
@@ -71,6 +72,8 @@ def layout_of(annotation: Any) -> Any:
 def dtype_of(layout: Any) -> np.dtype[Any]:
     if layout is Vec:
         return np.dtype((np.float64, 3))
+    if layout is LanesLayout:
+        return np.dtype((np.float32, WIDTH))
     if not isinstance(layout, ArrayLayout):
         dtype: np.dtype[Any] = layout.dtype if issubclass(layout, Struct) else np.dtype(layout)
         return dtype
@@ -84,6 +87,8 @@ def _read(layout: Any, cell: NDArray[Any], loans: Loans) -> Any:
     """The Python face of `cell`, a one-element view of some value's memory."""
     if layout is Vec:
         return Vec(*cell[0].tolist())
+    if layout is LanesLayout:
+        return cell[0].copy()
     if isinstance(layout, ArrayLayout):
         if layout.capacity is None:
             return Array(layout.element, loans[int(cell["address"][0])], loans)
@@ -173,6 +178,11 @@ class Struct:
             elif issubclass(layout, Struct):
                 for path, inner in layout._borrowed_fields():
                     yield (name, *path), inner
+
+
+def scratch(kind: type[S]) -> S:
+    """A struct that lasts until the calling kernel returns. There, it starts as rubbish."""
+    return kind()
 
 
 def _field(name: str) -> property:

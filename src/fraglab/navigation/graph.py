@@ -76,7 +76,7 @@ def _knight_moves(neighbours: np.ndarray, is_open: np.ndarray) -> np.ndarray:
 
 def _hindrance(terrain: Terrain, origins: np.ndarray) -> np.ndarray:
     volumes, factors = terrain.volumes, np.ones(len(origins))
-    for brush in volumes.brushes.numpy:
+    for brush in volumes.bounds.numpy:
         inside = ((brush["low"] <= origins) & (origins <= brush["high"])).all(axis=1)
         for node in np.flatnonzero(inside):
             contents = contents_at(volumes, Vec(*origins[node]))

@@ -9,8 +9,9 @@ from fraglab.compiled import I32, Array, Struct, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import dot, raised
 from fraglab.game.rules import BOX_MIN, WALKABLE_NORMAL_Z
 from fraglab.physics import surfaces
-from fraglab.physics.hull import Brush, Hull
-from fraglab.physics.sweep import NO_BRUSH, brush_at, contents_at, stop_of, sweep
+from fraglab.physics.hull import Hull
+from fraglab.physics.search import NO_BRUSH
+from fraglab.physics.sweep import brush_at, contents_at, height_above, stop_of, sweep
 from fraglab.physics.terrain import Effect, Terrain
 
 SPACING = 32.0
@@ -172,16 +173,15 @@ def _add_floors(terrain: Terrain, grid: Grid, spot: Vec, first: int, count: int)
             if is_new and judge_spot(terrain, point) == Spot.SAFE:
                 grid.nodes[count].origin = point
                 count += 1
-        point = Vec(spot.x, spot.y, min(_underside(walls, walls.brushes[brush], spot), point.z) - 1)
+        point = Vec(spot.x, spot.y, min(_underside(walls, brush, spot), point.z) - 1)
     return count
 
 
 @kernel
-def _underside(hull: Hull, brush: Brush, spot: Vec) -> float:
+def _underside(hull: Hull, brush: int, spot: Vec) -> float:
     height = -math.inf
-    for side in range(brush.first_plane, brush.end_plane):
-        normal = hull.planes[side].normal
-        if normal.z < -0.001:
-            level = hull.planes[side].distance - normal.x * spot.x - normal.y * spot.y
-            height = max(height, level / normal.z)
+    for row in range(hull.brushes[brush].first_sides, hull.brushes[brush].end_sides):
+        sides = hull.sides[row]
+        levels = spot.z - height_above(sides, spot) / sides.z
+        height = max(height, np.max(np.where(sides.z < -0.001, levels, -math.inf)))
     return height

@@ -5,8 +5,9 @@ from typing import Annotated, NamedTuple
 from fraglab.compiled import ZERO, Pool, Struct, Vec, inline_kernel, kernel
 from fraglab.game.limits import MOST_PLAYERS
 from fraglab.game.rules import BOX_MAX, BOX_MIN
-from fraglab.physics.sweep import SKIN, Hit, sweep
+from fraglab.physics.sweep import SKIN, Hit
 from fraglab.physics.terrain import Terrain
+from fraglab.physics.vicinity import Vicinity, sweep_nearby
 
 PLAYER_BRUSH = -2  # stands for another player in a Hit
 CONTACT = BOX_MAX - BOX_MIN  # two players touch when their origins are this far apart
@@ -35,6 +36,7 @@ class Body(Struct):
     landing_speed: float  # if the last step ended a fall
     bumped: bool  # into another player, in the last step
     neighbours: Annotated[Pool[Vec], MOST_PLAYERS]  # origins of the players it could bump into
+    vicinity: Vicinity
 
 
 @kernel
@@ -84,7 +86,7 @@ def _bump(start: Vec, end: Vec, other: Vec) -> tuple[float, Vec]:
 
 @kernel
 def sweep_body(terrain: Terrain, body: Body, start: Vec, end: Vec) -> Hit:
-    hit = sweep(terrain.walls, start, end)
+    hit = sweep_nearby(terrain, body.vicinity, start, end)
     for other in body.neighbours:
         fraction, normal = _bump(start, end, other)
         if fraction < hit.fraction:

@@ -1,106 +1,140 @@
-"""Brushes filed in a grid, so that a sweep meets only those near its path."""
+"""Brushes in a tree of bounding boxes, so that a sweep meets only those near its path."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from fraglab.compiled import I32, Array, Struct, Vec, kernel
-from fraglab.compiled.geometry import dot
-from fraglab.physics.brushes import Brushes
+from fraglab.compiled import I32, Array, Lanes, Struct, Vec
+from fraglab.compiled.lanes import WIDTH
+from fraglab.physics.boxes import NOWHERE, Boxes
+from fraglab.physics.brushes import Brushes, Floats, Ints, join
 
-MARGIN = 1.0  # a brush is filed this far beyond its sides, since sweeps stop short of them
-MOST_CELLS = 1 << 20
-MOST_FILINGS = 1 << 23
+WORLD = 0  # the model that never moves
+MARGIN = 0.25  # a brush's box reaches this far beyond its sides, since sweeps stop short of them
+DEEPEST_UNEVEN_SPLIT = 12  # below this, groups are halved, which bounds the depth of any tree
 
 
-class Plane(Struct):
-    normal: Vec
-    distance: float
+class Sides(Struct):
+    """Eight of a brush's planes. Everything lies behind an unused one."""
+
+    x: Lanes
+    y: Lanes
+    z: Lanes
+    distance: Lanes
 
 
 class Brush(Struct):
+    first_sides: I32
+    end_sides: I32
+    tag: I32  # its contents, or the number of the trigger or item that it stands for
+    model: I32
+
+
+class Bounds(Struct):
     low: Vec
     high: Vec
-    first_plane: I32
-    end_plane: I32
-    tag: int  # its contents, or the number of the trigger or item that it stands for
+
+
+class Branch(Struct):
+    """Lane n holds branch `first_branch + n` or brush `first_brush + n`."""
+
+    boxes: Boxes
+    branch_lanes: I32  # a bit for each lane that holds a branch
+    first_branch: I32
+    first_brush: I32
 
 
 class Hull(Struct):
-    planes: Array[Plane]
-    surfaces: Array[I32]  # by plane
+    branches: Array[Branch]  # branch n is the root of model n
     brushes: Array[Brush]
-    low: Vec
+    bounds: Array[Bounds]  # by brush
+    sides: Array[Sides]
+    surfaces: Array[I32]  # (sides, lanes)
+    low: Vec  # of the world
     high: Vec
-    cell_size: float
-    nx: int
-    ny: int
-    nz: int
-    cell_starts: Array[I32]  # cell c holds filed[cell_starts[c] : cell_starts[c + 1]]
-    filed: Array[I32]
 
 
-def build_hull(brushes: Brushes, cell_size: float, tags: Sequence[int] | None = None) -> Hull:
-    rows = np.zeros(len(brushes), Brush.dtype)
+def build_hull(models: Sequence[Brushes], tags: Sequence[int] | None = None) -> Hull:
+    brushes = join(models)
     lows, highs = brushes.bounds
-    rows["low"], rows["high"] = lows - MARGIN, highs + MARGIN
-    rows["first_plane"] = brushes.first_sides
-    rows["end_plane"] = brushes.first_sides + brushes.side_counts
-    rows["tag"] = brushes.contents if tags is None else tags
+    lows, highs = lows - MARGIN, highs + MARGIN
+    model_of = np.repeat(np.arange(len(models)), [len(model) for model in models])
+    roots = [np.flatnonzero(model_of == model) for model in range(len(models))]
+    branches, order = _grow_trees(roots, lows, highs)
 
-    low = rows["low"].min(axis=0) if len(rows) else np.zeros(3)
-    high = rows["high"].max(axis=0) if len(rows) else np.zeros(3)
-    while np.prod((high - low) // cell_size + 1) > MOST_CELLS or np.prod(
-        (highs - lows) // cell_size + 2, axis=1
-    ).sum() > MOST_FILINGS + 8 * len(rows):
-        cell_size *= 2
-    shape = ((high - low) // cell_size + 1).astype(int)
+    rows, row_counts = np.zeros(len(brushes), Brush.dtype), -(-brushes.side_counts // WIDTH)
+    rows["end_sides"][order] = np.cumsum(row_counts[order])
+    rows["first_sides"] = rows["end_sides"] - row_counts
+    rows["tag"], rows["model"] = brushes.contents if tags is None else tags, model_of
+    shifts = rows["first_sides"] * WIDTH - brushes.first_sides
+    places = np.repeat(shifts, brushes.side_counts) + np.arange(len(brushes.planes))
+    planes = np.tile(np.array([0, 0, 0, 1], np.float32), (row_counts.sum() * WIDTH, 1))
+    surfaces = np.zeros(len(planes), np.int32)
+    planes[places], surfaces[places] = brushes.planes, brushes.surfaces
+    sides = planes.reshape(-1, WIDTH, 4).transpose(0, 2, 1).ravel()
 
-    hull = Hull(
-        planes=Array.of(Plane, np.ascontiguousarray(brushes.planes).view(Plane.dtype)[:, 0]),
-        surfaces=Array.of(I32, brushes.surfaces),
-        brushes=Array.of(Brush, rows),
-        low=low,
-        high=low + shape * cell_size,
-        cell_size=cell_size,
-        nx=shape[0],
-        ny=shape[1],
-        nz=shape[2],
-        cell_starts=Array.of(I32, np.zeros(shape.prod() + 1)),
+    world = roots[WORLD]
+    return Hull(
+        branches=Array.of(Branch, branches),
+        brushes=Array.of(Brush, rows[order]),
+        bounds=Array.of(Bounds, np.hstack([lows, highs])[order].ravel().view(Bounds.dtype)),
+        sides=Array.of(Sides, sides.view(Sides.dtype)),
+        surfaces=Array.of(I32, surfaces),
+        low=lows[world].min(axis=0) if len(world) else np.zeros(3),
+        high=highs[world].max(axis=0) if len(world) else np.zeros(3),
     )
-    _file_brushes(hull, True)
-    np.cumsum(hull.cell_starts.numpy, out=hull.cell_starts.numpy)
-    hull.filed = Array.of(I32, np.zeros(hull.cell_starts.numpy[-1]))
-    _file_brushes(hull, False)
-    return hull
 
 
-@kernel
-def _file_brushes(hull: Hull, only_count: bool) -> None:
-    """A counting sort: count each cell's brushes, or fill the cells from their ends."""
-    for number in range(len(hull.brushes)):
-        brush = hull.brushes[number]
-        first = (brush.low - hull.low) * (1.0 / hull.cell_size)
-        last = (brush.high - hull.low) * (1.0 / hull.cell_size)
-        for z in range(int(first.z), int(last.z) + 1):
-            for y in range(int(first.y), int(last.y) + 1):
-                for x in range(int(first.x), int(last.x) + 1):
-                    centre = hull.low + Vec(x + 0.5, y + 0.5, z + 0.5) * hull.cell_size
-                    if not _reaches_cell(hull, brush, centre):
-                        continue
-                    cell = (z * hull.ny + y) * hull.nx + x
-                    if only_count:
-                        hull.cell_starts[cell] += 1
-                    else:
-                        hull.cell_starts[cell] -= 1
-                        hull.filed[hull.cell_starts[cell]] = number
+def _grow_trees(roots: list[Ints], lows: Floats, highs: Floats) -> tuple[np.ndarray, Ints]:
+    """The branches, and the brushes in the order that the branches hold them."""
+    groups, boxes, links = [(root, 0) for root in roots], [], []
+    order: list[int] = []
+    for group, depth in groups:  # which grows as it is read
+        parts = _divide(group, lows, highs, depth > DEEPEST_UNEVEN_SPLIT)
+        several = [part for part in parts if len(part) > 1]
+        singles = [part for part in parts if len(part) == 1]
+        lanes = np.full((6, WIDTH), NOWHERE)
+        for lane, part in enumerate(several + singles):
+            lanes[:3, lane], lanes[3:, lane] = lows[part].min(axis=0), highs[part].max(axis=0)
+        boxes.append(lanes)
+        links.append(((1 << len(several)) - 1, len(groups), len(order) - len(several)))
+        groups += [(part, depth + 1) for part in several]
+        order += [part[0] for part in singles]
+    branches = np.zeros(len(groups), Branch.dtype)
+    branches["boxes"] = np.array(boxes, np.float32).ravel().view(Boxes.dtype)
+    branches["branch_lanes"], branches["first_branch"], branches["first_brush"] = np.array(links).T
+    return branches, np.array(order, np.int64)
 
 
-@kernel
-def _reaches_cell(hull: Hull, brush: Brush, centre: Vec) -> bool:
-    for side in range(brush.first_plane, brush.end_plane):
-        normal = hull.planes[side].normal
-        extent = (abs(normal.x) + abs(normal.y) + abs(normal.z)) * hull.cell_size / 2
-        if dot(normal, centre) - hull.planes[side].distance > extent + MARGIN:
-            return False
-    return True
+def _divide(group: Ints, lows: Floats, highs: Floats, evenly: bool) -> list[Ints]:
+    """Up to a part for each lane. The part that rays would most often search is split next."""
+    if len(group) <= WIDTH:
+        return list(group[:, None])
+    parts = [(1.0, group)]
+    while len(parts) < WIDTH:
+        _, costliest = parts.pop(int(np.argmax([cost for cost, _ in parts])))
+        parts += _split(costliest, lows[costliest], highs[costliest], evenly)
+    return [part for _, part in parts]
+
+
+def _split(group: Ints, lows: Floats, highs: Floats, evenly: bool) -> list[tuple[float, Ints]]:
+    """Two parts and their costs, by the surface area heuristic: along an axis, or by size."""
+    orders = np.argsort(np.vstack([(lows + highs).T, _area(highs - lows)]), kind="stable")
+    counts = np.arange(len(group))
+
+    def costs(order: Ints) -> Floats:
+        spans = np.maximum.accumulate(highs[order], 1) - np.minimum.accumulate(lows[order], 1)
+        return _area(spans) * counts
+
+    before, after = costs(orders)[:, :-1], costs(orders[:, ::-1])[:, -2::-1]
+    off_centre = np.abs(counts[1:] - len(group) / 2)
+    totals = before + after + off_centre * (1e30 if evenly else 1e-3)
+    way, last = np.unravel_index(np.argmin(totals), totals.shape)
+    first, second = np.split(group[orders[way]], [last + 1])
+    return [(before[way, last], first), (after[way, last], second)]
+
+
+def _area(spans: Floats) -> Floats:
+    x, y, z = np.moveaxis(spans, -1, 0)
+    area: Floats = x * y + y * z + z * x
+    return area

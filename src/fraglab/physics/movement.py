@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
-from fraglab.compiled import UP, ZERO, Vec, inline_kernel, kernel
+from fraglab.compiled import UP, ZERO, Vec, inline_kernel, kernel, scratch
 from fraglab.compiled.geometry import capped, dot, facing, flat, length, raised, unit
 from fraglab.game import rules
 from fraglab.physics import surfaces
 from fraglab.physics.body import PLAYER_BRUSH, Body, Command, place, sweep_body
+from fraglab.physics.search import NO_BRUSH, Search, finds_more, search_between
 from fraglab.physics.sliding import clip, slide, slide_and_step
-from fraglab.physics.sweep import NO_BRUSH, brush_at, contents_at, filed_at, holds
+from fraglab.physics.sweep import brush_at, contents_at, holds
 from fraglab.physics.terrain import Effect, Terrain
 
 GROUND_PROBE = 0.25
@@ -66,19 +67,22 @@ def fall_damage(body: Body) -> int:
 def ride_triggers(terrain: Terrain, body: Body) -> int:
     """Let jump pads and teleporters act. Returns a trigger touched, harmful ones first."""
     zones, touched = terrain.trigger_zones, NO_TRIGGER
-    first, end = filed_at(zones, body.origin)
-    for slot in range(first, end):
-        zone = zones.brushes[zones.filed[slot]]
-        if not holds(zones, zone, body.origin):
-            continue
-        trigger = terrain.triggers[zone.tag]
-        if trigger.effect == Effect.TELEPORT:
-            teleport(body, trigger.destination, trigger.yaw)
-            return zone.tag
-        if trigger.effect == Effect.PUSH and not body.flying:
-            body.velocity, body.launched = trigger.velocity, True
-        if touched == NO_TRIGGER or trigger.effect == Effect.HURT:
-            touched = zone.tag
+    if not body.vicinity.has_triggers:
+        return touched
+    search = search_between(scratch(Search), body.origin, body.origin)
+    while finds_more(zones, search):
+        for brush in search.found:
+            if not holds(zones, brush, body.origin):
+                continue
+            number = zones.brushes[brush].tag
+            trigger = terrain.triggers[number]
+            if trigger.effect == Effect.TELEPORT:
+                teleport(body, trigger.destination, trigger.yaw)
+                return number
+            if trigger.effect == Effect.PUSH and not body.flying:
+                body.velocity, body.launched = trigger.velocity, True
+            if touched == NO_TRIGGER or trigger.effect == Effect.HURT:
+                touched = number
     return touched
 
 
@@ -106,6 +110,8 @@ def _kick_off(body: Body) -> None:
 @kernel
 def _feel_water(terrain: Terrain, body: Body) -> None:
     body.water_level = 0
+    if not body.vicinity.has_volumes:
+        return
     for mark in WATER_MARKS:
         point = raised(body.origin, rules.BOX_MIN.z + mark)
         liquid = contents_at(terrain.volumes, point) & surfaces.LIQUID

@@ -9,8 +9,6 @@ from fraglab.physics import surfaces
 from fraglab.physics.brushes import Brushes, join
 from fraglab.physics.hull import Hull, build_hull
 
-STEP_CELL = 64.0  # for hulls that meet short sweeps
-RAY_CELL = 128.0
 VOID_DEPTH = 512.0  # below the lowest brush
 
 
@@ -44,16 +42,16 @@ def build_terrain(
     brushes: Brushes, triggers: Sequence[tuple[Trigger, Brushes]], gravity: float
 ) -> Terrain:
     player_box = tuple(BOX_MIN), tuple(BOX_MAX)
-    walls = build_hull(brushes.made_of(surfaces.STOPS_BOTS).grown(*player_box), STEP_CELL)
+    walls = build_hull([brushes.made_of(surfaces.STOPS_BOTS).grown(*player_box)])
     zones = [zone for _, zone in triggers]
     zone_tags = [number for number, zone in enumerate(zones) for _ in range(len(zone))]
     volumes = brushes.made_of(surfaces.LIQUID | surfaces.NO_DROP | surfaces.DO_NOT_ENTER)
     return Terrain(
         walls=walls,
-        solids=build_hull(brushes.made_of(surfaces.SOLID), RAY_CELL),
-        sight=build_hull(brushes.made_of(surfaces.STOPS_SIGHT), RAY_CELL),
-        volumes=build_hull(volumes, RAY_CELL),
-        trigger_zones=build_hull(join(zones).grown(*player_box), RAY_CELL, zone_tags),
+        solids=build_hull([brushes.made_of(surfaces.SOLID)]),
+        sight=build_hull([brushes.made_of(surfaces.STOPS_SIGHT)]),
+        volumes=build_hull([volumes]),
+        trigger_zones=build_hull([join(zones).grown(*player_box)], zone_tags),
         triggers=Array.table(Trigger, [trigger for trigger, _ in triggers]),
         gravity=gravity,
         void_z=walls.low.z - VOID_DEPTH,

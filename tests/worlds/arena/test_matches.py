@@ -11,7 +11,8 @@ from fraglab.experiments.settings import MatchSettings
 from fraglab.experiments.venue import Venue
 from fraglab.game.events import EventKind
 from fraglab.game.rules import NEVER, NOBODY, Side
-from fraglab.physics.sweep import NO_BRUSH, brush_at
+from fraglab.physics.search import NO_BRUSH
+from fraglab.physics.sweep import brush_at
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from tests.support.scenes import BUILT_IN_MAPS, REAL_MAPS, live_match
 

@@ -5,7 +5,7 @@ import numpy as np
 from fraglab.game.items import ITEMS, Category
 from fraglab.game.rules import FIRST_POWERUP_MS, FRAME_MS, FULL_HEALTH, NEVER, NOBODY, Side
 from fraglab.navigation.grid import NO_NODE
-from fraglab.physics.sweep import NO_BRUSH
+from fraglab.physics.search import NO_BRUSH
 from fraglab.worlds.arena.bot.mind import LEADERLESS_MS, THINK_MS
 from fraglab.worlds.arena.bot.traits import HANDICAPS, traits_at
 from fraglab.worlds.arena.level import Level

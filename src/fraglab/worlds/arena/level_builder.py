@@ -15,8 +15,9 @@ from fraglab.navigation.routes import NO_HUB, Place
 from fraglab.physics import surfaces
 from fraglab.physics.brushes import box, join
 from fraglab.physics.hull import build_hull
-from fraglab.physics.sweep import NO_BRUSH, brush_at, stop_of, sweep
-from fraglab.physics.terrain import RAY_CELL, Terrain, build_terrain
+from fraglab.physics.search import NO_BRUSH
+from fraglab.physics.sweep import brush_at, stop_of, sweep
+from fraglab.physics.terrain import Terrain, build_terrain
 from fraglab.worlds.arena.level import Level, Placement, Span, Spawn
 
 LONGEST_ITEM_DROP = 4096.0
@@ -90,7 +91,7 @@ def build_level(layout: Layout) -> Level:
         terrain=layout.terrain,
         routes=routes,
         items=Array.table(Placement, placements),
-        item_zones=build_hull(join(zones), RAY_CELL, range(len(items))),
+        item_zones=build_hull([join(zones)], range(len(items))),
         spawns=Array.table(Spawn, spawns),
         opening_spawns=Array.table(Span, spans[0:2]),
         later_spawns=Array.table(Span, spans[2:4]),
@@ -101,7 +102,7 @@ def build_level(layout: Layout) -> Level:
 def _settle_items(blueprint: Blueprint) -> list[ItemSpot]:
     """Drop items to the floor. As in the game, one that starts inside a wall is lost."""
     solids = blueprint.brushes.made_of(surfaces.SOLID)
-    floors = build_hull(solids.grown([-ITEM_RADIUS] * 3, [ITEM_RADIUS] * 3), RAY_CELL)
+    floors = build_hull([solids.grown([-ITEM_RADIUS] * 3, [ITEM_RADIUS] * 3)])
     settled = []
     for item in blueprint.items:
         start, end = item.origin, item.origin - UP * LONGEST_ITEM_DROP

@@ -1,11 +1,12 @@
 """Picking items up, and their coming back."""
 
-from fraglab.compiled import Vec, inline_kernel, kernel
+from fraglab.compiled import Vec, inline_kernel, kernel, scratch
 from fraglab.compiled.random import around_zero, one_of
 from fraglab.game.events import EventKind
 from fraglab.game.items import ITEMS, Category, Holdable
 from fraglab.game.rules import MOST_AMMO, NEVER, REACH_MAX, REACH_MIN
-from fraglab.physics.sweep import filed_at, within
+from fraglab.physics.search import Search, finds_more, search_between
+from fraglab.physics.sweep import within
 from fraglab.worlds.arena.flags import touch_flag
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import MOST_EVENTS, Item, Match, Player, record
@@ -22,9 +23,10 @@ def in_reach(origin: Vec, item: Item) -> bool:
 @kernel
 def touch_items(level: Level, match: Match, player: Player) -> None:
     zones = level.item_zones
-    first, end = filed_at(zones, player.body.origin)
-    for slot in range(first, end):
-        _touch(level, match, player, zones.brushes[zones.filed[slot]].tag)
+    search = search_between(scratch(Search), player.body.origin, player.body.origin)
+    while finds_more(zones, search):
+        for zone in search.found:
+            _touch(level, match, player, zones.brushes[zone].tag)
     for number in range(len(level.items), len(match.items)):
         _touch(level, match, player, number)
 

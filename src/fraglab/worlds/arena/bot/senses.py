@@ -6,7 +6,8 @@ from fraglab.compiled import Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import dot, facing, flat, length, pitch_of, raised
 from fraglab.game.items import Powerup
 from fraglab.game.rules import BOX_MAX, BOX_MIN, NEVER, NOBODY
-from fraglab.physics.sweep import MISS, NO_BRUSH, enter_brush, sweep
+from fraglab.physics.search import NO_BRUSH
+from fraglab.physics.sweep import MISS, any_blocker, enter_brush
 from fraglab.worlds.arena.bot.mind import SIGHT_LINES
 from fraglab.worlds.arena.bot.temper import wants_to_retreat
 from fraglab.worlds.arena.level import Level
@@ -27,12 +28,9 @@ def can_see(level: Level, bot: Player, other: Player) -> bool:
         point = raised(other.body.origin, SIGHT_HEIGHTS[line])
         slot = other.number * SIGHT_LINES + line
         blocker = bot.mind.blockers[slot]
-        if (
-            blocker != NO_BRUSH
-            and enter_brush(sight, sight.brushes[blocker], eye, point)[0] != MISS
-        ):
+        if blocker != NO_BRUSH and enter_brush(sight, blocker, eye, point)[0] != MISS:
             continue
-        bot.mind.blockers[slot] = blocker = sweep(sight, eye, point).brush
+        bot.mind.blockers[slot] = blocker = any_blocker(sight, eye, point)
         if blocker == NO_BRUSH:
             return True
     return False
