@@ -106,6 +106,8 @@ def test_bench_measures_every_figure():
         ("match stock stock --workers 0", "--workers"),
         ("evolve ctf --map flagless.toml --out run", "flagless has no flags"),
         ("evolve ctf --config typo.toml --out run", "Did you mean 'generations'"),
+        ("evolve ctf --config true.toml --out run", "'mutation': it cannot be true"),
+        ("match stock stock --game-dir gone", "gone does not exist"),
         ("evolve ctf --skill 6 --out run", "'skill' should be less than or equal to 5"),
         ("evolve ctf --out .", "is not empty"),
         ("resume nowhere", "nowhere is not a run"),
@@ -116,6 +118,7 @@ def test_a_mistake_exits_with_2_names_its_cause_and_leaves_no_run(arguments, cau
     (tmp_path / "torn.bsp").write_bytes(bsp_bytes()[:300])
     (tmp_path / "flagless.toml").write_text("")
     (tmp_path / "typo.toml").write_text("generatoins = 5")
+    (tmp_path / "true.toml").write_text("mutation = true")
     assert cause in refusal(*arguments.split(), cwd=tmp_path)
     assert not list(tmp_path.rglob("settings.toml"))
 

@@ -189,3 +189,9 @@ def test_a_port_in_use_is_refused():
 )
 def test_a_mistake_is_refused_before_the_server_starts(arguments, cause):
     assert cause in refusal("serve", "--port", 0, *arguments)
+
+
+def test_a_config_that_leaves_no_slot_for_people_is_refused(tmp_path):
+    (config := tmp_path / "server.cfg").write_text("exec defaults.cfg\n")
+    (tmp_path / "defaults.cfg").write_text("set sv_maxclients 8\n")
+    assert "sv_maxclients is 8" in refusal("serve", "--port", 0, "--server-config", config)

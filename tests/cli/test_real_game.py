@@ -84,6 +84,7 @@ def test_no_engine_outlives_its_command_and_the_next_clears_up(how, tmp_path):
         ("--map bastion", {}, "for the arena only"),
         ("--map a;quit.bsp", {}, "a name that the engine cannot take"),
         ("--map mixed.bsp", {}, "0 of 2 bots joined"),
+        ("--map cut.bsp", {}, "has a damaged .aas file"),
         ("--size 13", {}, "only 12 bots a side"),
         ("--extra-weapons", {}, "only the world 'openarena'"),
         ("", {"FRAGLAB_ENGINE": "gone"}, "ioq3ded, was not found at gone"),
@@ -94,9 +95,10 @@ def test_no_engine_outlives_its_command_and_the_next_clears_up(how, tmp_path):
     ],
 )
 def test_what_cannot_be_played_is_refused_with_its_cause(arguments, environment, cause, tmp_path):
-    for name in ("mixed.bsp", "a;quit.bsp"):
+    for name in ("mixed.bsp", "a;quit.bsp", "cut.bsp"):
         (tmp_path / name).write_bytes(game_file("maps/ps37ctf2.bsp"))
     (tmp_path / "mixed.aas").write_bytes(game_file("maps/ps9ctf.aas"))
+    (tmp_path / "cut.aas").write_bytes(game_file("maps/ps37ctf2.aas")[:3000])
     assert cause in refusal(*MATCH, *arguments.split(), cwd=tmp_path, env=os.environ | environment)
 
 

@@ -2,6 +2,7 @@ import pytest
 from scipy import stats
 
 from fraglab.errors import UserError
+from fraglab.experiments.host_settings import HostSettings
 from fraglab.experiments.settings import GameSettings
 from fraglab.experiments.study import GameLog, compare, welch_interval
 from fraglab.game.rules import Side
@@ -12,11 +13,13 @@ from tests.support.commands import fraglab, refusal
 HEADER = "opponent,captures_for,captures_against,seconds"
 
 
-def add(log, opponent="stock", captures=(10, 3), seconds=600, side=Side.RED, name="Player"):
+def add(
+    log, opponent="stock", captures=(10, 3), seconds=600, side=Side.RED, name="Player", limit=10
+):
     team = find_team("stock")
     matchup = GameSettings().entries((team, team.model_copy(update={"name": opponent})), Side.RED)
     game = FinishedGame("ps37ctf2", matchup, captures, seconds, [])
-    log.add(game, Person(name, side, 7), None)
+    log.add(game, HostSettings(captures=limit), Person(name, side, 7), None)
 
 
 def test_opponents_are_compared_with_stock(tmp_path):
@@ -33,6 +36,13 @@ def test_opponents_are_compared_with_stock(tmp_path):
     assert (evolved["baseline"], evolved["wins"]) == ("stock", 4)
     assert evolved["seconds"]["difference"] == 607
     assert "4.50 (+1.25; -0.8 to +3.3)" in fraglab("play", "--compare", cwd=tmp_path).stdout
+
+
+def test_games_to_different_limits_are_not_pooled(tmp_path):
+    log = GameLog(tmp_path / "games.csv")
+    for limit in (3, 10, 10):
+        add(log, limit=limit)
+    assert [row["games"] for row in compare(log.games())] == [1, 2]
 
 
 def test_the_interval_is_welchs():

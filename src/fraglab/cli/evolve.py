@@ -61,9 +61,7 @@ def ctf(
         test_captures=test_captures, size=size, skill=skill, opponent_skill=opponent_skill,
         world=world, extra_weapons=extra_weapons, seed=seed,
     )  # fmt: skip
-    settings = validate(
-        CtfSettings, dict(read_settings(config) if config else {}) | fields, "Options"
-    )
+    settings = read_settings(config, fields) if config else validate(CtfSettings, fields, "Options")
     out = out or Path("runs", time.strftime("ctf-%Y%m%d-%H%M%S"))
     with ProgressDisplay() as progress:
         result = ctf_run.start(settings, out, workers, progress)

@@ -56,15 +56,16 @@ def play(
         settings = validate(HostSettings, fields, "Options")
         # Every evolved team has the same name, so the log calls each what the user called it.
         own, *others = (
-            find_team(name).model_copy(update={"name": name})
+            find_team(name).model_copy(update={"name": Path(name).as_posix()})
             for name in (teammates, *(opponents or ["stock"]))
         )
         host = Host(settings)
+        host.check_client()
         game_log.check_writable()
         with until_stopped(host.play(own, others), games) as finished:
             for game in finished:
                 for person in game.people:
-                    row = game_log.add(game, person, player)
+                    row = game_log.add(game, settings, person, player)
                     score = "{captures_for}:{captures_against}".format(**row)
                     notice(f"{score} in {clock(game.seconds)}, added to {log}")
     rows = study.compare(game_log.games())

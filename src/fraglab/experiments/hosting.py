@@ -70,12 +70,16 @@ class Host:
                 if finished := server.look():
                     yield finished
 
+    def check_client(self) -> Path:
+        program = find_client(self.settings.game_folders)
+        require_display()
+        return program
+
     def play(
         self, teammates: Team, opponents: Sequence[Team]
     ) -> Generator[FinishedGame, None, None]:
         """Ends when the player leaves."""
-        program, console = find_client(self.settings.game_folders), self.log("client")
-        require_display()
+        program, console = self.check_client(), self.log("client")
         with (
             self.server(self._in_shuffled_rounds(teammates, opponents), GUEST_SIDE) as server,
             running_client(program, self._install, self._maps, self.address, console) as client,
@@ -95,7 +99,7 @@ class Host:
         launch = self.launch(outlives_us=guest_side is None)
         with running(launch) as link:
             server = Server(link, launch, matchups, guest_side)
-            server.check_port(self.address)
+            server.check_start(self.address, 2 * self.settings.size)
             yield server
 
     def launch(self, outlives_us: bool) -> Launch:

@@ -7,6 +7,7 @@ import os
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -29,10 +30,11 @@ log = logging.getLogger(__name__)
 Arrays = Mapping[str, NDArray[Any]]
 
 
-def read_settings(path: Path) -> CtfSettings:
+def read_settings(path: Path, options: Mapping[str, Any] | None = None) -> CtfSettings:
     fields = parse_toml(read_bytes(path), str(path))
     check_version(fields, FORMAT_VERSION, str(path))
-    return validate(CtfSettings, fields, str(path))
+    source = f"{path}, with the options" if options else str(path)
+    return validate(CtfSettings, {**fields, **(options or {})}, source)
 
 
 class RunFolder:
@@ -99,13 +101,12 @@ class RunFolder:
     def rewind_log(self, name: str, columns: Sequence[str], rows: int) -> None:
         """Drop the rows that came after the checkpoint. They are about to be played again."""
         path = self.path / name
-        with atomic_write(path) as kept:
-            kept.write((",".join(columns) + "\n").encode())
-            if path.exists():
-                with path.open("rb") as old:
-                    for line in islice(old, 1, rows + 1):
-                        kept.write(line)
-                        rows -= 1
+        header = (",".join(columns) + "\n").encode()
+        with atomic_write(path) as kept, path.open("rb") if path.exists() else BytesIO() as old:
+            kept.write(old.readline() or header)  # a user may have added columns
+            for line in islice(old, rows):
+                kept.write(line)
+                rows -= 1
         if rows:
             log.warning("%s has lost %d rows, which resuming does not bring back.", path, rows)
 

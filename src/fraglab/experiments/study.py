@@ -15,11 +15,15 @@ from pydantic import ConfigDict, Field
 from scipy import stats
 
 from fraglab.errors import UserError
+from fraglab.experiments.host_settings import HostSettings
 from fraglab.files import read_bytes
 from fraglab.files.documents import Document, decode, validate
 from fraglab.worlds.engine.server import FinishedGame, Person
 
-CONDITIONS = ("map", "teammates", "size", "skill", "opponent_skill")
+CONDITIONS = (
+    *("map", "teammates", "size", "skill", "opponent_skill"),
+    *("capture_limit", "time_limit", "world", "extra_weapons"),
+)
 MEASURES = ("captures_for", "captures_against", "seconds")
 COLUMNS = ("finished", "player", "opponent", *MEASURES, "personal_score", *CONDITIONS)
 FORMULA_STARTS = ("=", "+", "-", "@", "'")  # a leading ' makes a spreadsheet show them as text
@@ -31,7 +35,7 @@ class Game(Document):
     opponent: str = Field(min_length=1)
     captures_for: int = Field(ge=0)
     captures_against: int = Field(ge=0)
-    seconds: float = Field(ge=0, le=1e9)
+    seconds: int = Field(ge=0, le=1e9)
 
 
 class GameLog:
@@ -44,7 +48,9 @@ class GameLog:
         self.games()
         self._append("")
 
-    def add(self, game: FinishedGame, person: Person, player: str | None) -> dict[str, Any]:
+    def add(
+        self, game: FinishedGame, settings: HostSettings, person: Person, player: str | None
+    ) -> dict[str, Any]:
         ours, theirs = game.matchup[person.side], game.matchup[1 - person.side]
         row = {
             "finished": datetime.now().astimezone().isoformat(timespec="seconds"),
@@ -59,6 +65,10 @@ class GameLog:
             "size": ours.size,
             "skill": ours.skill,
             "opponent_skill": theirs.skill,
+            "capture_limit": settings.captures,
+            "time_limit": settings.minutes,
+            "world": settings.world,
+            "extra_weapons": "on" if settings.extra_weapons else "",
         }
         text, lines = self._text(), io.StringIO()
         columns, separator = _layout(text)
@@ -113,7 +123,9 @@ def compare(games: Sequence[Game]) -> list[dict[str, Any]]:
     """A row for each opponent. Only games played under the same conditions are compared."""
     groups: dict[tuple[str, ...], dict[str, list[Game]]] = defaultdict(lambda: defaultdict(list))
     for game in games:
-        groups[tuple(getattr(game, name, "") for name in CONDITIONS)][game.opponent].append(game)
+        # pandas saves 6 as 6.0 in a column that has gaps.
+        conditions = tuple(getattr(game, name, "").removesuffix(".0") for name in CONDITIONS)
+        groups[conditions][game.opponent].append(game)
     rows = []
     for conditions, by_opponent in groups.items():
         baseline, *others = sorted(by_opponent, key=lambda name: (name != "stock", name))

@@ -52,6 +52,7 @@ class MapSource:
 
 
 def find_map(name: str, game_dirs: Sequence[Path] = ()) -> MapSource:
+    game_folders(game_dirs)  # a misspelt folder is an error even when it is not needed
     if is_map_path(name):
         return _map_in_file(Path(name))
     if name.lower() in (built_in := _built_in_maps()):

@@ -7,6 +7,7 @@ and fixed words only, and all that a user wrote goes through `setting` or `check
 import os
 import re
 import shutil
+import struct
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -14,6 +15,7 @@ from functools import cache
 from pathlib import Path
 
 from fraglab.errors import UserError
+from fraglab.files import read_bytes
 from fraglab.game.items import ITEM_KINDS
 from fraglab.maps.archives import archives_in, find_member, read_member
 from fraglab.maps.blueprint import UnplayableMapError
@@ -24,6 +26,7 @@ from fraglab.worlds.engine.install import Install
 PREFIX = "fraglab-engine-"
 HOME, DATA = "home", "data"
 LONGEST_MAP_NAME, LONGEST_VALUE = 54, 200
+AAS_HEADER_SIZE = 124
 
 _UNSAFE = re.compile(r'[^ -~]|["\\;%]')
 _ITEM_INFO = re.compile(r'iteminfo\s+"(\w+)"\s*\{[^}]*?\bname\s+"([^"\n]+)"')
@@ -51,8 +54,21 @@ def check_map(install: Install, source: MapSource) -> None:
         raise UnplayableInEngineError(source.name, "has too long a name for the engine")
     read_bsp(source.name, source.read())  # the engine trusts what it reads
     archives = [*archives_in(install.data), *[source.path] * bool(source.member)]
-    if not _loose_routes(source) and not find_member(archives, f"maps/{source.name}.aas"):
+    loose, packed = _loose_routes(source), find_member(archives, f"maps/{source.name}.aas")
+    routes = read_bytes(loose) if loose else packed and read_member(*packed)
+    if routes is None:
         raise UnplayableInEngineError(source.name, "has no .aas file, which the game's bots need")
+    if _is_cut_short(routes):  # the game would play on, with bots that stand still
+        raise UnplayableInEngineError(source.name, "has a damaged .aas file")
+
+
+def _is_cut_short(routes: bytes) -> bool:
+    header = routes[8:AAS_HEADER_SIZE]
+    if routes[4:5] == b"\5":  # this version scrambles its header
+        header = bytes(byte ^ 119 * place & 255 for place, byte in enumerate(header))
+    return len(routes) < AAS_HEADER_SIZE or any(
+        offset + size > len(routes) for offset, size in struct.iter_unpack("<II", header[4:])
+    )
 
 
 class UnplayableInEngineError(UnplayableMapError):

@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import socket
 import struct
 import subprocess
@@ -158,11 +157,9 @@ class Link:
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(1)
         code = self.process.returncode or 0
-        if code < 0:
-            return f"The engine was killed ({signal.strsignal(-code)})."
-        caught = re.findall(r"Received signal (\d+)", self.console_tail())
-        if caught and int(caught[-1]) in signal.valid_signals():
-            return f"The engine was killed ({signal.strsignal(int(caught[-1]))})."
+        caught = [-code] if code < 0 else re.findall(r"Received signal (\d+)", self.console_tail())
+        if caught:
+            return f"The engine was killed by signal {caught[-1]}."
         return f"The engine stopped with status {code}. Its last words: {last_words(self._console)}"
 
 

@@ -126,10 +126,10 @@ def _furnish(folder: Path, launch: Launch) -> None:
         str(ESSENTIALS["g_log"]): Path(os.devnull),
     }
     if launch.config:
-        # It may `exec` its neighbours. These three the engine would run, or write, unasked.
-        unasked = ("default", "autoexec", "q3config", "fraglab")
+        # It may `exec` its neighbours. These the engine would run, or write, unasked.
+        unasked = ("default", "autoexec", "q3config", "q3config_server", Path(CONFIG).stem)
         neighbours = launch.config.parent.glob("*.cfg")
-        files |= {path.name: path for path in neighbours if not path.name.startswith(unasked)}
+        files |= {path.name: path for path in neighbours if path.stem not in unasked}
         files["fraglab-owner.cfg"] = launch.config
     link_into(folder, files)
     (folder / CONFIG).write_text("".join(f"{line}\n" for line in _config(launch)))

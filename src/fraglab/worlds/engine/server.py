@@ -91,15 +91,20 @@ class Server:
         self.people: dict[int, str] = {}  # what each is doing, by client
         self._clients: list[Client] = []
 
-    def check_port(self, address: Address) -> None:
+    def check_start(self, address: Address, players: int) -> None:
         while True:
-            self.link.next_frame()
+            slots = len(self.link.next_frame().players)
             with suppress(OvertakenError):
                 port = calls.number_setting(self.link, list(address.network)[-1])
                 self.link.answer()
                 break
         if port != address.port:
             raise address.refusal("another program has just taken it")
+        if slots <= players:
+            raise UserError(
+                f"sv_maxclients is {slots}, which leaves no slot for anyone to join {players} "
+                "players. Raise it in your config, or lower --size."
+            )
 
     def look(self) -> FinishedGame | None:
         """Answers the engine for a moment. Gives each game once, when it has ended."""
