@@ -7,10 +7,10 @@ from fraglab.compiled import Vec
 from fraglab.errors import UserError
 from fraglab.game.items import ITEM_KINDS
 from fraglab.maps.bsp import read_bsp
-from fraglab.maps.entities import blueprint_of
+from fraglab.maps.bsp_map import blueprint_of
 from fraglab.physics.hull import build_hull
+from fraglab.physics.mechanisms import Effect
 from fraglab.physics.sweep import sweep
-from fraglab.physics.terrain import Effect
 from fraglab.worlds.arena.level_builder import build_level, lay_out
 from tests.support.bsp_writer import ENTITIES, FLOOR, bsp_bytes
 

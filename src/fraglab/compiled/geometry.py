@@ -1,8 +1,13 @@
 """Vector and angle arithmetic. Angles are in degrees; positive pitch looks down."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
-from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
+import numpy as np
+from numpy.polynomial import Chebyshev, Polynomial
+
+from fraglab.compiled import ZERO, Array, Vec, inline_kernel, kernel
 
 
 @inline_kernel
@@ -64,23 +69,56 @@ def clamp(value: float, low: float, high: float) -> float:
     return high if value > high else value
 
 
+@inline_kernel
+def wrapped(angle: float) -> float:
+    """The same angle, between -180 and 180."""
+    return angle - 360.0 * float(np.floor(angle * (1 / 360) + 0.5))
+
+
+def _fit(function: Callable[[Any], Any], largest: float, terms: int) -> Array[float]:
+    """The polynomial in x² that is nearest to an even function, highest power first.
+
+    These are several times as quick as the C library, and far finer than the game's own angles.
+    """
+    series = Chebyshev.interpolate(lambda x2: function(np.sqrt(x2)), terms - 1, [0, largest**2])
+    return Array.of(float, series.convert(kind=Polynomial).coef[::-1])
+
+
+_COSINE = _fit(lambda turns: np.cos(2 * np.pi * turns), 0.5, 8)
+_SINE = _fit(lambda turns: np.sin(2 * np.pi * turns) / turns, 0.5, 8)
+_ARCTANGENT = _fit(lambda slope: np.degrees(np.arctan(slope)) / slope, 1.0, 8)
+
+
+@inline_kernel
+def heading(angle: float) -> Vec:
+    """The level unit vector at an angle: its cosine and sine."""
+    turns, cosine, sine = wrapped(angle) * (1 / 360), 0.0, 0.0
+    for term in range(len(_SINE)):
+        cosine, sine = cosine * turns**2 + _COSINE[term], sine * turns**2 + _SINE[term]
+    return Vec(cosine, sine * turns, 0.0)
+
+
+@inline_kernel
+def _angle_of(x: float, y: float) -> float:
+    is_steep = abs(y) > abs(x)
+    slope, angle = abs(x if is_steep else y) / (abs(y if is_steep else x) + 1e-300), 0.0
+    for term in _ARCTANGENT:
+        angle = angle * slope**2 + term
+    angle = 90.0 - angle * slope if is_steep else angle * slope
+    return math.copysign(180.0 - angle if x < 0.0 else angle, y)
+
+
 @kernel
 def facing(yaw: float, pitch: float) -> Vec:
-    yaw, pitch = math.radians(yaw), math.radians(pitch)
-    return Vec(math.cos(pitch) * math.cos(yaw), math.cos(pitch) * math.sin(yaw), -math.sin(pitch))
+    tilt = heading(pitch)
+    return raised(heading(yaw) * tilt.x, -tilt.y)
 
 
 @inline_kernel
 def yaw_of(v: Vec) -> float:
-    return math.degrees(math.atan2(v.y, v.x))
+    return _angle_of(v.x, v.y)
 
 
 @inline_kernel
 def pitch_of(v: Vec) -> float:
-    return -math.degrees(math.atan2(v.z, length(flat(v))))
-
-
-@inline_kernel
-def wrapped(angle: float) -> float:
-    """The same angle, between -180 and 180."""
-    return angle - 360.0 * math.floor(angle / 360.0 + 0.5)
+    return -_angle_of(length(flat(v)), v.z)

@@ -24,7 +24,7 @@ class Hazard(IntEnum):
     FALL = 13
     PIT = 14
     TELEFRAG = 15
-    OTHER = 16  # only in the real game: crushers, and OpenArena's extra weapons
+    OTHER = 16  # crushers, and OpenArena's extra weapons
 
 
 # Circumstances of a frag, as bits.

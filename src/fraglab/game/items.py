@@ -100,3 +100,9 @@ _BY_CLASSNAME = {
 
 ITEMS = Array.table(ItemRules, list(_BY_CLASSNAME.values()))
 ITEM_KINDS = {classname: kind for kind, classname in enumerate(_BY_CLASSNAME)}
+
+
+def quantity_of(kind: int, count: int) -> int:
+    """What an item holds, given a map's `count` for it."""
+    is_counted = count != 0 and ITEMS[kind].category != Category.ARMOUR
+    return max(count, 0) if is_counted else ITEMS[kind].quantity

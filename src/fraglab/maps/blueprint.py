@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from fraglab.compiled import Vec
 from fraglab.errors import UserError
-from fraglab.game.limits import MOST_MAP_ITEMS
-from fraglab.game.rules import GRAVITY, Side
-from fraglab.physics.brushes import Brushes
-from fraglab.physics.terrain import Effect, Trigger
+from fraglab.game.limits import MOST_MAP_ITEMS, MOST_MOVERS, MOST_TRIGGERS
+from fraglab.game.rules import Side
+from fraglab.physics.brushes import Floats
+from fraglab.physics.mechanisms import Effect, Span, Trigger
+from fraglab.physics.terrain import Scenery
 
 FARTHEST = 131_072  # no coordinate of a map lies beyond this
 
@@ -42,15 +43,13 @@ class ItemSpot:
 class SpawnSpot:
     origin: Vec
     yaw: float
+    triggers: Span = field(default_factory=Span)
 
 
-@dataclass
-class Blueprint:
+@dataclass(kw_only=True)
+class Blueprint(Scenery):
     name: str
-    brushes: Brushes
-    gravity: float = GRAVITY
     items: list[ItemSpot] = field(default_factory=list)
-    triggers: list[tuple[Trigger, Brushes]] = field(default_factory=list)
     # By side. A side with none of its own uses the free spawns.
     opening_spawns: tuple[list[SpawnSpot], ...] = field(default_factory=lambda: ([], []))
     spawns: tuple[list[SpawnSpot], ...] = field(default_factory=lambda: ([], []))
@@ -62,16 +61,20 @@ class Blueprint:
         if missing:
             lack = "flags" if len(missing) == 2 else f"{missing[0].name.lower()} flag"
             raise UnplayableMapError(self.name, f"has no {lack}")
-        if len(self.items) > MOST_MAP_ITEMS:
-            raise UnplayableMapError(self.name, f"has more than {MOST_MAP_ITEMS} items")
+        for things, count, most in (
+            ("items", len(self.items), MOST_MAP_ITEMS),
+            ("movers", len(self.movers), MOST_MOVERS),
+            ("triggers", len(self.triggers), MOST_TRIGGERS),
+        ):
+            if count > most:
+                raise UnplayableMapError(self.name, f"has more than {most} {things}")
 
 
-def push_to_apex(zone: Brushes, apex: Vec, gravity: float) -> Trigger | None:
-    """The jump pad that throws a player from the middle of `zone` through `apex`, if above it."""
-    lows, highs = zone.bounds
-    offset = apex - Vec(*((lows.min(axis=0) + highs.max(axis=0)) / 2))
+def push_to_apex(start: Floats, apex: Vec, gravity: float) -> list[Trigger]:
+    """The jump pad that throws a player from `start` through `apex`, if that lies higher."""
+    offset = apex - Vec(*start)
     if offset.z <= 0:
-        return None
+        return []
     seconds = math.sqrt(2 * offset.z / gravity)
     velocity = Vec(offset.x / seconds, offset.y / seconds, gravity * seconds)
-    return Trigger(effect=Effect.PUSH, velocity=velocity)
+    return [Trigger(effect=Effect.PUSH, velocity=velocity)]

@@ -12,7 +12,7 @@ from fraglab.files import read_bytes
 from fraglab.maps.archives import archives_in, files_in, members_of, read_member
 from fraglab.maps.blueprint import Blueprint
 from fraglab.maps.bsp import read_bsp
-from fraglab.maps.entities import blueprint_of
+from fraglab.maps.bsp_map import blueprint_of
 from fraglab.maps.toml_map import read_toml_map
 
 BUILT_IN = Path(__file__).parent / "builtin"

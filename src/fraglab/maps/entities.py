@@ -1,44 +1,32 @@
-"""Turns a Quake III map's entities into a blueprint for capture the flag."""
+"""A Quake III map's entities, read as leniently as the game reads them."""
 
 import re
-
-import numpy as np
+from collections import defaultdict
 
 from fraglab.compiled import Vec
-from fraglab.game.items import ITEM_KINDS
-from fraglab.game.rules import GRAVITY, Side
-from fraglab.maps.blueprint import (
-    FARTHEST,
-    Blueprint,
-    DamagedMapError,
-    ItemSpot,
-    SpawnSpot,
-    push_to_apex,
-)
+from fraglab.maps.blueprint import FARTHEST, DamagedMapError
 from fraglab.maps.bsp import Bsp
 from fraglab.physics.brushes import Brushes, join
-from fraglab.physics.terrain import Effect, Trigger
 
-_BLOCK = re.compile(r'\{((?:\s*"[^"]*")*)\s*\}')
-_PAIR = re.compile(r'"([^"]*)"\s*"([^"]*)"')
+MOST_ENTITIES = 8192
+
+_TOKEN = re.compile(r'"([^"]*)"?|//[^\n]*|/\*.*?(?:\*/|\Z)|([^\s"]+)', re.DOTALL)
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
-
-# Spawn flags
-SUSPENDED = SPECTATORS_ONLY = STARTS_OFF = 1
-ONCE_A_SECOND = 16
 
 
 class Entity:
-    def __init__(self, block: str) -> None:
-        self._values = {key.lower(): value for key, value in _PAIR.findall(block)}
+    def __init__(self, bsp: Bsp, values: dict[str, str]) -> None:
+        self._bsp, self._values = bsp, values
+        self.classname = self.text("classname")
+        self.targets: list[Entity] = []
 
     def text(self, key: str) -> str:
-        return str(self._values.get(key, ""))
+        return self._values.get(key, "")
 
     def numbers(self, key: str) -> list[float]:
         """As in the game, text that is no number reads as nothing."""
-        found = _NUMBER.findall(self.text(key))
-        return [float(np.clip(float(number), -FARTHEST, FARTHEST)) for number in found]
+        found = _NUMBER.findall(self.text(key)[:100])
+        return [min(max(float(number), -FARTHEST), FARTHEST) for number in found]
 
     def number(self, key: str, default: float = 0.0) -> float:
         return [*self.numbers(key), default][0]
@@ -46,89 +34,55 @@ class Entity:
     def has_flag(self, flag: int) -> bool:
         return bool(int(self.number("spawnflags")) & flag)
 
+    def triple(self, key: str) -> Vec:
+        return Vec(*[*self.numbers(key), 0.0, 0.0, 0.0][:3])
+
     @property
     def origin(self) -> Vec:
-        return Vec(*[*self.numbers("origin"), 0.0, 0.0, 0.0][:3])
+        return self.triple("origin")
 
     @property
     def yaw(self) -> float:
-        angles = self.numbers("angles")
-        return angles[1] if len(angles) > 1 else self.number("angle")
+        return self.triple("angles").y if self.text("angles") else self.number("angle")
 
     @property
     def appears_in_ctf(self) -> bool:
         listed = "gametype" not in self._values or "ctf" in self.text("gametype")
         return listed and not self.number("notteam") and not self.number("notq3a")
 
+    def brushes(self) -> Brushes:
+        if not self.text("model").startswith("*"):
+            return join([])
+        return self._bsp.model(int(self.number("model"))).moved(tuple(self.origin))
 
-def blueprint_of(bsp: Bsp) -> Blueprint:
-    entities = [Entity(block) for block in _BLOCK.findall(bsp.entity_text)]
-    if not entities or entities[0].text("classname").lower() != "worldspawn":
+
+def read_entities(bsp: Bsp) -> list[Entity]:
+    """Those that appear in capture the flag, worldspawn first, each with its targets."""
+    entities = [Entity(bsp, values) for values in _blocks(bsp)]
+    if not entities or entities[0].classname.lower() != "worldspawn":
         raise DamagedMapError(bsp.name, "its entities do not begin with worldspawn")
-    gravity = max(entities[0].number("gravity", GRAVITY), 1.0)
-    entities = [entity for entity in entities if entity.appears_in_ctf]
-    targets = {entity.text("targetname").lower(): entity for entity in reversed(entities)}
-    targets.pop("", None)
-
-    blueprint = Blueprint(bsp.name, join([]), gravity)
-    spawn_lists = {
-        "team_CTF_redplayer": blueprint.opening_spawns[Side.RED],
-        "team_CTF_blueplayer": blueprint.opening_spawns[Side.BLUE],
-        "team_CTF_redspawn": blueprint.spawns[Side.RED],
-        "team_CTF_bluespawn": blueprint.spawns[Side.BLUE],
-        "info_player_deathmatch": blueprint.free_spawns,
-        "info_player_start": blueprint.free_spawns,
-    }
-    solids = []
+    entities[1:] = [entity for entity in entities[1:] if entity.appears_in_ctf]
+    named = defaultdict(list)
     for entity in entities:
-        classname = entity.text("classname")
-        if classname in ITEM_KINDS and not entity.text("targetname"):
-            blueprint.items.append(_item(entity))
-        elif classname in spawn_lists and not entity.number("nobots"):
-            spawn_lists[classname].append(SpawnSpot(entity.origin, entity.yaw))
-        elif classname == "func_static":
-            solids.append(_model(bsp, entity))
-        elif classname.startswith("trigger_") and len(zone := _model(bsp, entity)):
-            trigger = _trigger(entity, zone, targets.get(entity.text("target").lower()), gravity)
-            if trigger is not None:
-                blueprint.triggers.append((trigger, zone))
-    blueprint.check_playable()  # before the world's patches, which are the slow part
-    blueprint.brushes = join([bsp.model(0), *solids])
-    return blueprint
+        named[entity.text("targetname").lower()].append(entity)
+    named[""] = []
+    for entity in entities:
+        entity.targets = named[entity.text("target").lower()]
+    return entities
 
 
-def _item(entity: Entity) -> ItemSpot:
-    return ItemSpot(
-        kind=ITEM_KINDS[entity.text("classname")],
-        origin=entity.origin,
-        suspended=entity.has_flag(SUSPENDED),
-        count=int(entity.number("count")),
-        wait=entity.number("wait"),
-        random=entity.number("random"),
-        chain=entity.text("team"),
-        for_bots=not entity.number("notbot"),
-    )
-
-
-def _model(bsp: Bsp, entity: Entity) -> Brushes:
-    if not entity.text("model").startswith("*"):
-        return join([])
-    return bsp.model(int(entity.number("model"))).moved(tuple(entity.origin))
-
-
-def _trigger(
-    entity: Entity, zone: Brushes, target: Entity | None, gravity: float
-) -> Trigger | None:
-    match entity.text("classname"):
-        case "trigger_push" if target:
-            return push_to_apex(zone, target.origin, gravity)
-        case "trigger_teleport" if target and not entity.has_flag(SPECTATORS_ONLY):
-            destination = target.origin + Vec(0, 0, 1)
-            return Trigger(effect=Effect.TELEPORT, destination=destination, yaw=target.yaw)
-        case "trigger_hurt" if not entity.has_flag(STARTS_OFF):
-            return Trigger(
-                effect=Effect.HURT,
-                damage=int(entity.number("dmg")) or 5,
-                interval_ms=1000 if entity.has_flag(ONCE_A_SECOND) else 100,
-            )
-    return None
+def _blocks(bsp: Bsp) -> list[dict[str, str]]:
+    blocks: list[dict[str, str]] = []
+    words: list[str] = []
+    for token in _TOKEN.finditer(bsp.entity_text):
+        quoted, bare = token.groups()
+        if bare is None or not set(bare) <= set("{}"):
+            words += [word for word in (quoted, bare) if word is not None]
+            continue
+        if "}" in bare:
+            pairs = zip(words[::2], words[1::2], strict=False)
+            blocks.append({key.lower(): value for key, value in pairs})
+        words = []
+        if len(blocks) > MOST_ENTITIES:
+            raise DamagedMapError(bsp.name, f"it has more than {MOST_ENTITIES} entities")
+    return blocks

@@ -13,7 +13,7 @@ from fraglab.game.rules import BOX_MIN, GRAVITY, ITEM_RADIUS, Side
 from fraglab.maps.blueprint import FARTHEST, Blueprint, ItemSpot, SpawnSpot, push_to_apex
 from fraglab.physics import surfaces
 from fraglab.physics.brushes import Brushes, Floats, box, join, wrap
-from fraglab.physics.terrain import Effect, Trigger
+from fraglab.physics.mechanisms import Effect, Trigger
 
 FORMAT_VERSION = 1
 PAD_SIZE = np.array([64.0, 64.0, 8.0])
@@ -113,7 +113,7 @@ def read_toml_map(name: str, data: bytes, source: str) -> Blueprint:
     fields = parse_toml(data, source)
     check_version(fields, FORMAT_VERSION, source)
     plan = validate(MapFile, fields, source)
-    blueprint = Blueprint(name, join([]), plan.gravity)
+    blueprint = Blueprint(name=name, gravity=plan.gravity)
     as_written = np.ones(3)
     _add_scenery(blueprint, plan, as_written, source)
     _add_base(blueprint, Side.RED, plan.red, as_written)
@@ -151,10 +151,10 @@ def _add_scenery(blueprint: Blueprint, plan: MapFile, flip: Floats, source: str)
         blueprint.items += [_item(kind, point, flip, wait) for point in items.at]
     for pad in plan.jump_pads:
         zone = _zone(pad.at, flip, PAD_SIZE)
-        push = push_to_apex(zone, _above(pad.apex, flip, 0.0), plan.gravity)
-        if push is None:
+        push = push_to_apex(np.mean(zone.extent, axis=0), _above(pad.apex, flip, 0.0), plan.gravity)
+        if not push:
             raise UserError(f"{source}: the jump pad at {pad.at} needs an apex above it.")
-        blueprint.triggers.append((push, zone))
+        blueprint.triggers.append((push[0], zone))
     for gate in plan.teleporters:
         destination, yaw = _above(gate.to, flip, 1 - BOX_MIN.z), _yaw(gate.facing, flip)
         trigger = Trigger(effect=Effect.TELEPORT, destination=destination, yaw=yaw)

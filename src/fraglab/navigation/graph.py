@@ -8,10 +8,18 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from fraglab.compiled import Vec
 from fraglab.navigation.grid import NO_NODE, Footing, Grid, build_grid, keep_nodes
+from fraglab.navigation.movers import (
+    Use,
+    find_switches,
+    movers_used_as,
+    nodes_inside,
+    terrain_for_routes,
+)
+from fraglab.navigation.ride_survey import survey_rides
 from fraglab.navigation.survey import TIME_PER_UNIT, survey_links
 from fraglab.physics import surfaces
 from fraglab.physics.sweep import contents_at
-from fraglab.physics.terrain import Terrain
+from fraglab.physics.terrain import Scenery, Terrain
 
 # Slightly dearer steps keep routes off walls and ledges where there is room.
 CAUTION = np.array([1.0, 1.15, 1.3, 1.8])  # by Footing
@@ -36,6 +44,19 @@ class Graph:
         _, labels = connected_components(self.links, connection="strong")
         return np.asarray(labels == labels[node])
 
+    def guarded(self, doorway: np.ndarray, switches: list[int]) -> "Graph":
+        """Without the ways into a doorway from a side that has no switch for its door."""
+        if doorway[switches].any():
+            return self
+        links, walks = self.links.tocoo(), self.walks.tocoo()
+        links.data *= ~doorway[links.col]
+        links.eliminate_zeros()
+        _, labels = connected_components(links, connection="strong")
+        may_enter = doorway | np.isin(labels, labels[switches])
+        walks.data = walks.data * (may_enter[walks.row] | ~doorway[walks.col])
+        walks.eliminate_zeros()
+        return Graph(self.grid, walks.tocsr(), self.leaps)
+
     def leading_to(self, node: int) -> "Graph":
         """Without the nodes that have no way to `node`, such as the roof of the map."""
         kept = np.zeros(len(self.grid.nodes), bool)
@@ -46,9 +67,11 @@ class Graph:
         return Graph(keep_nodes(self.grid, kept), self.walks[kept][:, kept], leaps)
 
 
-def build_graph(terrain: Terrain, centre: Vec) -> Graph:
-    grid = build_grid(terrain, centre)
-    neighbours, leaps = survey_links(terrain, grid)
+def build_graph(scenery: Scenery, terrain: Terrain, centre: Vec) -> Graph:
+    still = terrain_for_routes(scenery, terrain)
+    grid = build_grid(still, centre)
+    neighbours, leaps = survey_links(still, grid)
+    leaps = np.concatenate([leaps, survey_rides(terrain, grid, movers_used_as(terrain, Use.FERRY))])
     origins, footing = grid.nodes.numpy["origin"], grid.nodes.numpy["footing"]
 
     neighbours = np.hstack([neighbours, _knight_moves(neighbours, footing == Footing.OPEN)])
@@ -62,7 +85,12 @@ def build_graph(terrain: Terrain, centre: Vec) -> Graph:
     leaps["time"] += PERILOUS_LANDING_TIME * (footing[leaps["target"]] == Footing.PERIL)
     leaps = leaps[np.argsort(leaps["time"], kind="stable")]
     pairs, quickest = np.unique(leaps["source"] * count + leaps["target"], return_index=True)
-    return Graph(grid, walks, leaps[quickest[~np.isin(pairs, sources * count + targets)]])
+    graph = Graph(grid, walks, leaps[quickest[~np.isin(pairs, sources * count + targets)]])
+    switches = find_switches(scenery, terrain, grid)
+    for door in movers_used_as(terrain, Use.DOORWAY):
+        doorway = nodes_inside(grid, terrain.movers[door].low, terrain.movers[door].high)
+        graph = graph.guarded(doorway, [switch.node for switch in switches if switch.door == door])
+    return graph
 
 
 def _knight_moves(neighbours: np.ndarray, is_open: np.ndarray) -> np.ndarray:

@@ -5,14 +5,15 @@ from enum import IntEnum
 
 import numpy as np
 
-from fraglab.compiled import I32, Array, Struct, Vec, inline_kernel, kernel
+from fraglab.compiled import I32, Array, Struct, Vec, inline_kernel, kernel, scratch
 from fraglab.compiled.geometry import dot, raised
 from fraglab.game.rules import BOX_MIN, WALKABLE_NORMAL_Z
 from fraglab.physics import surfaces
 from fraglab.physics.hull import Hull
-from fraglab.physics.search import NO_BRUSH
-from fraglab.physics.sweep import brush_at, contents_at, height_above, stop_of, sweep
-from fraglab.physics.terrain import Effect, Terrain
+from fraglab.physics.mechanisms import Effect
+from fraglab.physics.search import NO_BRUSH, Search, finds_more, search_between
+from fraglab.physics.sweep import brush_at, contents_at, height_above, holds, stop_of, sweep
+from fraglab.physics.terrain import Terrain
 
 SPACING = 32.0
 NO_NODE = -1
@@ -137,11 +138,17 @@ def judge_spot(terrain: Terrain, origin: Vec) -> Spot:
         surfaces.LAVA | surfaces.SLIME
     ):
         return Spot.DEADLY
-    zone = brush_at(terrain.trigger_zones, origin)
-    if zone == NO_BRUSH:
-        return Spot.SAFE
-    hurts = terrain.triggers[terrain.trigger_zones.brushes[zone].tag].effect == Effect.HURT
-    return Spot.DEADLY if hurts else Spot.CARRIES
+    spot, zones = Spot.SAFE, terrain.trigger_zones
+    search = search_between(scratch(Search), origin, origin)
+    while finds_more(zones, search):
+        for zone in search.found:
+            if holds(zones, zone, origin):
+                effect = terrain.triggers[zones.brushes[zone].tag].effect
+                if effect == Effect.PUSH or effect == Effect.TELEPORT:
+                    return Spot.CARRIES
+                if effect == Effect.HURT or effect == Effect.STRIP:
+                    spot = Spot.DEADLY
+    return spot
 
 
 @kernel

@@ -24,6 +24,7 @@ class TakeOff(IntEnum):
     RUN = 0
     JUMP_AT_ONCE = 1
     JUMP_AT_EDGE = 2
+    RIDE = 3  # see rides.py
 
 
 class Leap(Struct):
@@ -37,6 +38,11 @@ class Leap(Struct):
     homing: bool  # steer for `end` in the air; otherwise hold `drift`
     drift: Vec
     time: float  # what routes are charged for it
+    # For a ride
+    mover: int
+    deck: Vec  # where to stand on the mover, when it is at rest
+    boarding: Vec  # the mover's offsets
+    alighting: Vec
 
 
 class Passage(Struct):
@@ -45,11 +51,13 @@ class Passage(Struct):
     elapsed_ms: int
     left_ground: bool
     backing_until_ms: int  # away from the edge, for a better run-up
+    stage: int  # of a ride
 
 
 @inline_kernel
 def begin(passage: Passage) -> None:
     passage.elapsed_ms, passage.left_ground, passage.backing_until_ms = 0, False, 0
+    passage.stage = 0
 
 
 @inline_kernel

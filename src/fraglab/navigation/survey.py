@@ -26,9 +26,10 @@ from fraglab.navigation.grid import (
 from fraglab.navigation.leaps import Leap, Passage, TakeOff, begin, is_over, run_at, steer_leap
 from fraglab.physics import surfaces
 from fraglab.physics.body import Body, Command, place
-from fraglab.physics.movement import NO_TRIGGER, fall_damage, move, ride_triggers
+from fraglab.physics.mechanisms import Effect
+from fraglab.physics.movement import carry, fall_damage, move, touch_triggers
 from fraglab.physics.sweep import contents_at, is_clear, stop_of, sweep
-from fraglab.physics.terrain import Effect, Terrain
+from fraglab.physics.terrain import Terrain
 
 COMPASS = Array.of(
     Vec,
@@ -217,9 +218,11 @@ def _play(survey: Survey, velocity: Vec) -> Landing:
         move(terrain, body, steer_leap(terrain, leap, passage, body, FRAME_MS), FRAME_MS)
         if judge_spot(terrain, body.origin) == Spot.DEADLY:
             return Landing(False, body.origin, 0.0, launched)
-        trigger = ride_triggers(terrain, body)
+        touch_triggers(terrain, body)
+        for number in body.touched:
+            carry(body, terrain.triggers[number])
+            teleported |= terrain.triggers[number].effect == Effect.TELEPORT
         launched |= body.launched
-        teleported |= trigger != NO_TRIGGER and terrain.triggers[trigger].effect == Effect.TELEPORT
         if is_over(passage, body, FRAME_MS):
             break
     time = _charge(leap, body.origin, launched, teleported) + TIME_PER_FALL_DAMAGE * fall_damage(

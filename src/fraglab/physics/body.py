@@ -5,17 +5,24 @@ from typing import Annotated, NamedTuple
 from fraglab.compiled import ZERO, Pool, Struct, Vec, inline_kernel, kernel
 from fraglab.game.limits import MOST_PLAYERS
 from fraglab.game.rules import BOX_MAX, BOX_MIN
-from fraglab.physics.sweep import SKIN, Hit
+from fraglab.physics.hull import WORLD
+from fraglab.physics.sweep import SKIN, Hit, sweep_model
 from fraglab.physics.terrain import Terrain
 from fraglab.physics.vicinity import Vicinity, sweep_nearby
 
 PLAYER_BRUSH = -2  # stands for another player in a Hit
+MOST_NEARBY_MOVERS = MOST_TOUCHED = 8
 CONTACT = BOX_MAX - BOX_MIN  # two players touch when their origins are this far apart
 
 
 class Command(NamedTuple):
     wish: Vec  # which way to go; its length, up to 1, is the share of full speed
     jump: bool
+
+
+class NearbyMover(Struct):
+    model: int
+    offset: Vec
 
 
 class Body(Struct):
@@ -27,6 +34,7 @@ class Body(Struct):
     grounded: bool  # on any ground
     ground_normal: Vec
     ground_surface: int
+    ground_model: int  # WORLD, unless it stands on a mover
     ground_known: bool  # the last look at the ground still holds
     water_level: int  # 1 to 3: feet, waist, eyes
     liquid: int
@@ -35,6 +43,9 @@ class Body(Struct):
     launched: bool  # in the air because of a jump pad
     landing_speed: float  # if the last step ended a fall
     bumped: bool  # into another player, in the last step
+    blocking_model: int  # the mover that it ran into in the last step, or WORLD
+    touched: Annotated[Pool[int], MOST_TOUCHED]  # triggers
+    movers: Annotated[Pool[NearbyMover], MOST_NEARBY_MOVERS]
     neighbours: Annotated[Pool[Vec], MOST_PLAYERS]  # origins of the players it could bump into
     vicinity: Vicinity
 
@@ -44,7 +55,7 @@ def place(body: Body, origin: Vec, velocity: Vec) -> None:
     """Put a body somewhere new, at once."""
     body.origin, body.velocity = origin, velocity
     body.walking = body.grounded = body.ground_known = body.launched = body.jump_held = False
-    body.water_level = body.slide_ms = 0
+    body.water_level = body.slide_ms = body.ground_model = 0
 
 
 @inline_kernel
@@ -84,9 +95,18 @@ def _bump(start: Vec, end: Vec, other: Vec) -> tuple[float, Vec]:
     return begins, Vec(0.0, 0.0, 1.0 if offset.z > 0.0 else -1.0)
 
 
+@inline_kernel
+def model_of(terrain: Terrain, hit: Hit) -> int:
+    return terrain.walls.brushes[hit.brush].model if hit.brush >= 0 else WORLD
+
+
 @kernel
 def sweep_body(terrain: Terrain, body: Body, start: Vec, end: Vec) -> Hit:
     hit = sweep_nearby(terrain, body.vicinity, start, end)
+    for mover in body.movers:
+        on_mover = sweep_model(terrain.walls, mover.model, start - mover.offset, end - mover.offset)
+        if on_mover.fraction < hit.fraction:
+            hit = on_mover
     for other in body.neighbours:
         fraction, normal = _bump(start, end, other)
         if fraction < hit.fraction:

@@ -37,6 +37,12 @@ class Brushes:
         distances = self.planes[self.first_sides[:, None] + np.arange(6), 3]
         return -distances[:, 0::2], distances[:, 1::2]
 
+    @property
+    def extent(self) -> tuple[Floats, Floats]:
+        """The corners of one box round them all."""
+        lows, highs = self.bounds
+        return lows.min(axis=0), highs.max(axis=0)
+
     def where(self, kept: NDArray[np.bool_]) -> Brushes:
         sides = np.repeat(kept, self.side_counts)
         return Brushes(

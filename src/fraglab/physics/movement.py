@@ -8,16 +8,25 @@ from fraglab.compiled import UP, ZERO, Vec, inline_kernel, kernel, scratch
 from fraglab.compiled.geometry import capped, dot, facing, flat, length, raised, unit
 from fraglab.game import rules
 from fraglab.physics import surfaces
-from fraglab.physics.body import PLAYER_BRUSH, Body, Command, place, sweep_body
+from fraglab.physics.body import (
+    MOST_TOUCHED,
+    PLAYER_BRUSH,
+    Body,
+    Command,
+    model_of,
+    place,
+    sweep_body,
+)
+from fraglab.physics.hull import WORLD, Hull
+from fraglab.physics.mechanisms import Effect, Trigger
 from fraglab.physics.search import NO_BRUSH, Search, finds_more, search_between
 from fraglab.physics.sliding import clip, slide, slide_and_step
 from fraglab.physics.sweep import brush_at, contents_at, holds
-from fraglab.physics.terrain import Effect, Terrain
+from fraglab.physics.terrain import Terrain
 
 GROUND_PROBE = 0.25
 KICK_OFF_SPEED = 10.0
 WATER_MARKS = (1.0, 25.0, 50.0)  # above the feet
-NO_TRIGGER = -1
 
 
 @kernel
@@ -25,8 +34,8 @@ def move(terrain: Terrain, body: Body, command: Command, ms: int) -> None:
     seconds = ms / 1000
     body.slide_ms = max(body.slide_ms - ms, 0)
     body.jump_held &= command.jump
-    body.bumped = False
-    if not body.ground_known:
+    body.bumped, body.blocking_model = False, WORLD
+    if len(body.movers) or not body.ground_known:
         _feel_ground(terrain, body)
     _kick_off(body)
     was_walking, height, rise = body.walking, body.origin.z, body.velocity.z
@@ -63,27 +72,31 @@ def fall_damage(body: Body) -> int:
     return rules.HARD_FALL_DAMAGE if severity > rules.HARD_FALL_SEVERITY else 0
 
 
+@inline_kernel
+def touch_triggers(terrain: Terrain, body: Body) -> None:
+    """List the triggers whose zones the body is in."""
+    body.touched.resize(0)
+    if body.vicinity.has_triggers:
+        _list_zones(terrain.trigger_zones, body)
+
+
 @kernel
-def ride_triggers(terrain: Terrain, body: Body) -> int:
-    """Let jump pads and teleporters act. Returns a trigger touched, harmful ones first."""
-    zones, touched = terrain.trigger_zones, NO_TRIGGER
-    if not body.vicinity.has_triggers:
-        return touched
+def _list_zones(zones: Hull, body: Body) -> None:
     search = search_between(scratch(Search), body.origin, body.origin)
     while finds_more(zones, search):
         for brush in search.found:
-            if not holds(zones, brush, body.origin):
-                continue
-            number = zones.brushes[brush].tag
-            trigger = terrain.triggers[number]
-            if trigger.effect == Effect.TELEPORT:
-                teleport(body, trigger.destination, trigger.yaw)
-                return number
-            if trigger.effect == Effect.PUSH and not body.flying:
-                body.velocity, body.launched = trigger.velocity, True
-            if touched == NO_TRIGGER or trigger.effect == Effect.HURT:
-                touched = number
-    return touched
+            if holds(zones, brush, body.origin) and len(body.touched) < MOST_TOUCHED:
+                body.touched.resize(len(body.touched) + 1)
+                body.touched[len(body.touched) - 1] = zones.brushes[brush].tag
+
+
+@kernel
+def carry(body: Body, trigger: Trigger) -> None:
+    """Let a jump pad or a teleporter act."""
+    if trigger.effect == Effect.TELEPORT:
+        teleport(body, trigger.destination, trigger.yaw)
+    elif trigger.effect == Effect.PUSH and not body.flying:
+        body.velocity, body.launched = trigger.velocity, True
 
 
 @kernel
@@ -98,6 +111,7 @@ def _feel_ground(terrain: Terrain, body: Body) -> None:
     body.grounded = hit.fraction < 1.0
     body.walking = hit.normal.z >= rules.WALKABLE_NORMAL_Z
     body.ground_normal, body.ground_surface = hit.normal, hit.surface
+    body.ground_model = model_of(terrain, hit) if len(body.movers) else WORLD
     body.ground_known = hit.brush != PLAYER_BRUSH  # the map stays put, but players do not
 
 

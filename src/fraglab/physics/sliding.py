@@ -3,7 +3,7 @@
 from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import cross, dot, raised, unit
 from fraglab.game.rules import STEP_HEIGHT, WALKABLE_NORMAL_Z
-from fraglab.physics.body import PLAYER_BRUSH, Body, sweep_body
+from fraglab.physics.body import PLAYER_BRUSH, Body, model_of, sweep_body
 from fraglab.physics.sweep import stop_of
 from fraglab.physics.terrain import Terrain
 
@@ -64,6 +64,7 @@ def slide(terrain: Terrain, body: Body, seconds: float, gravity: float) -> bool:
             break
         obstructed = True
         body.bumped |= hit.brush == PLAYER_BRUSH
+        body.blocking_model = max(body.blocking_model, model_of(terrain, hit))
         seconds -= seconds * hit.fraction
         if (
             max(

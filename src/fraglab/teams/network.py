@@ -1,27 +1,34 @@
 """A network with one hidden layer of sigmoid units, each with a threshold (Gerrits, eq. 2.2)."""
 
-import math
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from fraglab.compiled import F32, Array, Struct, inline_kernel, kernel
+from fraglab.compiled import F32, Array, Lanes, Struct, inline_kernel, kernel, scratch
+from fraglab.compiled.lanes import WIDTH, in_all_lanes
 
-WIDTH = 32  # every layer is padded to this, which lets the compiler use vector instructions
+ROWS = 4
+MOST_UNITS = ROWS * WIDTH
 MOST_OUTPUTS = 10
+SATURATED = 16.0
+
+
+class Layer(Struct):
+    """A number for each hidden unit, padded with zeros."""
+
+    units: Annotated[Array[Lanes], ROWS]
 
 
 class Network(Struct):
     input_count: int
-    hidden_count: int
-    inputs: Annotated[Array[F32], WIDTH]
-    hidden: Annotated[Array[F32], WIDTH]
-    hidden_bias: Annotated[Array[F32], WIDTH]
-    hidden_weights: Annotated[Array[F32], WIDTH * WIDTH]  # (inputs, hidden)
+    inputs: Annotated[Array[F32], MOST_UNITS]
+    hidden: Layer
+    hidden_bias: Layer
+    hidden_weights: Annotated[Array[Layer], MOST_UNITS]  # by input
     output_bias: Annotated[Array[F32], MOST_OUTPUTS]
-    output_weights: Annotated[Array[F32], MOST_OUTPUTS * WIDTH]  # (outputs, hidden)
+    output_weights: Annotated[Array[Layer], MOST_OUTPUTS]
 
 
 @dataclass(frozen=True)
@@ -38,19 +45,19 @@ class Shape:
         """`genes` lists each hidden unit, then each output: its weights, then its threshold."""
         hidden, outputs = np.split(np.asarray(genes), [(self.inputs + 1) * self.hidden])
         hidden, outputs = hidden.reshape(self.hidden, -1), outputs.reshape(self.outputs, -1)
-        network = Network(
+        return Network(
             input_count=self.inputs,
-            hidden_count=self.hidden,
-            hidden_bias=-hidden[:, -1],
+            hidden_bias=_layers(-hidden[:, -1:].T)[0],
+            hidden_weights=_layers(hidden[:, :-1].T),
             output_bias=-outputs[:, -1],
+            output_weights=_layers(outputs[:, :-1]),
         )
-        network.hidden_weights.numpy.reshape(-1, WIDTH)[: self.inputs, : self.hidden] = hidden[
-            :, :-1
-        ].T
-        network.output_weights.numpy.reshape(-1, WIDTH)[: self.outputs, : self.hidden] = outputs[
-            :, :-1
-        ]
-        return network
+
+
+def _layers(weights: NDArray[np.float64]) -> Array[Layer]:
+    padded = np.zeros((len(weights), MOST_UNITS), np.float32)
+    padded[:, : weights.shape[1]] = weights
+    return Array.of(Layer, padded.ravel().view(Layer.dtype))
 
 
 @inline_kernel
@@ -58,25 +65,35 @@ def scaled(value: float, scale: float) -> float:
     return min(value / scale, 1.0)
 
 
+@inline_kernel
+def _sigmoid(lanes: Lanes) -> Lanes:
+    """Good to six places: exp(-x) is the 32nd power of a short series for exp(-x / 32)."""
+    small = np.maximum(np.minimum(lanes, SATURATED), -SATURATED) * (-1 / 32)
+    power = in_all_lanes(1.0)
+    for term in (6, 5, 4, 3, 2, 1):
+        power = 1.0 + power * (small * (1 / term))
+    for _ in range(5):
+        power *= power
+    return 1.0 / (1.0 + power)
+
+
 @kernel
 def activate(network: Network) -> None:
     """Work out the hidden layer from `network.inputs`."""
-    hidden = network.hidden
-    for unit in range(WIDTH):
-        hidden[unit] = network.hidden_bias[unit]
+    sums = scratch(Layer)
+    sums.units = network.hidden_bias.units
     for source in range(network.input_count):
-        value = network.inputs[source]
-        if value != 0.0:
-            for unit in range(WIDTH):
-                hidden[unit] += value * network.hidden_weights[source * WIDTH + unit]
-    for unit in range(network.hidden_count):
-        hidden[unit] = 1.0 / (1.0 + math.exp(-hidden[unit]))
+        value, weights = network.inputs[source], network.hidden_weights[source]
+        for row in range(ROWS):
+            sums.units[row] += weights.units[row] * value
+    for row in range(ROWS):
+        network.hidden.units[row] = _sigmoid(sums.units[row])
 
 
-@kernel
+@inline_kernel
 def output(network: Network, number: int) -> float:
     """An output before its sigmoid, which would keep the order but round big values to a tie."""
-    total = network.output_bias[number]
-    for unit in range(network.hidden_count):
-        total += network.hidden[unit] * network.output_weights[number * WIDTH + unit]
-    return total
+    total = in_all_lanes(0.0)
+    for row in range(ROWS):
+        total += network.hidden.units[row] * network.output_weights[number].units[row]
+    return network.output_bias[number] + float(np.sum(total))

@@ -12,6 +12,7 @@ from fraglab.game.rules import BOX_MAX, BOX_MIN, NOBODY
 from fraglab.physics.sweep import is_clear
 from fraglab.worlds.arena.drops import drop_everything
 from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.shots import is_open
 from fraglab.worlds.arena.state import Match, Player, eye_of, has_powerup, own_carrier, record
 
 SHORTEST_SLIDE_MS, LONGEST_SLIDE_MS = 50, 200
@@ -80,7 +81,7 @@ def splash(
             clamp(offset.z, BOX_MIN.z, BOX_MAX.z),
         )
         distance = length(offset - nearest)
-        if distance < radius and _is_exposed(level, victim, centre):
+        if distance < radius and _is_exposed(level, match, victim, centre):
             push = unit(raised(ZERO - offset, SPLASH_LIFT))
             hit(
                 level,
@@ -132,15 +133,15 @@ def _wound(
 
 
 @kernel
-def _is_exposed(level: Level, victim: Player, centre: Vec) -> bool:
+def _is_exposed(level: Level, match: Match, victim: Player, centre: Vec) -> bool:
     middle = victim.body.origin + (BOX_MIN + BOX_MAX) * 0.5
-    if is_clear(level.terrain.solids, centre, middle):
+    if is_open(level, match, centre, middle):
         return True
     for corner in range(8):
         offset = Vec(corner % 2 - 0.5, corner // 2 % 2 - 0.5, corner // 4 - 0.5) * (
             2 * SPLASH_CORNER
         )
-        if is_clear(level.terrain.solids, centre, middle + offset):
+        if is_open(level, match, centre, middle + offset):
             return True
     return False
 

@@ -15,8 +15,11 @@ from fraglab.game.rules import (
 )
 from fraglab.game.weapons import Weapon
 from fraglab.navigation.routes import NO_HUB, mark
+from fraglab.physics.body import model_of
+from fraglab.physics.hull import WORLD
+from fraglab.physics.machinery import sweep_all
 from fraglab.physics.surfaces import NO_DROP
-from fraglab.physics.sweep import contents_at, stop_of, sweep
+from fraglab.physics.sweep import contents_at, stop_of
 from fraglab.worlds.arena.bot.mind import NO_ITEM
 from fraglab.worlds.arena.flags import dropped_flag_slot, let_go_of_flag, return_flag
 from fraglab.worlds.arena.level import Level
@@ -93,7 +96,7 @@ def _toss(match: Match, player: Player, slot: int, kind: int, quantity: int, yaw
     item.kind, item.quantity = kind, quantity
     item.origin, item.place.hub = raised(player.body.origin, -SAG), NO_HUB
     item.velocity = raised(facing(yaw, 0.0) * TOSS_SPEED, between(match.random, *TOSS_RISE))
-    item.falling = True
+    item.falling, item.ground_model = True, WORLD
     item.appears_ms, item.expires_ms = match.time_ms, match.time_ms + DROP_LIFE_MS
     for other in match.players:  # what they knew of this slot was about another item
         other.mind.avoid_until_ms[slot] = 0
@@ -107,13 +110,13 @@ def _survives_fall(level: Level, match: Match, item: Item) -> bool:
     terrain, seconds = level.terrain, match.frame_ms / 1000
     start = raised(item.origin, SAG)
     end = start + raised(item.velocity, -GRAVITY * seconds / 2) * seconds
-    hit = sweep(terrain.walls, start, end)
+    hit = sweep_all(terrain.walls, match.machinery, start, end)
     origin = stop_of(hit, start, end)
     item.origin, item.velocity = raised(origin, -SAG), raised(item.velocity, -GRAVITY * seconds)
     if hit.fraction == 1.0:
         return origin.z > terrain.void_z
     item.velocity = ZERO
     if hit.normal.z > 0.0:
-        item.falling = False
+        item.falling, item.ground_model = False, model_of(terrain, hit)
         mark(level.routes, item.place, origin)
     return not contents_at(terrain.volumes, item.origin) & NO_DROP

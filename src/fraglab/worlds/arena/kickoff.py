@@ -5,8 +5,9 @@ import numpy as np
 from fraglab.game.items import ITEMS, Category
 from fraglab.game.rules import FIRST_POWERUP_MS, FRAME_MS, FULL_HEALTH, NEVER, NOBODY, Side
 from fraglab.navigation.grid import NO_NODE
+from fraglab.physics.machinery import reset_machinery
 from fraglab.physics.search import NO_BRUSH
-from fraglab.worlds.arena.bot.mind import LEADERLESS_MS, THINK_MS
+from fraglab.worlds.arena.bot.mind import LEADERLESS_MS, NO_SWITCH, THINK_MS
 from fraglab.worlds.arena.bot.traits import HANDICAPS, traits_at
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Flag, Match
@@ -19,6 +20,7 @@ def new_match(level: Level, fixture: Fixture, frame_ms: int = FRAME_MS) -> Match
     match.random.state = int(random.integers(1 << 63))
     for side in Side:
         match.flags[side] = Flag(home=True, carrier=NOBODY)
+    reset_machinery(level.terrain, match.machinery)
     _seat_players(match, fixture, random)
     _set_out_items(match, level, random)
     return match
@@ -40,7 +42,7 @@ def _seat_players(match: Match, fixture: Fixture, random: np.random.Generator) -
             mind.weapon_chooser = entry.team.weapon_chooser(seat)
             mind.item_chooser = entry.team.item_chooser(seat)
             mind.duty.led_from_ms = int(random.integers(*LEADERLESS_MS))
-            mind.feet.node = NO_NODE
+            mind.feet.node, mind.chore.switch = NO_NODE, NO_SWITCH
             mind.blockers.numpy[:] = NO_BRUSH
             number += 1
     order = turn_order(fixture, random)

@@ -5,6 +5,7 @@ from typing import Annotated
 from fraglab.compiled import Array, Struct, Vec
 from fraglab.navigation.routes import Place, Routes
 from fraglab.physics.hull import Hull
+from fraglab.physics.mechanisms import Span
 from fraglab.physics.terrain import Terrain
 
 
@@ -24,11 +25,14 @@ class Placement(Struct):
 class Spawn(Struct):
     origin: Vec
     yaw: float
+    triggers: Span  # that appearing here sets off
 
 
-class Span(Struct):
-    first: int
-    count: int
+class DoorSwitch(Struct):
+    door: int
+    place: Place  # where a player stands to work it
+    origin: Vec
+    is_shot: bool
 
 
 class Level(Struct):
@@ -40,3 +44,4 @@ class Level(Struct):
     opening_spawns: Annotated[Array[Span], 2]  # by side
     later_spawns: Annotated[Array[Span], 2]
     free_spawns: Span
+    switches: Array[DoorSwitch]

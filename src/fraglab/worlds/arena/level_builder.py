@@ -5,20 +5,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fraglab.compiled import UP, Array, Vec
-from fraglab.game.items import ITEMS, Category
+from fraglab.game.items import ITEMS, Category, quantity_of
 from fraglab.game.rules import ITEM_RADIUS, NEVER, REACH_MAX, REACH_MIN, SPAWN_LIFT, Side
 from fraglab.maps.blueprint import Blueprint, ItemSpot, SpawnSpot, UnplayableMapError
 from fraglab.navigation.graph import Graph, build_graph
 from fraglab.navigation.grid import NO_NODE, TooLargeError, node_below
+from fraglab.navigation.movers import Switch, find_switches, fixed_brushes
 from fraglab.navigation.planning import plan_routes
-from fraglab.navigation.routes import NO_HUB, Place
+from fraglab.navigation.routes import NO_HUB, Place, Routes
 from fraglab.physics import surfaces
 from fraglab.physics.brushes import box, join
 from fraglab.physics.hull import build_hull
+from fraglab.physics.mechanisms import Span
 from fraglab.physics.search import NO_BRUSH
 from fraglab.physics.sweep import brush_at, stop_of, sweep
 from fraglab.physics.terrain import Terrain, build_terrain
-from fraglab.worlds.arena.level import Level, Placement, Span, Spawn
+from fraglab.worlds.arena.level import DoorSwitch, Level, Placement, Spawn
 
 LONGEST_ITEM_DROP = 4096.0
 
@@ -32,15 +34,16 @@ class Layout:
     usable: np.ndarray  # by node: there is a way there from the flags, and back
     items: list[ItemSpot]  # settled, flags first
     spawn_lists: list[list[SpawnSpot]]  # opening red and blue, later red and blue, free
+    switches: list[Switch]
 
 
 def lay_out(blueprint: Blueprint) -> Layout:
     name = blueprint.name
-    terrain = build_terrain(blueprint.brushes, blueprint.triggers, blueprint.gravity)
-    items = _settle_items(blueprint)
+    terrain = build_terrain(blueprint)
+    items = _settle_items(blueprint, terrain)
     flags = [item.origin for item in items[: len(Side)]]
     try:
-        graph = build_graph(terrain, (flags[0] + flags[1]) * 0.5)
+        graph = build_graph(blueprint, terrain, (flags[0] + flags[1]) * 0.5)
     except TooLargeError:
         raise UnplayableMapError(name, "is too large") from None
 
@@ -63,7 +66,9 @@ def lay_out(blueprint: Blueprint) -> Layout:
         if not later[side]:
             raise UnplayableMapError(name, f"has no usable {side.name.lower()} spawn point")
         opening[side] = opening[side] or later[side]
-    return Layout(terrain, graph, usable, items, [*opening, *later, free or later[0] + later[1]])
+    spawn_lists = [*opening, *later, free or later[0] + later[1]]
+    switches = [s for s in find_switches(blueprint, terrain, graph.grid) if usable[s.node]]
+    return Layout(terrain, graph, usable, items, spawn_lists, switches)
 
 
 def build_level(layout: Layout) -> Level:
@@ -74,19 +79,22 @@ def build_level(layout: Layout) -> Level:
         else NO_NODE
         for item in items
     ]
-    routes = plan_routes(layout.graph, [node for node in nodes if node != NO_NODE], layout.usable)
+    goals = [node for node in nodes if node != NO_NODE] + [s.node for s in layout.switches]
+    routes = plan_routes(layout.graph, goals, layout.usable)
     placements = [_placement(items, number) for number in range(len(items))]
     for placement, node in zip(placements, nodes, strict=True):
-        spot = routes.grid.nodes[node]
-        hub = NO_HUB if node == NO_NODE else spot.hub
-        placement.place = Place(origin=spot.origin, node=node, hub=hub)
+        placement.place = _place_at(routes, node)
+    switches = [
+        DoorSwitch(door=s.door, place=_place_at(routes, s.node), origin=s.origin, is_shot=s.is_shot)
+        for s in layout.switches
+    ]
 
     zones = [
         box(tuple(item.origin + REACH_MIN), tuple(item.origin + REACH_MAX), 0) for item in items
     ]
     counts = [len(spots) for spots in layout.spawn_lists]
     spans = [Span(first=sum(counts[:index]), count=count) for index, count in enumerate(counts)]
-    spawns = [Spawn(origin=s.origin, yaw=s.yaw) for spots in layout.spawn_lists for s in spots]
+    spawns = [Spawn(**vars(spot)) for spots in layout.spawn_lists for spot in spots]
     return Level(
         terrain=layout.terrain,
         routes=routes,
@@ -96,12 +104,18 @@ def build_level(layout: Layout) -> Level:
         opening_spawns=Array.table(Span, spans[0:2]),
         later_spawns=Array.table(Span, spans[2:4]),
         free_spawns=spans[4],
+        switches=Array.table(DoorSwitch, switches),
     )
 
 
-def _settle_items(blueprint: Blueprint) -> list[ItemSpot]:
+def _place_at(routes: Routes, node: int) -> Place:
+    spot = routes.grid.nodes[node]
+    return Place(origin=spot.origin, node=node, hub=NO_HUB if node == NO_NODE else spot.hub)
+
+
+def _settle_items(blueprint: Blueprint, terrain: Terrain) -> list[ItemSpot]:
     """Drop items to the floor. As in the game, one that starts inside a wall is lost."""
-    solids = blueprint.brushes.made_of(surfaces.SOLID)
+    solids = fixed_brushes(blueprint, terrain).made_of(surfaces.SOLID)
     floors = build_hull([solids.grown([-ITEM_RADIUS] * 3, [ITEM_RADIUS] * 3)])
     settled = []
     for item in blueprint.items:
@@ -143,11 +157,10 @@ def _placement(items: list[ItemSpot], number: int) -> Placement:
     item, rules = items[number], ITEMS[items[number].kind]
     chain = [n for n, other in enumerate(items) if item.chain and other.chain == item.chain]
     chain = chain or [number]
-    counted = item.count != 0 and rules.category != Category.ARMOUR
     return Placement(
         kind=item.kind,
         origin=item.origin,
-        quantity=max(item.count, 0) if counted else rules.quantity,
+        quantity=quantity_of(item.kind, item.count),
         respawn_ms=NEVER if item.wait < 0 else int(item.wait * 1000) or rules.respawn_ms,
         respawn_spread_ms=int(abs(item.random) * 1000),
         next_in_chain=chain[(chain.index(number) + 1) % len(chain)],

@@ -6,10 +6,10 @@ from fraglab.game import weapons
 from fraglab.game.rules import GRAVITY, NOBODY
 from fraglab.game.weapons import WEAPONS, Weapon
 from fraglab.physics.surfaces import NO_IMPACT
-from fraglab.physics.sweep import Hit, stop_of, sweep
+from fraglab.physics.sweep import Hit, stop_of
 from fraglab.worlds.arena.damage import hit, splash
 from fraglab.worlds.arena.level import Level
-from fraglab.worlds.arena.shots import first_player
+from fraglab.worlds.arena.shots import first_player, strike_map
 from fraglab.worlds.arena.state import Match, Missile
 
 RESTING_NORMAL_Z = 0.2
@@ -39,7 +39,7 @@ def _flies_on(level: Level, match: Match, missile: Missile) -> bool:
         _explode(level, match, missile, victim)
         return False
 
-    wall = sweep(level.terrain.solids, start, start + travel)
+    wall = strike_map(level, match, match.players[missile.owner], start, start + travel)
     missile.origin = stop_of(wall, start, start + travel)
     missile.velocity = raised(missile.velocity, -fall * wall.fraction)
     if wall.surface & NO_IMPACT:

@@ -43,7 +43,7 @@ def _pick_up(level: Level, match: Match, player: Player, number: int) -> None:
     item, dropped = match.items[number], number >= len(level.items)
     if ITEMS[item.kind].category == Category.FLAG:
         touch_flag(level, match, player, item.kind)
-    elif _give(match, player, item, dropped):
+    elif give(match, player, item.kind, item.quantity, dropped):
         if len(match.events) < MOST_EVENTS - EVENTS_KEPT_FREE:
             record(match, EventKind.ITEM, player.number, item.kind)
         item.appears_ms = NEVER
@@ -52,24 +52,24 @@ def _pick_up(level: Level, match: Match, player: Player, number: int) -> None:
 
 
 @kernel
-def _give(match: Match, player: Player, item: Item, dropped: bool) -> bool:
+def give(match: Match, player: Player, kind: int, quantity: int, dropped: bool) -> bool:
     """False if the player has no use for the item, which then stays where it is."""
-    rules = ITEMS[item.kind]
+    rules = ITEMS[kind]
     which, cap = rules.which, rules.cap * player.full_health // 100
     if rules.category == Category.WEAPON:
-        gain = item.quantity
+        gain = quantity
         if not dropped and gain > 0:
             gain = max(gain - player.ammo[which], 1)
         player.owned[which], player.ammo[which] = True, min(player.ammo[which] + gain, MOST_AMMO)
     elif rules.category == Category.AMMO and player.ammo[which] < MOST_AMMO:
-        player.ammo[which] = min(player.ammo[which] + item.quantity, MOST_AMMO)
+        player.ammo[which] = min(player.ammo[which] + quantity, MOST_AMMO)
     elif rules.category == Category.HEALTH and player.health < cap:
-        player.health = min(player.health + item.quantity, cap)
+        player.health = min(player.health + quantity, cap)
     elif rules.category == Category.ARMOUR and player.armour < cap:
-        player.armour = min(player.armour + item.quantity, cap)
+        player.armour = min(player.armour + quantity, cap)
     elif rules.category == Category.POWERUP:
         start = max(player.powerup_until_ms[which], match.time_ms)
-        player.powerup_until_ms[which] = start + 1000 * item.quantity
+        player.powerup_until_ms[which] = start + 1000 * quantity
     elif rules.category == Category.HOLDABLE and player.holdable == Holdable.NONE:
         player.holdable = which
     else:

@@ -1,23 +1,24 @@
 """One player's turn: carrying out its controls, and what the map and the clock do to it."""
 
-from fraglab.compiled import inline_kernel, kernel
-from fraglab.compiled.geometry import dot, length
+from fraglab.compiled import Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import length
+from fraglab.compiled.lanes import set_bits
 from fraglab.game import rules
 from fraglab.game.events import Hazard
 from fraglab.game.items import Holdable, Powerup
 from fraglab.physics import surfaces
-from fraglab.physics.body import CONTACT, Command
-from fraglab.physics.movement import NO_TRIGGER, fall_damage, move, ride_triggers, teleport
-from fraglab.physics.terrain import Effect
+from fraglab.physics.body import Command
+from fraglab.physics.boxes import shelved_between
+from fraglab.physics.machinery import hold_lift, notice_movers
+from fraglab.physics.movement import fall_damage, move, teleport, touch_triggers
 from fraglab.worlds.arena.damage import harm, kill
 from fraglab.worlds.arena.drops import drop_flag
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.pickups import touch_items
 from fraglab.worlds.arena.spawning import NO_SPAWN, arrive, breathe, free_spawn
-from fraglab.worlds.arena.state import Match, Player, has_powerup
+from fraglab.worlds.arena.state import Match, Player, has_powerup, update_crowd
+from fraglab.worlds.arena.triggers import fire
 from fraglab.worlds.arena.weapons import handle_weapon
-
-BUMP_RANGE = sum(extent**2 for extent in CONTACT) ** 0.5 + 2 * rules.STEP_HEIGHT
 
 
 @kernel
@@ -39,15 +40,12 @@ def _move(level: Level, match: Match, player: Player) -> None:
     body.flying = has_powerup(match, player, Powerup.FLIGHT)
     _find_neighbours(match, player)
     move(terrain, body, Command(player.controls.wish, player.controls.jump), match.frame_ms)
+    update_crowd(match, player)
 
-    number = ride_triggers(terrain, body)
-    if number != NO_TRIGGER:
-        trigger = terrain.triggers[number]
-        if trigger.effect == Effect.TELEPORT:
-            arrive(level, match, player, trigger.yaw)
-        elif trigger.effect == Effect.HURT and match.time_ms >= player.hurt_at_ms:
-            player.hurt_at_ms = match.time_ms + trigger.interval_ms
-            harm(level, match, player, trigger.damage, Hazard.PIT)
+    hold_lift(terrain, match.machinery, body, match.time_ms)
+    touch_triggers(terrain, body)
+    for number in body.touched:
+        fire(level, match, player, number)
     if body.landing_speed > 0.0 and fall_damage(body) > 0:
         harm(level, match, player, fall_damage(body), Hazard.FALL)
     if player.alive and body.origin.z < terrain.void_z:
@@ -56,15 +54,16 @@ def _move(level: Level, match: Match, player: Player) -> None:
 
 @inline_kernel
 def _find_neighbours(match: Match, player: Player) -> None:
-    body, count = player.body, 0
-    reach = BUMP_RANGE + (length(body.velocity) + body.speed) * match.frame_ms / 1000
+    body, seconds = player.body, match.frame_ms / 1000
+    stride = (length(body.velocity) + body.speed) * seconds + 1
+    reach = Vec(stride, stride, stride + rules.STEP_HEIGHT)
+    low, high = body.origin + rules.BOX_MIN - reach, body.origin + rules.BOX_MAX + reach
     body.neighbours.resize(0)
-    for other in match.players:
-        offset = other.body.origin - body.origin
-        if dot(offset, offset) < reach * reach and other.alive and other.number != player.number:
-            body.neighbours.resize(count + 1)
-            body.neighbours[count] = other.body.origin
-            count += 1
+    for number in set_bits(shelved_between(match.crowd, low, high) & ~(1 << player.number)):
+        if match.players[number].alive:
+            body.neighbours.resize(len(body.neighbours) + 1)
+            body.neighbours[len(body.neighbours) - 1] = match.players[number].body.origin
+    notice_movers(match.machinery, body, reach)
 
 
 @kernel

@@ -1,13 +1,15 @@
 """What a straight line meets: a player, the map, or nothing."""
 
 from fraglab.compiled import Vec, kernel
-from fraglab.compiled.geometry import dot
+from fraglab.compiled.lanes import set_bits
 from fraglab.game.rules import BOX_MAX, BOX_MIN, NOBODY
-from fraglab.physics.sweep import MISS, enter_box, is_clear
+from fraglab.physics.boxes import beam, shelved_in_way
+from fraglab.physics.machinery import is_all_clear, sweep_all
+from fraglab.physics.mechanisms import Effect
+from fraglab.physics.search import NO_BRUSH
+from fraglab.physics.sweep import MISS, Hit, enter_box
 from fraglab.worlds.arena.level import Level
-from fraglab.worlds.arena.state import Match
-
-BOX_RADIUS_SQUARED = sum(extent**2 for extent in BOX_MAX)
+from fraglab.worlds.arena.state import Match, Player, activate
 
 
 @kernel
@@ -19,17 +21,29 @@ def first_player(
     The map is looked at only if somebody is in the line, so a miss is cheap.
     """
     nearest, nearest_fraction = NOBODY, MISS
-    span = dot(travel, travel)
-    for player in match.players:
-        origin = player.body.origin
-        offset = origin - start
-        is_near_line = (dot(offset, offset) - BOX_RADIUS_SQUARED) * span <= dot(offset, travel) ** 2
-        if is_near_line and player.alive and not ignored >> player.number & 1:
-            fraction = enter_box(start, travel, origin + BOX_MIN, origin + BOX_MAX)
-            if fraction < nearest_fraction:
-                nearest, nearest_fraction = player.number, fraction
-    if nearest != NOBODY and is_clear(
-        level.terrain.solids, start, start + travel * nearest_fraction
-    ):
+    for number in set_bits(shelved_in_way(match.crowd, beam(start, start, travel)) & ~ignored):
+        origin = match.players[number].body.origin
+        fraction = enter_box(start, travel, origin + BOX_MIN, origin + BOX_MAX)
+        if fraction < nearest_fraction and match.players[number].alive:
+            nearest, nearest_fraction = number, fraction
+    if nearest != NOBODY and is_open(level, match, start, start + travel * nearest_fraction):
         return nearest, nearest_fraction
     return NOBODY, MISS
+
+
+@kernel
+def is_open(level: Level, match: Match, start: Vec, end: Vec) -> bool:
+    """Whether the map lets a shot through."""
+    return is_all_clear(level.terrain.solids, match.machinery, start, end)
+
+
+@kernel
+def strike_map(level: Level, match: Match, shooter: Player, start: Vec, end: Vec) -> Hit:
+    """Where a shot meets the map. It starts a door or a button that is made to be shot."""
+    terrain = level.terrain
+    hit = sweep_all(terrain.solids, match.machinery, start, end)
+    if terrain.has_shootables and hit.brush != NO_BRUSH:
+        mover = terrain.solids.brushes[hit.brush].model - 1
+        if mover >= 0 and terrain.movers[mover].is_shootable:
+            activate(level, match, shooter, mover, Effect.OPEN)
+    return hit

@@ -7,24 +7,27 @@ from fraglab.game.events import Hazard
 from fraglab.game.items import POWERUP_COUNT, Holdable
 from fraglab.game.weapons import UNLIMITED, WEAPON_SLOTS, Weapon
 from fraglab.physics.body import place, touching
+from fraglab.physics.mechanisms import Span
 from fraglab.worlds.arena.damage import kill
-from fraglab.worlds.arena.level import Level, Span
-from fraglab.worlds.arena.state import Hands, Match, Player
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.state import Hands, Match, Player, update_crowd
 
 NO_SPAWN = -1
 
 
 @kernel
-def spawn(level: Level, match: Match, player: Player) -> None:
-    """With no spawn point free, a player who has yet to join waits; any other kills to get in."""
+def spawn(level: Level, match: Match, player: Player) -> int:
+    """Gives the spawn point. With none free, a newcomer waits; any other kills to get in."""
     span = (level.later_spawns if player.has_played else level.opening_spawns)[player.side]
     number = free_spawn(level, match, span)
     if number == NO_SPAWN and not player.has_played:
-        return
-    spot = level.spawns[span.first if number == NO_SPAWN else number]
+        return number
+    number = span.first if number == NO_SPAWN else number
+    spot = level.spawns[number]
     _equip(match, player)
     place(player.body, spot.origin, ZERO)
     arrive(level, match, player, spot.yaw)
+    return number
 
 
 @kernel
@@ -44,6 +47,7 @@ def arrive(level: Level, match: Match, player: Player, yaw: float) -> None:
     player.controls.yaw, player.controls.pitch = yaw, 0.0
     player.teleported_ms = match.teleport_ms = match.time_ms
     match.teleport_exit = player.body.origin
+    update_crowd(match, player)
     for other in match.players:
         if (
             other.alive

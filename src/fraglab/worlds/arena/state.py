@@ -8,14 +8,17 @@ from fraglab.compiled.geometry import raised
 from fraglab.compiled.random import Random
 from fraglab.game.events import Event
 from fraglab.game.items import POWERUP_COUNT
-from fraglab.game.limits import MOST_ITEMS, MOST_PLAYERS
-from fraglab.game.rules import EYE_HEIGHT, NOBODY
+from fraglab.game.limits import MOST_ITEMS, MOST_MOVERS, MOST_PLAYERS, MOST_TRIGGERS
+from fraglab.game.rules import BOX_MAX, BOX_MIN, EYE_HEIGHT, NOBODY
 from fraglab.game.weapons import WEAPON_SLOTS
 from fraglab.navigation.routes import Place
 from fraglab.physics.body import Body
+from fraglab.physics.boxes import Shelf, reshelve
+from fraglab.physics.machinery import Machinery, start_mover
 from fraglab.teams.leader import Leader
 from fraglab.teams.observation import Offer, Situation, Squad
 from fraglab.worlds.arena.bot.mind import Mind
+from fraglab.worlds.arena.level import Level
 
 MOST_MISSILES = 1024
 MOST_EVENTS = 4096
@@ -61,7 +64,6 @@ class Player(Struct):
     holdable: int
     next_second_ms: int
     burn_at_ms: int
-    hurt_at_ms: int
     breath_until_ms: int
     drowning_damage: int
     teleported_ms: int
@@ -89,6 +91,7 @@ class Item(Struct):
     # For dropped items
     velocity: Vec
     falling: bool
+    ground_model: int
     expires_ms: int
 
 
@@ -105,6 +108,10 @@ class Match(Struct):
     leaders: Annotated[Array[Leader], 2]
     teleport_exit: Vec  # of the latest teleport, by anyone
     teleport_ms: int
+    machinery: Machinery
+    activators: Annotated[Array[int], MOST_MOVERS]  # who last started each mover
+    trigger_ready_ms: Annotated[Array[int], MOST_TRIGGERS]
+    crowd: Shelf  # the players' boxes, by number; those of the dead mean nothing
     turn_order: Annotated[Pool[int], MOST_PLAYERS]
     players: Annotated[Pool[Player], MOST_PLAYERS]
     # The map's items, then a slot for each flag when it is dropped, then other dropped items.
@@ -132,6 +139,18 @@ def has_powerup(match: Match, player: Player, powerup: int) -> bool:
 def own_carrier(match: Match, player: Player) -> int:
     """Who on this player's side has the enemy's flag."""
     return match.flags[1 - player.side].carrier
+
+
+@inline_kernel
+def update_crowd(match: Match, player: Player) -> None:
+    origin = player.body.origin
+    reshelve(match.crowd, player.number, origin + BOX_MIN, origin + BOX_MAX)
+
+
+@kernel
+def activate(level: Level, match: Match, player: Player, mover: int, effect: int) -> None:
+    match.activators[mover] = player.number
+    start_mover(level.terrain.movers[mover], match.machinery.poses[mover], effect, match.time_ms)
 
 
 @kernel

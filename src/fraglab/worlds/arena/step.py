@@ -2,7 +2,9 @@
 
 from fraglab.compiled import inline_kernel, kernel
 from fraglab.compiled.random import between
+from fraglab.game.rules import BOX_MAX, BOX_MIN
 from fraglab.navigation.routes import travel_time
+from fraglab.physics.boxes import shelve
 from fraglab.teams.leader import give_orders, orders_due
 from fraglab.teams.observation import Role
 from fraglab.worlds.arena.bot.aiming import turn
@@ -13,9 +15,11 @@ from fraglab.worlds.arena.drops import move_drops
 from fraglab.worlds.arena.flags import flag_state
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.missiles import move_missiles
+from fraglab.worlds.arena.movers import move_movers
 from fraglab.worlds.arena.players import run_player
-from fraglab.worlds.arena.spawning import spawn
+from fraglab.worlds.arena.spawning import NO_SPAWN, spawn
 from fraglab.worlds.arena.state import MOST_EVENTS, Match
+from fraglab.worlds.arena.triggers import set_off
 
 ORDER_READING_MS = (1000.0, 2000.0)
 
@@ -26,6 +30,9 @@ def advance(level: Level, match: Match, until_ms: int, stop_kinds: int) -> None:
 
     It also stops when the events need emptying.
     """
+    match.crowd.count = 0  # the caller may have moved anyone
+    for player in match.players:
+        shelve(match.crowd, player.body.origin + BOX_MIN, player.body.origin + BOX_MAX)
     while match.time_ms < until_ms and len(match.events) < MOST_EVENTS // 2:
         step(level, match)
         if match.kinds_this_frame & stop_kinds:
@@ -40,6 +47,7 @@ def step(level: Level, match: Match) -> None:
     lead_teams(level, match)
     drive_bots(level, match)
     run_players(level, match)
+    move_movers(level, match)
     move_missiles(level, match)
     move_drops(level, match)
     respawn(level, match)
@@ -78,7 +86,9 @@ def respawn(level: Level, match: Match) -> None:
     for number in match.turn_order:
         player = match.players[number]
         if not player.alive and match.time_ms >= player.respawn_at_ms:
-            spawn(level, match, player)
+            number = spawn(level, match, player)
+            if number != NO_SPAWN:
+                set_off(level, match, player, level.spawns[number].triggers)
             wake(match, player)
 
 

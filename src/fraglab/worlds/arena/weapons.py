@@ -9,10 +9,10 @@ from fraglab.game import weapons
 from fraglab.game.items import Powerup
 from fraglab.game.rules import HASTE_FACTOR, NOBODY, QUAD_FACTOR
 from fraglab.game.weapons import WEAPONS, Weapon
-from fraglab.physics.sweep import stop_of, sweep
+from fraglab.physics.sweep import stop_of
 from fraglab.worlds.arena.damage import hit
 from fraglab.worlds.arena.level import Level
-from fraglab.worlds.arena.shots import first_player
+from fraglab.worlds.arena.shots import first_player, strike_map
 from fraglab.worlds.arena.state import MOST_MISSILES, Hands, Match, Player, eye_of, has_powerup
 
 
@@ -86,6 +86,8 @@ def _trace_shot(
     for _ in range(weapons.MOST_RAIL_HITS if weapon == Weapon.RAIL else 1):
         victim, _ = first_player(level, match, muzzle, way * rules.reach, passed)
         if victim == NOBODY:
+            if level.terrain.has_shootables:
+                strike_map(level, match, shooter, muzzle, muzzle + way * rules.reach)
             break
         hit(
             level,
@@ -114,7 +116,7 @@ def _launch(
         forward = unit(raised(forward, weapons.GRENADE_LOFT))
     missile.weapon, missile.owner, missile.power = player.weapon, player.number, power
     missile.origin = stop_of(
-        sweep(level.terrain.solids, eye_of(player), muzzle), eye_of(player), muzzle
+        strike_map(level, match, player, eye_of(player), muzzle), eye_of(player), muzzle
     )
     missile.velocity = forward * WEAPONS[player.weapon].speed
     missile.fired_ms, missile.resting = match.time_ms, False

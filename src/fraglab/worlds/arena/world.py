@@ -8,6 +8,7 @@ from fraglab.game.events import EventKind
 from fraglab.game.result import MatchResult
 from fraglab.game.rules import FRAME_MS
 from fraglab.maps.catalogue import MapSource
+from fraglab.physics.machinery import reset_machinery
 from fraglab.worlds.arena.kickoff import new_match
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.level_cache import load_level, why_unplayable
@@ -61,7 +62,9 @@ class Arena:
         self._levels: dict[MapSource, Level] = {}
 
     def prepare(self, source: MapSource) -> None:
-        advance(self.level(source), Match(), 0, 0)  # compiles, or loads what was compiled before
+        level, match = self.level(source), Match()
+        reset_machinery(level.terrain, match.machinery)  # these compile, or load what was compiled
+        advance(level, match, 0, 0)
 
     def why_unplayable(self, source: MapSource) -> str | None:
         return why_unplayable(source)

@@ -64,7 +64,7 @@ def decide_alone(level: Level, match: Match, bot: Player) -> None:
     ):
         return
     elif own_carrier(match, bot) != NOBODY and can_see(
-        level, bot, match.players[own_carrier(match, bot)]
+        level, match, bot, match.players[own_carrier(match, bot)]
     ):
         _take_on(match, bot, Task.ESCORT)
     elif state == FlagState.BOTH_TAKEN:
@@ -150,7 +150,7 @@ def _defend(level: Level, match: Match, bot: Player) -> bool:
 def _escort(level: Level, match: Match, bot: Player) -> bool:
     duty, feet = bot.mind.duty, bot.mind.feet
     ward = match.players[duty.ward]
-    in_sight = can_see(level, bot, ward)
+    in_sight = can_see(level, match, bot, ward)
     if in_sight:
         duty.ward_seen_ms = match.time_ms
     if match.time_ms - duty.ward_seen_ms > WARD_LOST_MS:

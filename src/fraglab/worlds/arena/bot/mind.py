@@ -13,7 +13,7 @@ from fraglab.worlds.arena.bot.traits import Traits
 
 THINK_MS = 100
 LEADERLESS_MS = (13_000, 33_000)
-NO_ITEM = NO_LEAP = -1
+NO_ITEM = NO_LEAP = NO_SWITCH = -1
 SIGHT_LINES = 3  # to the middle, the bottom and the top of a player
 
 
@@ -56,6 +56,11 @@ class Duty(Struct):
 
 class Errand(Struct):
     item: int
+    until_ms: int
+
+
+class Chore(Struct):
+    switch: int
     until_ms: int
 
 
@@ -112,6 +117,7 @@ class Mind(Struct):
     duty: Duty
     errand: Errand
     detour: Errand
+    chore: Chore
     target: Target
     aim: Aim
     feet: Feet

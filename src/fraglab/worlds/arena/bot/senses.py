@@ -1,11 +1,10 @@
 """What a bot sees, and whom it takes for its enemy."""
 
-import math
-
 from fraglab.compiled import Vec, inline_kernel, kernel
-from fraglab.compiled.geometry import dot, facing, flat, length, pitch_of, raised
+from fraglab.compiled.geometry import dot, flat, heading, length, raised
 from fraglab.game.items import Powerup
 from fraglab.game.rules import BOX_MAX, BOX_MIN, NEVER, NOBODY
+from fraglab.physics.machinery import misses_movers
 from fraglab.physics.search import NO_BRUSH
 from fraglab.physics.sweep import MISS, any_blocker, enter_brush
 from fraglab.worlds.arena.bot.mind import SIGHT_LINES
@@ -21,7 +20,7 @@ ARRIVAL_RADIUS, ARRIVAL_GRACE_MS = 70.0, 3000
 
 
 @kernel
-def can_see(level: Level, bot: Player, other: Player) -> bool:
+def can_see(level: Level, match: Match, bot: Player, other: Player) -> bool:
     """Whether there is a clear line, whichever way the bot faces."""
     sight, eye = level.terrain.sight, eye_of(bot)
     for line in range(SIGHT_LINES):
@@ -31,7 +30,7 @@ def can_see(level: Level, bot: Player, other: Player) -> bool:
         if blocker != NO_BRUSH and enter_brush(sight, blocker, eye, point)[0] != MISS:
             continue
         bot.mind.blockers[slot] = blocker = any_blocker(sight, eye, point)
-        if blocker == NO_BRUSH:
+        if blocker == NO_BRUSH and misses_movers(sight, match.machinery, eye, point):
             return True
     return False
 
@@ -39,10 +38,10 @@ def can_see(level: Level, bot: Player, other: Player) -> bool:
 @kernel
 def is_in_view(player: Player, offset: Vec, width: float) -> bool:
     """Whether `offset` lies within half of `width` degrees of the view, in yaw and in pitch."""
-    ahead = dot(facing(player.controls.yaw, 0.0), offset)
-    if ahead < length(flat(offset)) * math.cos(math.radians(width / 2)):
-        return False
-    return abs(pitch_of(offset) - player.controls.pitch) <= width / 2
+    edge, across = heading(width / 2).x, length(flat(offset))
+    tilt = heading(player.controls.pitch)
+    in_yaw = dot(heading(player.controls.yaw), offset) >= across * edge
+    return in_yaw & (across * tilt.x - offset.z * tilt.y >= length(offset) * edge)
 
 
 @inline_kernel
@@ -83,10 +82,10 @@ def _notices(
     if is_hidden(match, other) or _has_just_arrived(match, other):
         return False
     if not is_busy and (other.controls.fire or bot.health < bot.mind.last_health):
-        return can_see(level, bot, other)
+        return can_see(level, match, bot, other)
     offset = other.body.origin - bot.body.origin
     width = NARROWEST_VIEW * (1 + min(distance / WIDEST_VIEW_DISTANCE, 1.0) ** 2)
-    if not is_in_view(bot, offset, width) or not can_see(level, bot, other):
+    if not is_in_view(bot, offset, width) or not can_see(level, match, bot, other):
         return False
     # A bot that would rather not fight leaves alone an enemy who has not seen it.
     if is_busy or distance <= CLOSE_QUARTERS or is_in_view(other, offset * -1.0, NARROWEST_VIEW):
@@ -105,7 +104,7 @@ def track_enemy(level: Level, match: Match, bot: Player) -> bool:
     """Look for the current enemy all round, and note where it was seen."""
     target = bot.mind.target
     enemy = match.players[target.enemy]
-    target.in_sight = can_see(level, bot, enemy)
+    target.in_sight = can_see(level, match, bot, enemy)
     if target.in_sight:
         target.seen_ms, target.last_seen = match.time_ms, enemy.body.origin
     return target.in_sight

@@ -9,16 +9,17 @@ from fraglab.navigation.grid import NO_NODE
 from fraglab.navigation.routes import NO_HUB, mark
 from fraglab.worlds.arena.bot.aiming import aim_at_enemy, look_along
 from fraglab.worlds.arena.bot.choices import pick_weapon
+from fraglab.worlds.arena.bot.doors import see_to_doors, switch_to_shoot
 from fraglab.worlds.arena.bot.duties import decide_alone, do_duty, read_orders
 from fraglab.worlds.arena.bot.errands import forget_items, keep_fetching, start_detour
 from fraglab.worlds.arena.bot.footwork import circle_enemy
-from fraglab.worlds.arena.bot.mind import NO_ITEM, NO_LEAP, Gait, Mode
+from fraglab.worlds.arena.bot.mind import NO_ITEM, NO_LEAP, NO_SWITCH, Gait, Mode
 from fraglab.worlds.arena.bot.senses import find_enemy, is_hidden, track_enemy
 from fraglab.worlds.arena.bot.temper import wants_to_chase, wants_to_retreat
 from fraglab.worlds.arena.bot.travel import route_ahead, watch_headway
 from fraglab.worlds.arena.bot.trigger import wants_to_fire
 from fraglab.worlds.arena.level import Level
-from fraglab.worlds.arena.state import Match, Player
+from fraglab.worlds.arena.state import Match, Player, eye_of
 
 GLOAT_MS = 1000
 CHASE_MS, CHASE_AIM_MS = 10_000, 2000
@@ -42,8 +43,9 @@ def think(level: Level, match: Match, bot: Player) -> None:
         mind.mode, mind.mode_since_ms = mode, match.time_ms
         if mode == Mode.FIGHT or mode == Mode.CHASE:
             mind.errand.item = NO_ITEM
+    see_to_doors(level, match, bot)
     _use_hands_and_eyes(level, match, bot)
-    watch_headway(match, bot)
+    watch_headway(level, match, bot)
     mind.last_health = bot.health
 
 
@@ -51,7 +53,7 @@ def think(level: Level, match: Match, bot: Player) -> None:
 def wake(match: Match, bot: Player) -> None:
     """Begin a new life. Only the team task carries over."""
     mind, feet = bot.mind, bot.mind.feet
-    mind.mode, mind.target.enemy = Mode.SEEK, NOBODY
+    mind.mode, mind.target.enemy, mind.chore.switch = Mode.SEEK, NOBODY, NO_SWITCH
     mind.last_health = mind.health_at_choice = bot.health
     mind.aim.yaw, mind.aim.pitch = bot.controls.yaw, 0.0
     feet.gait, feet.leap, feet.node = Gait.STAND, NO_LEAP, NO_NODE
@@ -83,7 +85,10 @@ def _use_hands_and_eyes(level: Level, match: Match, bot: Player) -> None:
     if mind.target.enemy == NOBODY or (
         mind.mode == Mode.CHASE and match.time_ms - mind.mode_since_ms > CHASE_AIM_MS
     ):
-        if mind.feet.gait == Gait.TRAVEL:
+        controls.fire, switch = switch_to_shoot(level, bot)
+        if controls.fire:
+            look_along(bot, switch - eye_of(bot))
+        elif mind.feet.gait == Gait.TRAVEL:
             look_along(bot, route_ahead(level.routes, bot))
     elif mind.mode == Mode.CHASE:
         aim_at_enemy(level, match, bot)

@@ -4,10 +4,11 @@ from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import facing, flat, leftward, length, unit
 from fraglab.compiled.random import around_zero, chance
 from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, SPACING, Footing, Grid, node_at, node_below
-from fraglab.navigation.leaps import begin, is_over, run_at, steer_leap
+from fraglab.navigation.leaps import TakeOff, begin, is_over, run_at, steer_leap
+from fraglab.navigation.rides import Stage, steer_ride
 from fraglab.navigation.routes import NO_HUB, Place, Routes, next_step
 from fraglab.worlds.arena.bot.footwork import has_room
-from fraglab.worlds.arena.bot.mind import NO_LEAP, THINK_MS, Gait
+from fraglab.worlds.arena.bot.mind import NO_LEAP, THINK_MS, Feet, Gait
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Match, Player
 
@@ -15,6 +16,7 @@ LOOK_AHEAD_STEPS = 5
 WIDEST_TACK, TACK_MS, TACK_ROOM = 2.2, 300, 32.0
 SLOWING_DISTANCE, SLOWEST_APPROACH = 100.0, 0.3
 SIDESTEP_MS = 200
+LONGEST_BOARDING = 128.0
 HEADWAY = 48.0
 STALLED_MS, WRIGGLE_MS = 800, 300
 STUCK_MS = 3000  # without headway, after which the time counts as stuck
@@ -32,6 +34,9 @@ def steer(level: Level, match: Match, bot: Player) -> None:
     node = node_below(level.routes.grid, body.origin)
     if node != NO_NODE:
         feet.node = node
+    if _is_riding(level.routes, feet):
+        _ride(level, match, bot)
+        return
     if feet.leap != NO_LEAP and (body.flying or is_over(feet.passage, body, match.frame_ms)):
         feet.leap = NO_LEAP
     # A leap that has left the ground is seen through, whatever else the bot has in mind.
@@ -41,11 +46,28 @@ def steer(level: Level, match: Match, bot: Player) -> None:
         controls.wish, controls.jump = ZERO, False
         if feet.gait == Gait.TRAVEL and not body.launched:
             _follow_route(level, match, bot, node)
-    if feet.leap != NO_LEAP:
+    if feet.leap != NO_LEAP and not _is_riding(level.routes, feet):
         command = steer_leap(
             level.terrain, level.routes.leaps[feet.leap], feet.passage, body, match.frame_ms
         )
         controls.wish, controls.jump = command
+
+
+@inline_kernel
+def _is_riding(routes: Routes, feet: Feet) -> bool:
+    return feet.leap != NO_LEAP and routes.leaps[feet.leap].take_off == TakeOff.RIDE
+
+
+@kernel
+def _ride(level: Level, match: Match, bot: Player) -> None:
+    feet, leap = bot.mind.feet, level.routes.leaps[bot.mind.feet.leap]
+    offset = match.machinery.poses[leap.mover].offset
+    bot.controls.wish = steer_ride(leap, feet.passage, bot.body, offset, match.frame_ms)
+    bot.controls.jump = False
+    is_waiting = feet.passage.stage == Stage.WAITING
+    has_left = feet.gait != Gait.TRAVEL or length(bot.body.origin - leap.start) > LONGEST_BOARDING
+    if feet.passage.stage == Stage.OVER or (is_waiting and has_left):
+        feet.leap = NO_LEAP
 
 
 @kernel
@@ -162,7 +184,7 @@ def route_ahead(routes: Routes, bot: Player) -> Vec:
 
 
 @kernel
-def watch_headway(match: Match, bot: Player) -> None:
+def watch_headway(level: Level, match: Match, bot: Player) -> None:
     """A traveller that gets nowhere wriggles in a random direction, and may jump."""
     feet, now = bot.mind.feet, match.time_ms
     if feet.gait != Gait.TRAVEL or length(bot.body.origin - feet.anchor) > HEADWAY:
@@ -172,7 +194,13 @@ def watch_headway(match: Match, bot: Player) -> None:
     if stalled_ms > STUCK_MS:
         feet.stuck_ms += THINK_MS
         feet.longest_stuck_ms = max(feet.longest_stuck_ms, stalled_ms)
-    if stalled_ms > 0 and stalled_ms % STALLED_MS < THINK_MS:
+    is_waiting = _is_riding(level.routes, feet) or _is_opening(match, bot.body.blocking_model - 1)
+    if stalled_ms > 0 and stalled_ms % STALLED_MS < THINK_MS and not is_waiting:
         way = facing(around_zero(match.random, 180.0), 0.0)
         feet.swerve = Vec(way.x, way.y, 1.0 if chance(match.random, 0.5) else 0.0)
         feet.swerve_until_ms, feet.leap = now + WRIGGLE_MS, NO_LEAP
+
+
+@inline_kernel
+def _is_opening(match: Match, mover: int) -> bool:
+    return mover >= 0 and match.machinery.poses[mover].heading > 0

@@ -5,11 +5,11 @@ from fraglab.compiled.geometry import facing, length
 from fraglab.compiled.random import chance
 from fraglab.game.rules import NOBODY
 from fraglab.game.weapons import WEAPONS, Weapon
-from fraglab.physics.sweep import is_clear
+from fraglab.physics.machinery import is_all_clear
 from fraglab.worlds.arena.bot.mind import THINK_MS
 from fraglab.worlds.arena.bot.senses import CLOSE_QUARTERS, is_in_view
 from fraglab.worlds.arena.level import Level
-from fraglab.worlds.arena.shots import first_player
+from fraglab.worlds.arena.shots import first_player, is_open
 from fraglab.worlds.arena.state import Match, Player, eye_of
 
 FIRING_VIEW, CLOSE_FIRING_VIEW = 50.0, 120.0
@@ -32,9 +32,8 @@ def wants_to_fire(level: Level, match: Match, bot: Player) -> bool:
         return False
     if not is_in_view(bot, way, CLOSE_FIRING_VIEW if length(way) < CLOSE_QUARTERS else FIRING_VIEW):
         return False
-    return is_clear(level.terrain.sight, eye, eye + way * SURFACE_SLACK) and _is_safe(
-        level, match, bot
-    )
+    is_exposed = is_all_clear(level.terrain.sight, match.machinery, eye, eye + way * SURFACE_SLACK)
+    return is_exposed and _is_safe(level, match, bot)
 
 
 @inline_kernel
@@ -58,4 +57,4 @@ def _is_safe(level: Level, match: Match, bot: Player) -> bool:
     if first != NOBODY:
         return match.players[first].side != bot.side
     radius = WEAPONS[bot.controls.weapon].radius
-    return radius == 0.0 or is_clear(level.terrain.solids, eye, eye + forward * radius)
+    return radius == 0.0 or is_open(level, match, eye, eye + forward * radius)

@@ -1,0 +1,71 @@
+"""Turns a Quake III map into a blueprint for capture the flag."""
+
+from fraglab.game.items import ITEM_KINDS
+from fraglab.game.limits import MOST_MOVERS
+from fraglab.game.rules import GRAVITY, Side
+from fraglab.maps.blueprint import Blueprint, ItemSpot, SpawnSpot
+from fraglab.maps.bsp import Bsp
+from fraglab.maps.bsp_movers import MOVER_CLASSES, add_mover
+from fraglab.maps.bsp_triggers import Wiring
+from fraglab.maps.entities import Entity, read_entities
+from fraglab.physics import surfaces
+from fraglab.physics.brushes import join
+
+SUSPENDED = 1  # a spawn flag
+FIXTURES = ("func_static", "func_rotating")  # the arena turns nothing
+
+
+def blueprint_of(bsp: Bsp) -> Blueprint:
+    world, *entities = read_entities(bsp)
+    blueprint = Blueprint(name=bsp.name, gravity=max(world.number("gravity", GRAVITY), 1.0))
+    blueprint.items = [
+        _item(entity)
+        for entity in entities
+        if entity.classname in ITEM_KINDS and not entity.text("targetname")
+    ]
+    blueprint.check_playable()  # before the brushes, which are the slow part
+
+    wiring = Wiring(blueprint, _add_movers(blueprint, entities))
+    wiring.wire_movers()
+    spawn_lists = {
+        "team_CTF_redplayer": blueprint.opening_spawns[Side.RED],
+        "team_CTF_blueplayer": blueprint.opening_spawns[Side.BLUE],
+        "team_CTF_redspawn": blueprint.spawns[Side.RED],
+        "team_CTF_bluespawn": blueprint.spawns[Side.BLUE],
+        "info_player_deathmatch": blueprint.free_spawns,
+        "info_player_start": blueprint.free_spawns,
+    }
+    for entity in entities:
+        if entity.classname in spawn_lists and not entity.number("nobots"):
+            spot = SpawnSpot(entity.origin, entity.yaw, wiring.add_targets(entity))
+            spawn_lists[entity.classname].append(spot)
+        elif entity.classname.startswith("trigger_"):
+            wiring.add_zone(entity)
+    blueprint.check_playable()
+    fixtures = [entity.brushes() for entity in entities if entity.classname in FIXTURES]
+    blueprint.brushes = join([bsp.model(0), *fixtures])
+    return blueprint
+
+
+def _add_movers(blueprint: Blueprint, entities: list[Entity]) -> list[Entity]:
+    added: list[Entity] = []
+    for entity in entities:
+        if entity.classname in MOVER_CLASSES and len(added) <= MOST_MOVERS:
+            brushes = entity.brushes()
+            if len(brushes.made_of(surfaces.STOPS_BOTS)):  # any other is an ornament
+                add_mover(blueprint, entity, brushes)
+                added.append(entity)
+    return added
+
+
+def _item(entity: Entity) -> ItemSpot:
+    return ItemSpot(
+        kind=ITEM_KINDS[entity.classname],
+        origin=entity.origin,
+        suspended=entity.has_flag(SUSPENDED),
+        count=int(entity.number("count")),
+        wait=entity.number("wait"),
+        random=entity.number("random"),
+        chain=entity.text("team"),
+        for_bots=not entity.number("notbot"),
+    )

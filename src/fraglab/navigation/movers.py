@@ -1,0 +1,122 @@
+"""How routes allow for movers: as walls and floors, as doorways, or as ferries."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from fraglab.compiled import Array, Vec
+from fraglab.game.rules import STEP_HEIGHT
+from fraglab.navigation.grid import SPACING, Grid
+from fraglab.navigation.ride_survey import stations_of
+from fraglab.physics import surfaces
+from fraglab.physics.brushes import Brushes, box, join
+from fraglab.physics.mechanisms import Effect, Motion, Mover, Trigger
+from fraglab.physics.sweep import is_clear
+from fraglab.physics.terrain import Scenery, Terrain, build_walls, build_zones, grown_by_player
+
+FARTHEST_SHOT = 1000.0
+NODES_TRIED_FOR_A_SHOT = 400
+
+
+class Use(Enum):
+    FIXTURE = auto()  # a wall or a floor, where it rests
+    DOORWAY = auto()
+    FERRY = auto()
+
+
+@dataclass(frozen=True)
+class Switch:
+    """Where a bot goes to open a door."""
+
+    door: int
+    node: int
+    origin: Vec  # what to touch, or to shoot
+    is_shot: bool
+
+
+def use_of(terrain: Terrain, mover: Mover) -> Use:
+    if mover.motion == Motion.DOOR:
+        size = mover.high - mover.low - Vec(30, 30, 56)
+        is_trap = mover.crushes and mover.travel.z < 0 and mover.damage > 100
+        return Use.FIXTURE if size.z < min(size.x, size.y) or is_trap else Use.DOORWAY
+    farthest = max(math.hypot(*offset) for offset in stations_of(terrain, mover))
+    return Use.FIXTURE if mover.motion == Motion.BUTTON or farthest <= STEP_HEIGHT else Use.FERRY
+
+
+def movers_used_as(terrain: Terrain, use: Use) -> list[int]:
+    return [n for n, mover in enumerate(terrain.movers) if use_of(terrain, mover) == use]
+
+
+def fixed_brushes(scenery: Scenery, terrain: Terrain) -> Brushes:
+    fixtures = (scenery.movers[number][1] for number in movers_used_as(terrain, Use.FIXTURE))
+    return join([scenery.brushes, *fixtures])
+
+
+def terrain_for_routes(scenery: Scenery, terrain: Terrain) -> Terrain:
+    """The map with nothing that moves. Routes keep out of a lift's shaft as they would a pit."""
+    still, triggers = terrain.copy(), list(scenery.triggers)
+    if movers_used_as(terrain, Use.FIXTURE):
+        still.walls = build_walls([fixed_brushes(scenery, terrain)])
+    for number in movers_used_as(terrain, Use.FERRY):
+        mover, brushes = scenery.movers[number]
+        if mover.motion == Motion.LIFT:
+            low, high = brushes.extent
+            shaft = box(low, high + tuple(mover.travel), surfaces.TRIGGER)
+            triggers.append((Trigger(effect=Effect.HURT), shaft))
+    still.triggers = Array.table(Trigger, [trigger for trigger, _ in triggers])
+    still.trigger_zones = build_zones([zone for _, zone in triggers])
+    return still
+
+
+def nodes_inside(grid: Grid, low: Vec, high: Vec) -> np.ndarray:
+    origins = grid.nodes.numpy["origin"]
+    return np.asarray(((origins >= tuple(low)) & (origins <= tuple(high))).all(axis=1))
+
+
+def find_switches(scenery: Scenery, terrain: Terrain, grid: Grid) -> list[Switch]:
+    """For each doorway, the trigger zones and the buttons that open it."""
+    switches = []
+    for door in movers_used_as(terrain, Use.DOORWAY):
+        for opener in _openers(scenery, door):
+            mover = terrain.movers[opener]
+            if mover.is_shootable:
+                switches += _firing_spot(terrain, grid, door, (mover.low + mover.high) * 0.5)
+            for trigger, zone in scenery.triggers:
+                if _starts(trigger, opener) and len(zone):
+                    switches += _touching_spot(grid, door, zone)
+    return switches
+
+
+def _starts(trigger: Trigger, mover: int) -> bool:
+    return trigger.effect in (Effect.OPEN, Effect.CALL) and trigger.mover == mover
+
+
+def _openers(scenery: Scenery, door: int) -> list[int]:
+    """The door itself, and its buttons."""
+    return [door] + [
+        number
+        for number, (mover, _) in enumerate(scenery.movers)
+        for trigger, _ in scenery.triggers[mover.triggers.first :][: mover.triggers.count]
+        if _starts(trigger, door)
+    ]
+
+
+def _touching_spot(grid: Grid, door: int, zone: Brushes) -> list[Switch]:
+    low, high = grown_by_player(zone).extent
+    origins = grid.nodes.numpy["origin"]
+    distances = np.linalg.norm(origins - np.clip(origins, low, high), axis=1)
+    near = np.flatnonzero(distances < SPACING)
+    middle = (low + high) / 2
+    nearest = near[np.argsort(np.linalg.norm(origins[near] - middle, axis=1))[:1]]
+    return [Switch(door, int(node), Vec(*middle), False) for node in nearest]
+
+
+def _firing_spot(terrain: Terrain, grid: Grid, door: int, target: Vec) -> list[Switch]:
+    distances = np.linalg.norm(grid.nodes.numpy["origin"] - tuple(target), axis=1)
+    for node in np.argsort(distances)[:NODES_TRIED_FOR_A_SHOT].tolist():
+        is_in_range = 2 * SPACING < distances[node] < FARTHEST_SHOT
+        if is_in_range and is_clear(terrain.solids, grid.nodes[node].origin, target):
+            return [Switch(door, node, target, True)]
+    return []

@@ -1,0 +1,60 @@
+"""Opening a door that is in the way, by going to its button or shooting it."""
+
+from fraglab.compiled import Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import flat, length, unit
+from fraglab.navigation.grid import SPACING
+from fraglab.navigation.routes import UNREACHABLE, travel_time
+from fraglab.physics.machinery import is_at_rest
+from fraglab.worlds.arena.bot.mind import NO_SWITCH, THINK_MS, Gait
+from fraglab.worlds.arena.bot.travel import head_for
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.state import Match, Player
+
+PATIENCE_MS = 10_000
+
+
+@inline_kernel
+def see_to_doors(level: Level, match: Match, bot: Player) -> None:
+    """It overrides where a traveller was heading."""
+    if len(level.switches) and bot.mind.feet.gait == Gait.TRAVEL:
+        if bot.mind.chore.switch == NO_SWITCH and bot.body.blocking_model > 0:
+            _choose_switch(level, match, bot, bot.body.blocking_model - 1)
+        if bot.mind.chore.switch != NO_SWITCH:
+            _work_switch(level, match, bot)
+
+
+@inline_kernel
+def switch_to_shoot(level: Level, bot: Player) -> tuple[bool, Vec]:
+    """Whether the bot stands where it can shoot a switch, and where that is."""
+    if bot.mind.chore.switch == NO_SWITCH:
+        return False, bot.body.origin
+    switch = level.switches[bot.mind.chore.switch]
+    return switch.is_shot and bot.mind.feet.gait == Gait.STAND, switch.origin
+
+
+@kernel
+def _choose_switch(level: Level, match: Match, bot: Player, door: int) -> None:
+    chore, least = bot.mind.chore, UNREACHABLE
+    for number in range(len(level.switches)):
+        switch = level.switches[number]
+        time = travel_time(level.routes, bot.mind.feet.node, switch.place)
+        if switch.door == door and time < least:
+            chore.switch, least = number, time
+    chore.until_ms = match.time_ms + 10 * least + PATIENCE_MS
+
+
+@kernel
+def _work_switch(level: Level, match: Match, bot: Player) -> None:
+    chore, feet = bot.mind.chore, bot.mind.feet
+    switch = level.switches[chore.switch]
+    if not is_at_rest(match.machinery.poses[switch.door]) or match.time_ms > chore.until_ms:
+        chore.switch = NO_SWITCH
+        return
+    head_for(bot, switch.place)
+    if length(switch.place.origin - bot.body.origin) > SPACING:
+        return
+    if switch.is_shot:
+        feet.gait = Gait.STAND
+    else:
+        feet.swerve = unit(flat(switch.origin - bot.body.origin))
+        feet.swerve_until_ms = match.time_ms + 2 * THINK_MS
