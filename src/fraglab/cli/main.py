@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from fraglab import __version__
-from fraglab.cli import bench, doctor, evolve, maps, match, play, resume, serve, teams
+from fraglab.cli import bench, calibrate, doctor, evolve, maps, match, play, resume, serve, teams
 from fraglab.cli.output import show_log_messages
 from fraglab.errors import UserError
 
@@ -23,6 +23,7 @@ app.command()(play.play)
 app.add_typer(maps.app, name="maps")
 app.add_typer(teams.app, name="teams")
 app.command()(doctor.doctor)
+app.command()(calibrate.calibrate)
 app.command()(bench.bench)
 
 

@@ -1,8 +1,11 @@
+import os
 from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from fraglab.cli import options
+from fraglab.cli.options import option
 from fraglab.cli.output import notice, print_json, print_table
 from fraglab.errors import UserError
 
@@ -11,9 +14,16 @@ app = typer.Typer()
 
 @app.callback(invoke_without_command=True)
 def maps(
-    world: options.World = None, game_dirs: options.GameDirs = None, as_json: options.Json = False
+    context: typer.Context,
+    world: options.World = None,
+    game_dirs: options.GameDirs = None,
+    as_json: options.Json = False,
 ) -> None:
     """List the maps, and which of them can host capture the flag."""
+    if context.invoked_subcommand:
+        if world or as_json or (game_dirs and options.GAME_DIR_VARIABLE not in os.environ):
+            raise UserError(f"Put the options after '{context.invoked_subcommand}'.")
+        return
     from fraglab.cli.progress import ProgressDisplay
     from fraglab.experiments.settings import GameSettings
     from fraglab.experiments.venue import open_world
@@ -46,12 +56,81 @@ def maps(
     rows.sort(key=lambda row: not row["playable"])
     print_table(
         ("Map", "Source", "Playable"),
-        [
-            (
-                row["name"],
-                Path(str(row["source"])).name,
-                f"no: {row['reason']}" if row["reason"] else "yes",
-            )
-            for row in rows
-        ],
+        [(row["name"], Path(str(row["source"])).name, _verdict(row["reason"])) for row in rows],
     )
+
+
+@app.command()
+def show(
+    map: Annotated[str, typer.Argument(help=options.MAP_HELP)],
+    out: Annotated[Path | None, option("A .png, .svg or .pdf.", default="MAP.png")] = None,
+    team: Annotated[str, option(f"Red. {options.TEAM_HELP}", default="stock")] = "stock",
+    opponent: Annotated[str, option("Blue.", default="stock")] = "stock",
+    size: options.Size = None,
+    skill: options.Skill = None,
+    game_dirs: options.GameDirs = None,
+    seed: options.Seed = None,
+) -> None:
+    """Draw a map's items and routes, and where bots die or stick in a match on it."""
+    from fraglab.experiments.settings import PlaySettings
+    from fraglab.experiments.venue import Purpose, Venue
+    from fraglab.files.documents import validate
+    from fraglab.report.map_picture import draw_map
+    from fraglab.teams.catalogue import find_team
+
+    fields = options.given(game_dirs, size=size, skill=skill, seed=seed)
+    venue = Venue(validate(PlaySettings, fields, "Options"), [map], 1)
+    fixture = venue.fixture((find_team(team), find_team(opponent)), Purpose.MATCH, 0)
+    out = out or Path(f"{fixture.map.name}.png")
+    draw_map(out, fixture)
+    print(f"Drew {out}")
+
+
+@app.command()
+def check(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[MAP]...", help="By default, all with flags.")
+    ] = None,
+    game_dirs: options.GameDirs = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Check that a lone bot of each side captures within 3 minutes, and that bots do not stick."""
+    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.experiments.map_check import check_map
+    from fraglab.experiments.settings import PlaySettings
+    from fraglab.files.documents import validate
+    from fraglab.maps.blueprint import NO_FLAGS, UnplayableMapError
+    from fraglab.maps.catalogue import list_maps
+
+    settings = validate(PlaySettings, options.given(game_dirs, seed=seed), "Options")
+    wanted, rows = names or list(list_maps(settings.game_folders)[0]), []
+    with ProgressDisplay() as progress:
+        for done, name in enumerate(wanted):
+            progress("Checking maps", done, len(wanted))
+            try:
+                row = check_map(settings, name, workers)
+            except UnplayableMapError as error:
+                row = {"capture_seconds": None, "stuck_share": None, "reason": error.reason}
+            if names or row["reason"] != NO_FLAGS:
+                rows.append({"name": name, "playable": row["reason"] is None, **row})
+    if as_json:
+        print_json(rows)
+        return
+    print_table(("Map", "Red captures in", "Blue in", "Stuck", "Playable"), map(_check_cells, rows))
+    print(f"\n{sum(row['playable'] for row in rows)} of {len(rows)} are playable.")
+
+
+def _check_cells(row: dict[str, Any]) -> list[str]:
+    seconds = row["capture_seconds"] or {"red": None, "blue": None}
+    return [
+        row["name"],
+        *(f"{time:.0f} s" if time else "-" for time in seconds.values()),
+        "-" if row["stuck_share"] is None else f"{row['stuck_share']:.2%}",
+        _verdict(row["reason"]),
+    ]
+
+
+def _verdict(reason: object) -> str:
+    return f"no: {reason}" if reason else "yes"

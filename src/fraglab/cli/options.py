@@ -11,6 +11,7 @@ def option(text: str, *names: str, default: object = None, **details: Any) -> An
     return typer.Option(*names, help=text, show_default=shown, **details)
 
 
+GAME_DIR_VARIABLE = "FRAGLAB_GAME_DIR"
 MAP_HELP = "A built-in map, an installed game's map, or a .toml, .bsp or .pk3 file."
 TEAM_HELP = "A built-in team, a team file or a run's folder."
 
@@ -34,7 +35,7 @@ GameDirs = Annotated[
     option(
         "A game's folder, or any folder of maps. Repeatable.",
         "--game-dir",
-        envvar="FRAGLAB_GAME_DIR",
+        envvar=GAME_DIR_VARIABLE,
     ),
 ]
 

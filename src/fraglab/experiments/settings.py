@@ -13,13 +13,18 @@ from fraglab.worlds.world import Entry
 
 FORMAT_VERSION = 1
 DEFAULT_MAP, DEFAULT_REAL_MAP = "bastion", "ps37ctf2"
+PROBES = ("rail-first", "machinegun-only", "no-detours", "all-attack", "rush")
 
 Skill = Annotated[int, Field(ge=1, le=5)]
 Seed = Annotated[int, Field(ge=0, lt=1 << 63)]
 
 
 def _split_commas(value: Any) -> Any:
-    return [word.strip() for word in value.split(",")] if isinstance(value, str) else value
+    return (
+        [word.strip() for word in value.split(",") if word.strip()]
+        if isinstance(value, str)
+        else value
+    )
 
 
 def _listed(value: Any) -> Any:
@@ -76,6 +81,21 @@ class PlaySettings(GameSettings):
 class MatchSettings(PlaySettings):
     map: str = DEFAULT_MAP
     matches: int = Field(default=6, ge=1, le=1_000_000)
+
+
+class CalibrationSettings(PlaySettings):
+    world: Literal["quake3", "openarena"] = "quake3"
+    maps: Names | None = None
+    draw: int | None = Field(default=None, ge=0, le=1000)
+    hours: float = Field(default=4, gt=0, le=1000)
+    probes: Annotated[list[str], BeforeValidator(_split_commas)] = Field(default=list(PROBES))
+    probe_hours: float = Field(default=2, gt=0, le=1000)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_to_a_real_map(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """It has its own maps to default to."""
+        return fields
 
 
 class CtfSettings(PlaySettings):

@@ -12,6 +12,7 @@ from fraglab.physics.mechanisms import Effect, Span, Trigger
 from fraglab.physics.terrain import Scenery
 
 FARTHEST = 131_072  # no coordinate of a map lies beyond this
+NO_FLAGS = "has no flags"
 
 
 class UnplayableMapError(UserError):
@@ -59,8 +60,8 @@ class Blueprint(Scenery):
         kinds = {item.kind for item in self.items}
         missing = [side for side in Side if side not in kinds]
         if missing:
-            lack = "flags" if len(missing) == 2 else f"{missing[0].name.lower()} flag"
-            raise UnplayableMapError(self.name, f"has no {lack}")
+            reason = NO_FLAGS if len(missing) == 2 else f"has no {missing[0].name.lower()} flag"
+            raise UnplayableMapError(self.name, reason)
         for things, count, most in (
             ("items", len(self.items), MOST_MAP_ITEMS),
             ("movers", len(self.movers), MOST_MOVERS),

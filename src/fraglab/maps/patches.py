@@ -16,14 +16,14 @@ def patch_brushes(controls: Floats, contents: int, surface: int) -> Brushes:
     triangles = np.concatenate(halves)
 
     edges = np.roll(triangles, -1, axis=1) - triangles
-    fronts = np.cross(edges[:, 1], edges[:, 0])
+    fronts = np.cross(edges[:, 0], edges[:, 1])
     areas = np.linalg.norm(fronts, axis=1, keepdims=True)
     real = areas[:, 0] > 0.1
     triangles, edges, fronts = triangles[real], edges[real], (fronts[real] / areas[real])[:, None]
 
     # Without bevels between each edge and each axis, a box would catch on thin air at the edges.
     bevels = np.cross(edges[:, :, None], np.eye(3)).reshape(-1, 9, 3)
-    normals = np.concatenate([fronts, -fronts, np.cross(fronts, edges), bevels, -bevels], axis=1)
+    normals = np.concatenate([fronts, -fronts, np.cross(edges, fronts), bevels, -bevels], axis=1)
     corners = np.concatenate([triangles, triangles - fronts * THICKNESS], axis=1)
     return wrap(corners, normals, contents, surface)
 

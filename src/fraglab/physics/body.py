@@ -29,7 +29,9 @@ class Body(Struct):
     origin: Vec
     velocity: Vec
     speed: float  # running speed
+    yaw: float
     flying: bool
+    ducking: bool  # it only slows the body: the box stays as tall
     walking: bool  # on ground that is flat enough
     grounded: bool  # on any ground
     ground_normal: Vec
@@ -38,7 +40,9 @@ class Body(Struct):
     ground_known: bool  # the last look at the ground still holds
     water_level: int  # 1 to 3: feet, waist, eyes
     liquid: int
-    slide_ms: int  # no ground friction until this runs out
+    timer_ms: int  # after a knock or a landing. While it runs, walls do not take speed away
+    sliding: bool  # no ground friction until the timer runs out
+    vaulting: bool  # out of water
     jump_held: bool
     launched: bool  # in the air because of a jump pad
     landing_speed: float  # if the last step ended a fall
@@ -55,7 +59,8 @@ def place(body: Body, origin: Vec, velocity: Vec) -> None:
     """Put a body somewhere new, at once."""
     body.origin, body.velocity = origin, velocity
     body.walking = body.grounded = body.ground_known = body.launched = body.jump_held = False
-    body.water_level = body.slide_ms = body.ground_model = 0
+    body.sliding = body.vaulting = False
+    body.water_level = body.timer_ms = body.ground_model = 0
 
 
 @inline_kernel

@@ -141,7 +141,7 @@ def _sweep_movers(hull: Hull, machinery: Machinery, start: Vec, end: Vec, hit: H
     return hit
 
 
-@inline_kernel
+@kernel
 def sweep_all(hull: Hull, machinery: Machinery, start: Vec, end: Vec) -> Hit:
     """Like `sweep`, but it meets movers too."""
     hit = sweep(hull, start, end)

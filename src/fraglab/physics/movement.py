@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from fraglab.compiled import UP, ZERO, Vec, inline_kernel, kernel, scratch
-from fraglab.compiled.geometry import capped, dot, facing, flat, length, raised, unit
+from fraglab.compiled.geometry import capped, dot, facing, flat, heading, leftward, length, raised, unit
 from fraglab.game import rules
 from fraglab.physics import surfaces
 from fraglab.physics.body import (
@@ -32,7 +32,8 @@ WATER_MARKS = (1.0, 25.0, 50.0)  # above the feet
 @kernel
 def move(terrain: Terrain, body: Body, command: Command, ms: int) -> None:
     seconds = ms / 1000
-    body.slide_ms = max(body.slide_ms - ms, 0)
+    body.timer_ms = max(body.timer_ms - ms, 0)
+    body.sliding &= body.timer_ms > 0
     body.jump_held &= command.jump
     body.bumped, body.blocking_model = False, WORLD
     if len(body.movers) or not body.ground_known:
@@ -42,6 +43,8 @@ def move(terrain: Terrain, body: Body, command: Command, ms: int) -> None:
 
     if body.flying:
         _fly(terrain, body, command, seconds)
+    elif body.vaulting or _starts_vault(terrain, body):
+        _vault(terrain, body, seconds)
     elif body.water_level >= 2:
         _swim(terrain, body, command, seconds)
     elif body.walking and not _jump(body, command):
@@ -57,6 +60,8 @@ def move(terrain: Terrain, body: Body, command: Command, ms: int) -> None:
         dropped = height - body.origin.z
         body.landing_speed = math.sqrt(max(rise * rise + 2 * terrain.gravity * dropped, 0.0))
         body.launched = False
+        if rise < -rules.HARD_LANDING_SPEED:
+            body.timer_ms = rules.LANDING_MS
     velocity = body.velocity
     body.velocity = Vec(np.rint(velocity.x), np.rint(velocity.y), np.rint(velocity.z))
 
@@ -102,7 +107,7 @@ def carry(body: Body, trigger: Trigger) -> None:
 @kernel
 def teleport(body: Body, destination: Vec, yaw: float) -> None:
     place(body, destination, facing(yaw, 0.0) * rules.TELEPORT_SPEED)
-    body.slide_ms = rules.TELEPORT_SLIDE_MS
+    body.timer_ms, body.sliding = rules.TELEPORT_SLIDE_MS, True
 
 
 @kernel
@@ -146,13 +151,16 @@ def _jump(body: Body, command: Command) -> bool:
 
 @inline_kernel
 def _has_grip(body: Body) -> bool:
-    return body.walking and body.slide_ms == 0 and not body.ground_surface & surfaces.SLICK
+    return body.walking and not body.sliding and not body.ground_surface & surfaces.SLICK
 
 
 @inline_kernel
 def _wish_velocity(body: Body, command: Command) -> Vec:
     """Holding jump takes a share of the speed, even where it lifts nothing."""
-    return capped(command.wish + UP if command.jump else command.wish, 1.0) * body.speed
+    is_level = command.wish.z == 0.0
+    return (
+        capped(command.wish + UP if command.jump and is_level else command.wish, 1.0) * body.speed
+    )
 
 
 @kernel
@@ -179,18 +187,31 @@ def _accelerate(body: Body, direction: Vec, speed: float, rate: float) -> None:
 
 @inline_kernel
 def _follow_ground(body: Body) -> None:
-    body.velocity = unit(clip(body.velocity, body.ground_normal)) * length(body.velocity)
+    if body.ground_normal.z != 1.0 or body.velocity.z != 0.0:
+        body.velocity = unit(clip(body.velocity, body.ground_normal)) * length(body.velocity)
+
+
+@inline_kernel
+def _along_ground(body: Body, wish: Vec) -> Vec:
+    """The game lays the forward and the sideways key on a slope one by one."""
+    if body.ground_normal.z == 1.0:
+        return wish
+    ahead = heading(body.yaw)
+    forward, left = unit(clip(ahead, body.ground_normal)), unit(clip(leftward(ahead), body.ground_normal))
+    return forward * dot(wish, ahead) + left * dot(wish, leftward(ahead))
 
 
 @kernel
 def _walk(terrain: Terrain, body: Body, command: Command, seconds: float) -> None:
     _apply_friction(body, seconds)
-    wish = flat(_wish_velocity(body, command))
+    wish = _along_ground(body, flat(_wish_velocity(body, command)))
     speed = length(wish)
+    if body.ducking:
+        speed = min(speed, body.speed * rules.DUCK_SCALE)
     if body.water_level:
         speed = min(speed, body.speed * rules.WADE_SCALE)
     acceleration = rules.GROUND_ACCELERATION if _has_grip(body) else rules.AIR_ACCELERATION
-    _accelerate(body, unit(clip(wish, body.ground_normal)), speed, acceleration * seconds)
+    _accelerate(body, unit(wish), speed, acceleration * seconds)
     if not _has_grip(body):
         body.velocity = raised(body.velocity, -terrain.gravity * seconds)
     _follow_ground(body)
@@ -219,12 +240,6 @@ def _fly(terrain: Terrain, body: Body, command: Command, seconds: float) -> None
 
 @kernel
 def _swim(terrain: Terrain, body: Body, command: Command, seconds: float) -> None:
-    ahead = unit(flat(command.wish))
-    if body.slide_ms == 0 and body.water_level == 2 and _faces_ledge(terrain, body, ahead):
-        body.velocity = raised(ahead * rules.WATER_JUMP_FORWARD, rules.WATER_JUMP_UP)
-        body.slide_ms = int(1000 * rules.WATER_JUMP_UP / terrain.gravity)
-        slide_and_step(terrain, body, seconds, terrain.gravity)
-        return
     _apply_friction(body, seconds)
     wish = capped(_wish_velocity(body, command), body.speed * rules.SWIM_SCALE)
     if length(wish) == 0.0:
@@ -236,9 +251,25 @@ def _swim(terrain: Terrain, body: Body, command: Command, seconds: float) -> Non
 
 
 @inline_kernel
-def _faces_ledge(terrain: Terrain, body: Body, ahead: Vec) -> bool:
+def _starts_vault(terrain: Terrain, body: Body) -> bool:
+    """A swimmer at the surface who faces a low ledge is thrown up onto it."""
+    if body.water_level != 2 or body.timer_ms > 0:
+        return False
+    ahead = heading(body.yaw)
     spot = body.origin + ahead * 30.0
-    return (
-        brush_at(terrain.solids, raised(spot, 4.0)) != NO_BRUSH
-        and brush_at(terrain.solids, raised(spot, 20.0)) == NO_BRUSH
-    )
+    if brush_at(terrain.solids, raised(spot, 4.0)) == NO_BRUSH:
+        return False
+    if brush_at(terrain.solids, raised(spot, 20.0)) != NO_BRUSH:
+        return False
+    body.velocity = raised(ahead * rules.WATER_JUMP_FORWARD, rules.WATER_JUMP_UP)
+    body.vaulting, body.timer_ms = True, rules.WATER_JUMP_MS
+    return True
+
+
+@kernel
+def _vault(terrain: Terrain, body: Body, seconds: float) -> None:
+    """The game applies gravity twice."""
+    slide_and_step(terrain, body, seconds, terrain.gravity)
+    body.velocity = raised(body.velocity, -terrain.gravity * seconds)
+    if body.velocity.z < 0.0:
+        body.vaulting, body.timer_ms = False, 0

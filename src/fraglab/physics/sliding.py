@@ -78,7 +78,7 @@ def slide(terrain: Terrain, body: Body, seconds: float, gravity: float) -> bool:
             continue
         velocity, final = _deflect(velocity, final, hit.normal, earlier)
         earlier = (hit.normal, earlier[0], earlier[2], earlier[3])
-    if body.slide_ms > 0:
+    if body.timer_ms > 0:
         body.velocity = unobstructed
     else:
         body.velocity = final if gravity > 0.0 else velocity

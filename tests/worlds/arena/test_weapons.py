@@ -153,7 +153,7 @@ def test_knockback_is_five_times_the_damage_and_pushes_teammates_unhurt():
     scene.put(scene.blue, 0, 300)
     scene.shoot(scene.red)
     assert np.linalg.norm(tuple(mate.body.velocity)) == pytest.approx(500, abs=3)
-    assert (mate.health, mate.body.slide_ms) == (100, 200 - 50)
+    assert (mate.health, mate.body.timer_ms) == (100, 200 - 50)
 
 
 @pytest.mark.parametrize(("armour", "health_lost", "armour_left"), [(100, 34, 34), (10, 90, 0)])

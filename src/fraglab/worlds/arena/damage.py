@@ -112,8 +112,9 @@ def kill(level: Level, match: Match, victim: Player, killer: int, cause: int) ->
 def _knock_back(victim: Player, direction: Vec, damage: int) -> None:
     body, force = victim.body, min(damage, rules.MOST_KNOCKBACK_DAMAGE)
     body.velocity += direction * (rules.KNOCKBACK_PER_DAMAGE * force)
-    if force > 0 and body.slide_ms == 0:
-        body.slide_ms = min(max(2 * force, SHORTEST_SLIDE_MS), LONGEST_SLIDE_MS)
+    if force > 0 and body.timer_ms == 0:
+        body.timer_ms = min(max(2 * force, SHORTEST_SLIDE_MS), LONGEST_SLIDE_MS)
+        body.sliding = True
 
 
 @kernel

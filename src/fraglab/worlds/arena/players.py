@@ -37,7 +37,7 @@ def _move(level: Level, match: Match, player: Player) -> None:
     body, terrain = player.body, level.terrain
     hasted = has_powerup(match, player, Powerup.HASTE)
     body.speed = rules.RUN_SPEED * (rules.HASTE_FACTOR if hasted else 1.0)
-    body.flying = has_powerup(match, player, Powerup.FLIGHT)
+    body.flying, body.yaw = has_powerup(match, player, Powerup.FLIGHT), player.controls.yaw
     _find_neighbours(match, player)
     move(terrain, body, Command(player.controls.wish, player.controls.jump), match.frame_ms)
     update_crowd(match, player)

@@ -16,15 +16,23 @@ LONGEST_MS = 10 * 60_000  # more would only blacken a picture
 class Tracks:
     origins: np.ndarray  # (samples, players, 3); NaN while dead
     carrying: np.ndarray  # (samples, players)
+    stuck: np.ndarray  # (samples, players)
     sides: np.ndarray  # (players,)
+
+    def deaths(self, side: int) -> np.ndarray:
+        origins = self.origins[:, self.sides == side]
+        is_dead = np.isnan(origins[..., 0])
+        return np.asarray(origins[:-1][~is_dead[:-1] & is_dead[1:]])
 
 
 def record_tracks(level: Level, fixture: Fixture) -> Tracks:
     match = LiveMatch(level, fixture)
     players = match.state.players.numpy
-    origins, carrying = [], []
+    origins, carrying, stuck_ms = [], [], []
     for time_ms in range(SAMPLE_MS, min(fixture.duration_ms, LONGEST_MS) + 1, SAMPLE_MS):
         match.advance(time_ms)
         origins.append(np.where(players["alive"][:, None], players["body"]["origin"], np.nan))
         carrying.append(players["carrying"].copy())
-    return Tracks(np.array(origins), np.array(carrying), players["side"].copy())
+        stuck_ms.append(players["mind"]["feet"]["stuck_ms"].copy())
+    stuck = np.diff(stuck_ms, axis=0, prepend=0) > 0
+    return Tracks(np.array(origins), np.array(carrying), stuck, players["side"].copy())

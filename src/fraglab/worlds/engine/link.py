@@ -99,8 +99,13 @@ class Link:
     def answer(self, value: int = PASS, data: bytes = b"") -> None:
         self._send(_CALL.pack(False, value, 0, *[0] * MOST_ARGUMENTS, data))
 
-    def call(self, number: int, *arguments: int | bytes) -> tuple[int, bytes]:
-        """Bytes are passed by pointer. Gives the result, and what the last bytes then hold."""
+    def call(
+        self, number: int, *arguments: int | bytes, result_at: int | None = None
+    ) -> tuple[int, bytes]:
+        """Bytes are passed by pointer. Gives the result, and what the last bytes then hold.
+
+        `result_at` picks another argument to read back.
+        """
         words, pointers, data, last = [0] * MOST_ARGUMENTS, 0, b"", 0
         for place, argument in enumerate(arguments):
             if isinstance(argument, bytes):
@@ -116,7 +121,7 @@ class Link:
         if topic != Topic.RESULT:
             self.answer()
             raise OvertakenError
-        return result, self._data[last:]
+        return result, self._data[last if result_at is None else words[result_at] :]
 
     def console_tail(self) -> str:
         return _tail(self._console)

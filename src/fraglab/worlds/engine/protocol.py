@@ -76,16 +76,26 @@ class Reply(Struct):
     data: Annotated[Array[U8], DATA_BYTES]
 
 
-_STATE = 8  # where the game's player state begins
+_COMMAND, _STATE = 8, 32  # where the game's own records begin
 _PLAYER_FIELDS = {
     "chat": ("i4", 0),  # a bot's handle; 0 for a person
     "hurt_carrier_ms": ("i4", 4),
+    "command_angles": ("3i4", _COMMAND + 4),  # 65,536 to a turn
+    "moves": ("3i1", _COMMAND + 21),  # forward, right, up
     "command_ms": ("i4", _STATE),  # of the latest move that its client sent
     "move_type": ("i4", _STATE + 4),
+    "move_flags": ("i4", _STATE + 12),
+    "timer_ms": ("i4", _STATE + 16),
     "origin": ("3f4", _STATE + 20),
+    "velocity": ("3f4", _STATE + 32),
+    "speed": ("i4", _STATE + 52),
+    "delta_angles": ("3i4", _STATE + 56),
     "weapon": ("i4", _STATE + 144),
+    "hits_taken": ("i4", _STATE + 168),
+    "health": ("i4", _STATE + 184),
     "score": ("i4", _STATE + 248),
     "team": ("i4", _STATE + 260),  # 0 absent, 1 red, 2 blue, 3 watching
+    "flight": ("i4", _STATE + 336),
     "flags": ("2i4", _STATE + 340),  # not 0 for a flag that is carried
 }
 PLAYER = np.dtype(

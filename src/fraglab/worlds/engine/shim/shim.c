@@ -16,6 +16,7 @@ enum {                                                /* from the game to the en
     SET_CONFIG_STRING = 18,
     LINK_ENTITY = 30,
     ALLOCATE_BOT = 34,
+    BOT_COMMAND = 211,
     ALLOCATE_CHAT = 507,
     QUEUE_MESSAGE = 509,
     SEND_CHAT = 516,
@@ -59,6 +60,7 @@ static int32_t tell(enum topic topic, const char *text) {
         struct player *player = &question.players[client];
         player->chat = bots[client].chat;
         player->hurt_carrier_ms = clients.hurt_carrier_ms[client];
+        memcpy(player->command, bots[client].command, sizeof player->command);
         memcpy(player->state, state_of(client), sizeof player->state);
     }
     question.count = clients.count;
@@ -142,6 +144,9 @@ static intptr_t intercept(intptr_t number, ...) {
     case SEND_CHAT: /* and gives none */
         if (DELEGATE(chat, a[0], ORDERS) >= 0)
             return 0;
+        break;
+    case BOT_COMMAND:
+        memcpy(bots[(int32_t)a[0]].command, (void *)a[1], sizeof bots->command);
         break;
     case ALLOCATE_BOT: {
         int32_t client = call_engine(number, a);

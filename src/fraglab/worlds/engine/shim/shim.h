@@ -12,6 +12,7 @@ enum {
     MOST_ARGUMENTS = 15,
     INVENTORY_SLOTS = 256,
     DATA_BYTES = 1024,
+    COMMAND_INTS = 6,
     PLAYER_STATE_INTS = 110,
 };
 
@@ -28,6 +29,7 @@ struct item {
 struct player {
     int32_t chat; /* a bot's handle; 0 for a person */
     int32_t hurt_carrier_ms;
+    int32_t command[COMMAND_INTS]; /* a bot's latest */
     int32_t state[PLAYER_STATE_INTS];
 };
 
@@ -62,6 +64,7 @@ struct reply {
 struct bot {
     int32_t chat, goals, weapons; /* the engine's handles */
     int32_t last_area;
+    int32_t command[COMMAND_INTS];
     uint8_t duties;
 };
 

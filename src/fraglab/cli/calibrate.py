@@ -1,0 +1,114 @@
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from fraglab.cli import options
+from fraglab.cli.options import option
+from fraglab.cli.output import print_json, print_table
+
+Report = Mapping[str, Any]
+
+
+def calibrate(
+    maps: Annotated[
+        list[str] | None, option("A real map. Repeatable.", "--map", default="five reference maps")
+    ] = None,
+    draw: Annotated[
+        int | None, option("Add this many maps, drawn by the seed.", default="5, without --map")
+    ] = None,
+    hours: Annotated[
+        float | None, option("Real game hours of stock against stock on each map.", default=4)
+    ] = None,
+    probes: Annotated[
+        str | None, option("Teams to play against stock, with commas.", default="the five probes")
+    ] = None,
+    probe_hours: Annotated[float | None, option("Real game hours for each.", default=2)] = None,
+    minutes: options.Minutes = None,
+    size: options.Size = None,
+    skill: options.Skill = None,
+    world: Annotated[str | None, option("quake3 or openarena.", default="quake3")] = None,
+    game_dirs: options.GameDirs = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play the same matches in the arena and in the real game, and compare them.
+
+    The real matches are kept in the cache, so a run that is stopped or repeated goes on from there.
+    """
+    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.experiments.calibration import Calibration
+    from fraglab.experiments.settings import CalibrationSettings
+    from fraglab.files.documents import validate
+
+    fields = options.given(
+        game_dirs, maps=maps, draw=draw, hours=hours, probes=probes, probe_hours=probe_hours,
+        minutes=minutes, size=size, skill=skill, world=world, seed=seed,
+    )  # fmt: skip
+    settings = validate(CalibrationSettings, fields, "Options")
+    with ProgressDisplay() as progress:
+        reports = list(Calibration(settings, workers, progress).run())
+    if as_json:
+        print_json({"world": settings.world, "seed": settings.seed, "maps": reports})
+        return
+    print(f"The arena, then {settings.world}. ± and brackets are 95% intervals; ! is a miss.")
+    for table in (_rates, _weapons, _probes, _physics):
+        print()
+        table(reports)
+
+
+def _rates(reports: Sequence[Report]) -> None:
+    def cell(rate: Report) -> str:
+        ours, theirs = (
+            f"{rate[world]['mean']:.0f} ± {rate[world]['ci95'][1] - rate[world]['mean']:.0f}"
+            for world in ("arena", "real")
+        )
+        return _marked(f"{ours}, {theirs}", rate)
+
+    rows = [[_name(report), *map(cell, report["rates"].values())] for report in reports]
+    print_table(("Per game hour", "Frags", "Flag grabs", "Captures"), rows)
+    agreeing = sum(all(rate["agrees"] for rate in r["rates"].values()) for r in reports)
+    print(f"All three rates agree on {agreeing} of {len(reports)} maps.")
+
+
+def _weapons(reports: Sequence[Report]) -> None:
+    rows = []
+    for report in reports:
+        name, worst = max(
+            report["weapons"].items(), key=lambda w: abs(w[1]["arena"] - w[1]["real"])
+        )
+        rows.append(
+            [_name(report), name, _marked("{arena:.0%}, {real:.0%}".format(**worst), worst)]
+        )
+    print_table(("Weapons", "Farthest off", "Share of frags"), rows)
+
+
+def _probes(reports: Sequence[Report]) -> None:
+    def cell(side: Report) -> str:
+        low, high = (100 * end for end in side["share_ci95"])
+        share = "-" if side["share"] is None else f"{side['share']:.0%}"
+        return "{} ({:.0f}-{:.0f}) {}:{}".format(share, low, high, *side["captures"])
+
+    played = [(r, name, probe) for r in reports for name, probe in r["probes"].items()]
+    rows = [
+        [_name(report), name, cell(probe["arena"]), _marked(cell(probe["real"]), probe)]
+        for report, name, probe in played
+    ]
+    print_table(("Share of captures", "Against stock", "Arena", "Real game"), rows)
+    judged = [probe["agrees"] for *_, probe in played if probe["agrees"] is not None]
+    print(f"Of {len(judged)} clear results in the real game, the arena matches {sum(judged)}.")
+
+
+def _physics(reports: Sequence[Report]) -> None:
+    def cell(check: Report) -> str:
+        return _marked("{share:.1%} of {samples}".format(**check), check)
+
+    rows = [[_name(r), cell(r["collision"]), cell(r["movement"])] for r in reports]
+    print_table(("Physics", "Sweeps that agree", "Replayed seconds that agree"), rows)
+
+
+def _name(report: Report) -> str:
+    return str(report["name"]) + " (drawn)" * bool(report["drawn"])
+
+
+def _marked(text: str, comparison: Report) -> str:
+    return text + " !" * (comparison["agrees"] is False)

@@ -1,0 +1,80 @@
+"""How near the arena's matches come to the real game's, and what counts as near enough."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean, stdev
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from fraglab.game.events import EventKind
+from fraglab.game.result import MatchResult
+from fraglab.game.statistics import wilson_interval
+from fraglab.game.weapons import WEAPON_SLOTS, Weapon
+
+RATE_TOLERANCES = {"frags": 0.2, "flag_grabs": 0.2, "captures": 0.35}
+WEAPON_TOLERANCE, PROBE_TOLERANCE = 0.10, 0.12
+HOUR_MS = 3_600_000
+
+Results = Sequence[MatchResult]
+
+
+def compare_rates(arena: Results, real: Results) -> dict[str, Any]:
+    """Per game hour, both teams together. The intervals are Student's, over the matches."""
+    rates = {}
+    for name, tolerance in RATE_TOLERANCES.items():
+        ours, theirs = _rate(arena, name), _rate(real, name)
+        agrees = abs(ours["mean"] - theirs["mean"]) <= tolerance * theirs["mean"]
+        rates[name] = {"arena": ours, "real": theirs, "agrees": agrees}
+    return rates
+
+
+def compare_weapons(arena: Results, real: Results) -> dict[str, Any]:
+    """Each weapon's share of the frags."""
+    ours, theirs = _weapon_shares(arena), _weapon_shares(real)
+    return {
+        weapon.name.lower(): {
+            "arena": float(ours[weapon]),
+            "real": float(theirs[weapon]),
+            "agrees": bool(abs(ours[weapon] - theirs[weapon]) <= WEAPON_TOLERANCE),
+        }
+        for weapon in Weapon
+    }
+
+
+def compare_probe(arena: Results, real: Results) -> dict[str, Any]:
+    """The first team's share of captures. Only a clear result in the real game is judged."""
+    ours, theirs = _share(arena), _share(real)
+    agrees = ours["verdict"] == theirs["verdict"] and (
+        abs((ours["share"] or 0) - (theirs["share"] or 0)) <= PROBE_TOLERANCE
+    )
+    return {"arena": ours, "real": theirs, "agrees": agrees if theirs["verdict"] else None}
+
+
+def _count(result: MatchResult, name: str) -> int:
+    kinds = {"flag_grabs": EventKind.FLAG_GRAB, "captures": EventKind.CAPTURE}
+    return len(result.frags if name == "frags" else result.of_kind(kinds[name]))
+
+
+def _rate(results: Results, name: str) -> dict[str, Any]:
+    rates = [_count(result, name) * HOUR_MS / result.duration_ms for result in results]
+    half = float(stats.t.ppf(0.975, len(rates) - 1)) * stdev(rates) / math.sqrt(len(rates))
+    return {"mean": fmean(rates), "ci95": [fmean(rates) - half, fmean(rates) + half]}
+
+
+def _weapon_shares(results: Results) -> np.ndarray:
+    causes = np.concatenate([result.frags["detail"] for result in results])
+    return np.bincount(causes, minlength=WEAPON_SLOTS) / max(len(causes), 1)
+
+
+def _share(results: Results) -> dict[str, Any]:
+    counts = [result.count_by_team(result.of_kind(EventKind.CAPTURE)) for result in results]
+    wins, losses = np.sum(counts, axis=0).tolist()
+    low, high = wilson_interval(wins, wins + losses)
+    return {
+        "captures": [wins, losses],
+        "share": wins / (wins + losses) if wins + losses else None,
+        "share_ci95": [low, high],
+        "verdict": "wins" if low > 0.5 else "loses" if high < 0.5 else None,
+    }

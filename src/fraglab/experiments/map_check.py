@@ -1,0 +1,44 @@
+"""Whether the arena's bots can really play a map: they capture, and they do not stick."""
+
+from dataclasses import replace
+from typing import Any
+
+from fraglab.experiments.settings import PlaySettings
+from fraglab.experiments.venue import Purpose, Venue
+from fraglab.game.events import EventKind
+from fraglab.game.rules import Side
+from fraglab.game.statistics import Tally
+from fraglab.teams.catalogue import BUILT_IN_TEAMS
+from fraglab.worlds.world import Fixture
+
+LONE_MS = 3 * 60_000
+MOST_STUCK_SHARE = 0.02
+MATCHES = 2
+
+
+def check_map(settings: PlaySettings, name: str, workers: int | None) -> dict[str, Any]:
+    stock, attacker = BUILT_IN_TEAMS["stock"], BUILT_IN_TEAMS["all-attack"]
+    tally, seconds = Tally((stock.name, stock.name), settings.size), {}
+    with Venue(settings, [name], workers) as venue:
+        alone = (_alone(venue.fixture((attacker, stock), Purpose.MATCH, side)) for side in Side)
+        for side, result in zip(Side, venue.play(alone), strict=True):
+            times = result.of_kind(EventKind.CAPTURE)["time_ms"]
+            seconds[side.name.lower()] = times[0] / 1000 if len(times) else None
+        for result in venue.play(
+            venue.fixture((stock, stock), Purpose.MATCH, number) for number in range(MATCHES)
+        ):
+            tally.add(result)
+    stuck_share = tally.summary()["stuck_share"]
+    faults = [f"a lone {side} bot does not capture" for side, time in seconds.items() if not time]
+    faults += ["its bots are often stuck"] * (stuck_share >= MOST_STUCK_SHARE)
+    return {
+        "capture_seconds": seconds,
+        "stuck_share": stuck_share,
+        "reason": "; ".join(faults) or None,
+    }
+
+
+def _alone(fixture: Fixture) -> Fixture:
+    first, second = fixture.entries
+    entries = replace(first, size=1), replace(second, size=0)
+    return replace(fixture, entries=entries, duration_ms=LONE_MS)

@@ -1,0 +1,126 @@
+"""Our collision and movement, set beside the real engine's."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.compiled import ZERO, Vec
+from fraglab.compiled.geometry import facing
+from fraglab.game.rules import BOX_MAX, BOX_MIN, FRAME_MS, Side
+from fraglab.maps.catalogue import MapSource
+from fraglab.physics import surfaces
+from fraglab.physics.body import CONTACT, Body, Command, place
+from fraglab.physics.hull import Hull
+from fraglab.physics.machinery import Machinery, reset_machinery, sweep_all
+from fraglab.physics.movement import carry, move, touch_triggers
+from fraglab.physics.search import NO_BRUSH
+from fraglab.physics.sweep import brush_at
+from fraglab.physics.terrain import Terrain
+from fraglab.teams.catalogue import BUILT_IN_TEAMS
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.engine import oracle
+from fraglab.worlds.engine.world import RealGame
+from fraglab.worlds.world import Entry, Fixture
+
+SWEEPS, SWEEP_TOLERANCE = 10_000, 0.5
+SHORTEST_SWEEP, LONGEST_SWEEP = 8.0, 4000.0
+RECORDING_MS, SAMPLE_FRAMES, MOVEMENT_TOLERANCE = 300_000, 1000 // FRAME_MS, 2.0
+LEAST_COLLISION, LEAST_MOVEMENT = 0.99, 0.95
+CONTACT_SLACK = 32.0  # two players this near to touching may have touched within the frame
+FULL_INPUT, LEAST_JUMP_INPUT = 127, 10
+
+
+def check_collision(game: RealGame, source: MapSource, level: Level, seed: int) -> dict[str, Any]:
+    """Sweeps of a player's box and of a shot, in turn, that stop where the engine's do."""
+    terrain, machinery, agreeing = level.terrain, Machinery(), 0
+    reset_machinery(terrain, machinery)
+    kinds: list[tuple[Hull, tuple[Vec, Vec], int]] = [
+        (terrain.walls, (BOX_MIN, BOX_MAX), surfaces.STOPS_BOTS),
+        (terrain.solids, (ZERO, ZERO), surfaces.SOLID),
+    ]
+    with game.live_match(_fixture(source, 1, seed)) as match:
+        for number, (start, end) in enumerate(_sweeps(level, seed)):
+            hull, box, contents = kinds[number % 2]
+            theirs = oracle.trace(match.link, start, end, box, contents).fraction
+            ours = sweep_all(hull, machinery, start, end).fraction
+            agreeing += abs(ours - theirs) * np.linalg.norm(tuple(end - start)) <= SWEEP_TOLERANCE
+    return _verdict(agreeing, SWEEPS, LEAST_COLLISION)
+
+
+def check_movement(game: RealGame, source: MapSource, level: Level, seed: int) -> dict[str, Any]:
+    """Seconds of real bots' commands that, replayed, keep within 2 units of the real track."""
+    with game.live_match(_fixture(source, 4, seed)) as match:
+        frames = oracle.record_players(match, RECORDING_MS)
+    errors = [replay_error(level.terrain, sample) for sample in undisturbed_samples(frames)]
+    agreeing = sum(error <= MOVEMENT_TOLERANCE for error in errors)
+    return _verdict(agreeing, len(errors), LEAST_MOVEMENT)
+
+
+def undisturbed_samples(frames: NDArray[Any]) -> Iterator[NDArray[Any]]:
+    """Each second in which a living player moved, and neither was hit nor touched another."""
+    origins = frames["origin"]
+    gaps = np.abs(origins[:, :, None] - origins[:, None]) - tuple(CONTACT)
+    is_near = (gaps < CONTACT_SLACK).all(axis=3) & (frames["health"] > 0)[:, None]
+    is_free = (is_near.sum(axis=2) == 1) & (frames["health"] > 0)
+    for first in range(0, len(frames) - SAMPLE_FRAMES, SAMPLE_FRAMES):
+        span = slice(first, first + SAMPLE_FRAMES + 1)
+        for client in np.flatnonzero(is_free[span].all(axis=0)):
+            sample = frames[span, client]
+            if np.ptp(sample["origin"], axis=0).any() and not oracle.was_hit(sample):
+                yield sample
+
+
+def replay_error(terrain: Terrain, sample: NDArray[Any]) -> float:
+    """The farthest that our body strays from a recorded one, given the same commands."""
+    first, body, error = sample[0], Body(), 0.0
+    place(body, Vec(*first["origin"].tolist()), ZERO)
+    move(terrain, body, Command(ZERO, False), 0)  # to feel the ground and the water
+    body.velocity = Vec(*first["velocity"].tolist())
+    body.jump_held, body.timer_ms = oracle.holds_jump(first), int(first["timer_ms"])
+    for before, after in pairwise(sample):
+        body.speed, body.flying = float(after["speed"]), bool(before["flight"])
+        body.ducking = bool(after["moves"][2] < 0)
+        pitch, body.yaw = oracle.view_of(before, after)
+        move(terrain, body, _command(after, body, pitch), FRAME_MS)
+        touch_triggers(terrain, body)
+        for number in body.touched:
+            carry(body, terrain.triggers[number])
+        error = max(error, float(np.linalg.norm(tuple(body.origin) - after["origin"])))
+    return error
+
+
+def _command(after: Any, body: Body, pitch: float) -> Command:
+    """The game's keys and view, as a wish."""
+    yaw, (forward, right, up) = body.yaw, after["moves"].tolist()
+    is_afloat = body.flying or body.water_level >= 2
+    wish = facing(yaw, pitch * is_afloat) * forward + facing(yaw - 90, 0) * right + Vec(0, 0, up)
+    keys = np.linalg.norm([forward, right, up]) or 1
+    share = max(abs(forward), abs(right), abs(up)) / FULL_INPUT
+    return Command(wish * (share / float(keys)), up >= LEAST_JUMP_INPUT)
+
+
+def _fixture(source: MapSource, size: int, seed: int) -> Fixture:
+    red, blue = (Entry(BUILT_IN_TEAMS["stock"], side, size, skill=4) for side in Side)
+    return Fixture(source, (red, blue), RECORDING_MS, (seed,))
+
+
+def _sweeps(level: Level, seed: int) -> Iterator[tuple[Vec, Vec]]:
+    """From open places near where players go, in any direction, short and long alike."""
+    random, count = np.random.default_rng(seed), 0
+    nodes, walls = level.routes.grid.nodes.numpy["origin"], level.terrain.walls
+    while count < SWEEPS:
+        start = random.choice(nodes) + random.uniform((-32, -32, 0), (32, 32, 64))
+        way = random.normal(size=3)
+        reach = SHORTEST_SWEEP * (LONGEST_SWEEP / SHORTEST_SWEEP) ** random.random()
+        points = np.array([start, start + way / np.linalg.norm(way) * reach], np.float32).tolist()
+        if brush_at(walls, Vec(*points[0])) == NO_BRUSH:
+            count += 1
+            yield Vec(*points[0]), Vec(*points[1])
+
+
+def _verdict(agreeing: int, samples: int, least: float) -> dict[str, Any]:
+    share = float(agreeing / max(samples, 1))
+    return {"samples": samples, "share": share, "agrees": share >= least}

@@ -1,0 +1,83 @@
+"""A map's items and routes, beside where bots died or stuck in a match on it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+
+from fraglab.game.items import ITEMS, Category
+from fraglab.game.rules import Side
+from fraglab.navigation.routes import NO_HUB, Place, Routes
+from fraglab.report.plan import SIDE_COLOURS, check_path, draw_deaths, draw_plans, match_title, save
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.level_cache import load_level
+from fraglab.worlds.arena.tracks import record_tracks
+from fraglab.worlds.world import Fixture
+
+ITEM_STYLES = {  # categories, marker, size, colour
+    "weapon": ([Category.WEAPON], "^", 9, "#000000"),
+    "ammunition": ([Category.AMMO], "s", 4, "#555555"),
+    "health": ([Category.HEALTH], "P", 7, "#009E73"),
+    "armour": ([Category.ARMOUR], "D", 5, "#E69F00"),
+    "powerup or holdable": ([Category.POWERUP, Category.HOLDABLE], "o", 9, "#CC79A7"),
+}
+ITEM_ROUTE_COLOUR = "#777777"
+
+Step = tuple[int, int, bool]  # from a node to a node, and whether it is a leap
+
+
+def draw_map(path: Path, fixture: Fixture) -> None:
+    check_path(path)
+    level = load_level(fixture.map)
+    tracks = record_tracks(level, fixture)
+    figure, (layout, match) = draw_plans(level, [fixture.map.name, match_title(fixture, tracks)])
+    keys = [*_draw_routes(layout, level), *_draw_items(layout, level), draw_deaths(match, tracks)]
+    stuck = tracks.origins[tracks.stuck]
+    label = f"stuck ({tracks.stuck.mean():.2%} of the time)"
+    keys += match.plot(*stuck[:, :2].T, "o", color="black", mfc="none", ms=13, label=label)
+    save(figure, keys, path)
+
+
+def _draw_items(axes: Axes, level: Level) -> list[Line2D]:
+    items = level.items.numpy
+    categories, keys = ITEMS.numpy["category"][items["kind"]], []
+    for label, (members, marker, size, colour) in ITEM_STYLES.items():
+        points = items["origin"][np.isin(categories, members), :2].T
+        keys += axes.plot(*points, marker, color=colour, ms=size, mec="white", mew=0.5, label=label)
+    unsought = items["origin"][items["place"]["hub"] == NO_HUB, :2].T
+    return keys + axes.plot(*unsought, "s", color="black", mfc="none", ms=12, label="bots leave it")
+
+
+def _draw_routes(axes: Axes, level: Level) -> list[Line2D]:
+    stands = [level.items[side].place for side in Side]
+    sought = [item.place for item in level.items if item.place.hub != NO_HUB]
+    steps = {
+        step for start in stands for end in sought for step in _route(level.routes, start, end)
+    }
+    _draw_steps(axes, level.routes, list(steps), ITEM_ROUTE_COLOUR, 0.6)
+    keys = [Line2D([], [], color=ITEM_ROUTE_COLOUR, lw=0.6, label="from a flag to an item")]
+    for side in Side:
+        home_run = list(_route(level.routes, stands[1 - side], stands[side]))
+        _draw_steps(axes, level.routes, home_run, SIDE_COLOURS[side], 2.0)
+        label = f"{side.name.lower()}'s way home"
+        keys.append(Line2D([], [], color=SIDE_COLOURS[side], lw=2, label=label))
+    return [*keys, Line2D([], [], color="black", ls=":", label="jump, teleport or ride")]
+
+
+def _draw_steps(axes: Axes, routes: Routes, steps: list[Step], colour: str, width: float) -> None:
+    points = routes.grid.nodes.numpy["origin"][:, :2]
+    lines = [points[[source, target]] for source, target, _ in steps]
+    styles = [":" if is_leap else "-" for *_, is_leap in steps]
+    axes.add_collection(LineCollection(lines, colors=colour, lw=width, ls=styles), autolim=False)
+
+
+def _route(routes: Routes, start: Place, end: Place) -> Iterator[Step]:
+    steps, node = routes.steps.numpy.reshape(routes.hub_count, -1)[end.hub], start.node
+    while steps[node] != node:
+        step = int(steps[node])
+        following = step if step >= 0 else routes.leaps[~step].target
+        yield node, following, step < 0
+        node = following

@@ -1,0 +1,81 @@
+"""A map's floor from above, for other pictures to draw on."""
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from fraglab.errors import UserError
+from fraglab.files import atomic_write
+from fraglab.game.rules import BOX_MIN, Side
+from fraglab.navigation.grid import SPACING
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.tracks import SAMPLE_MS, Tracks
+from fraglab.worlds.world import Fixture
+
+FORMATS = (".png", ".svg", ".pdf")
+SIDE_COLOURS = ("#D55E00", "#0072B2")  # Okabe and Ito's, which colour-blind readers can tell apart
+FLOOR_COLOURS = LinearSegmentedColormap.from_list("floor", ["#ededed", "#a6a6a6"])
+LONG_SIDE_INCHES, LEAST_WIDTH_INCHES = 9.0, 9.0
+
+
+def check_path(path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise UserError(f"Cannot draw {path}: a picture's name ends in {', '.join(FORMATS)}.")
+    if not path.parent.is_dir():
+        raise UserError(f"Cannot draw {path}: the folder {path.parent} does not exist.")
+
+
+def draw_plans(level: Level, titles: list[str]) -> tuple[Figure, list[Axes]]:
+    """A plan for each title, with its flag stands. Wide maps are stacked."""
+    floor, extent = _floor_heights(level)
+    depth, width = np.array(floor.shape) / max(floor.shape) * LONG_SIDE_INCHES
+    rows, columns = (len(titles), 1) if width > 1.3 * depth else (1, len(titles))
+    size = (max(columns * width + 2, LEAST_WIDTH_INCHES), rows * (depth + 0.7) + 1)
+    figure = Figure(size, dpi=120, layout="compressed")
+    plans = list(figure.subplots(rows, columns, squeeze=False).flat)
+    for axes, title in zip(plans, titles, strict=True):
+        image = axes.imshow(
+            floor, FLOOR_COLOURS, extent=extent, origin="lower", interpolation="none"
+        )
+        axes.set(xlabel="x (map units)", ylabel="y (map units)", autoscale_on=False)
+        axes.set_title(title, parse_math=False, wrap=True)
+        for side in Side:
+            flag = level.items[side].origin
+            axes.plot(flag.x, flag.y, "*", color=SIDE_COLOURS[side], mec="white", ms=22, zorder=5)
+    if np.nanmax(floor) - np.nanmin(floor) > 1:
+        figure.colorbar(image, ax=plans, label="height of the top floor (map units)", shrink=0.6)
+    return figure, plans
+
+
+def match_title(fixture: Fixture, tracks: Tracks) -> str:
+    first, second = (f"{e.team.name} ({e.side.name.lower()})" for e in fixture.entries)
+    return f"{first} against\n{second}, {len(tracks.origins) * SAMPLE_MS / 60_000:.3g} min"
+
+
+def draw_deaths(axes: Axes, tracks: Tracks) -> Line2D:
+    for side in Side:
+        axes.plot(*tracks.deaths(side)[:, :2].T, "x", color=SIDE_COLOURS[side], ms=4, mew=0.8)
+    return Line2D([], [], color="black", ls="", marker="x", label="death")
+
+
+def save(figure: Figure, keys: list[Line2D], path: Path) -> None:
+    keys = [*keys, Line2D([], [], color="black", ls="", marker="*", ms=12, label="flag stand")]
+    figure.legend(handles=keys, loc="outside lower center", ncols=4, frameon=False)
+    with atomic_write(path) as file:
+        figure.savefig(file, format=path.suffix[1:].lower())
+
+
+def _floor_heights(level: Level) -> tuple[np.ndarray, tuple[float, float, float, float]]:
+    grid = level.routes.grid
+    origins = grid.nodes.numpy["origin"][grid.nodes.numpy["hub"] >= 0]
+    corner = np.array([grid.corner.x, grid.corner.y])
+    cells = ((origins[:, :2] - corner) // SPACING).astype(int)
+    first, end = cells.min(axis=0) - 2, cells.max(axis=0) + 3
+    heights = np.full((end - first)[::-1], np.nan)
+    np.fmax.at(heights, tuple((cells - first).T[::-1]), origins[:, 2] + BOX_MIN.z)
+    (left, bottom), (right, top) = corner + first * SPACING, corner + end * SPACING
+    return heights, (left, right, bottom, top)
