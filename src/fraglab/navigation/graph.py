@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from fraglab.compiled import Vec
-from fraglab.navigation.grid import NO_NODE, Footing, Grid, build_grid, keep_nodes
+from fraglab.navigation.grid import NO_NODE, Footing, Grid, build_grid, in_reach_of, keep_nodes
 from fraglab.navigation.movers import (
     Use,
     find_switches,
@@ -16,7 +16,7 @@ from fraglab.navigation.movers import (
     terrain_for_routes,
 )
 from fraglab.navigation.ride_survey import survey_rides
-from fraglab.navigation.survey import TIME_PER_UNIT, survey_links
+from fraglab.navigation.survey import COMPASS, TIME_PER_UNIT, survey_flights, survey_links
 from fraglab.physics import surfaces
 from fraglab.physics.sweep import contents_at
 from fraglab.physics.terrain import Scenery, Terrain
@@ -67,14 +67,18 @@ class Graph:
         return Graph(keep_nodes(self.grid, kept), self.walks[kept][:, kept], leaps)
 
 
-def build_graph(scenery: Scenery, terrain: Terrain, centre: Vec) -> Graph:
+def build_graph(scenery: Scenery, terrain: Terrain, centre: Vec, items: list[Vec]) -> Graph:
     still = terrain_for_routes(scenery, terrain)
     grid = build_grid(still, centre)
     neighbours, leaps = survey_links(still, grid)
     leaps = np.concatenate([leaps, survey_rides(terrain, grid, movers_used_as(terrain, Use.FERRY))])
+    hanging = [item for item in items if not in_reach_of(grid, item).any()]
+    leaps = np.concatenate([leaps, survey_flights(still, grid, leaps, hanging)])
     origins, footing = grid.nodes.numpy["origin"], grid.nodes.numpy["footing"]
 
-    neighbours = np.hstack([neighbours, _knight_moves(neighbours, footing == Footing.OPEN)])
+    neighbours = np.hstack(
+        [neighbours, _knight_moves(neighbours[:, : len(COMPASS)], footing == Footing.OPEN)]
+    )
     sources, ways = np.nonzero(neighbours != NO_NODE)
     targets = neighbours[sources, ways]
     pace = TIME_PER_UNIT * CAUTION[footing] * _hindrance(terrain, origins)
@@ -95,7 +99,7 @@ def build_graph(scenery: Scenery, terrain: Terrain, centre: Vec) -> Graph:
 
 def _knight_moves(neighbours: np.ndarray, is_open: np.ndarray) -> np.ndarray:
     """Links two columns along and one across. They keep routes within 3% of a straight line."""
-    ways = np.arange(neighbours.shape[1])
+    ways, is_open = np.arange(neighbours.shape[1]), is_open[: len(neighbours)]
     turned = np.roll(ways, 1)
     one_way, other_way = neighbours[neighbours, turned], neighbours[neighbours[:, turned], ways]
     usable = is_open[:, None] & (one_way == other_way) & is_open[one_way]

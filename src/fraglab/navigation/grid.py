@@ -1,4 +1,4 @@
-"""The places where a bot can stand: one node for each floor in each 32-unit column of the map."""
+"""The places where a bot can be: in each 32-unit column, a node on each floor and some in water."""
 
 import math
 from enum import IntEnum
@@ -7,7 +7,7 @@ import numpy as np
 
 from fraglab.compiled import I32, Array, Struct, Vec, inline_kernel, kernel, scratch
 from fraglab.compiled.geometry import dot, raised
-from fraglab.game.rules import BOX_MIN, WALKABLE_NORMAL_Z
+from fraglab.game.rules import BOX_MIN, REACH_MAX, WALKABLE_NORMAL_Z
 from fraglab.physics import surfaces
 from fraglab.physics.hull import Hull
 from fraglab.physics.mechanisms import Effect
@@ -18,6 +18,7 @@ from fraglab.physics.terrain import Terrain
 SPACING = 32.0
 NO_NODE = -1
 SAME_FLOOR = 40.0  # heights this close, in one column or the next, belong to one floor
+SWIM_DEPTH, SWIM_SPACING = 12.0, 64.0  # of the top node in water, and between those below
 MOST_COLUMNS = 1 << 21
 MOST_NODES = 1 << 19
 
@@ -82,6 +83,17 @@ def build_grid(terrain: Terrain, centre: Vec) -> Grid:
     return grid
 
 
+def in_reach_of(grid: Grid, item: Vec) -> np.ndarray:
+    """The nodes from which a player touches an item."""
+    return np.asarray((np.abs(grid.nodes.numpy["origin"] - tuple(item)) < REACH_MAX.y).all(axis=1))
+
+
+def add_nodes(grid: Grid, origins: list[Vec]) -> None:
+    """They belong to no column, so only a route can lead to them."""
+    more = Array.table(Node, [Node(origin=origin, footing=Footing.PERIL) for origin in origins])
+    grid.nodes = Array.of(Node, np.concatenate([grid.nodes.numpy, more.numpy]))
+
+
 def keep_nodes(grid: Grid, kept: np.ndarray) -> Grid:
     smaller = grid.copy()
     smaller.nodes = Array.of(Node, grid.nodes.numpy[kept])
@@ -131,6 +143,11 @@ def node_below(grid: Grid, origin: Vec) -> int:
     return node
 
 
+@inline_kernel
+def is_afloat(terrain: Terrain, origin: Vec) -> bool:
+    return contents_at(terrain.volumes, raised(origin, 1.0)) & surfaces.WATER != 0
+
+
 @kernel
 def judge_spot(terrain: Terrain, origin: Vec) -> Spot:
     feet = raised(origin, BOX_MIN.z + 1.0)
@@ -158,6 +175,7 @@ def _find_floors(terrain: Terrain, grid: Grid) -> int:
         middle = grid.corner + Vec(column % grid.nx + 0.5, column // grid.nx + 0.5, 0) * SPACING
         for spot in _SPOTS:
             count = _add_floors(terrain, grid, middle + spot, grid.column_starts[column], count)
+        count = _add_swimmers(terrain, grid, middle, grid.column_starts[column], count)
         grid.column_starts[column + 1] = count
     return count
 
@@ -174,14 +192,36 @@ def _add_floors(terrain: Terrain, grid: Grid, spot: Vec, first: int, count: int)
             if hit.brush == NO_BRUSH:
                 break
             point, brush = stop_of(hit, point, bottom), hit.brush
-            is_new = hit.normal.z >= WALKABLE_NORMAL_Z
-            for node in range(first, count):
-                is_new &= abs(grid.nodes[node].origin.z - point.z) > SAME_FLOOR / 2
-            if is_new and judge_spot(terrain, point) == Spot.SAFE:
-                grid.nodes[count].origin = point
-                count += 1
+            if hit.normal.z >= WALKABLE_NORMAL_Z:
+                count = _add_node(terrain, grid, point, first, count)
         point = Vec(spot.x, spot.y, min(_underside(walls, brush, spot), point.z) - 1)
     return count
+
+
+@kernel
+def _add_swimmers(terrain: Terrain, grid: Grid, spot: Vec, first: int, count: int) -> int:
+    volumes = terrain.volumes
+    top, bottom = Vec(spot.x, spot.y, volumes.high.z), Vec(spot.x, spot.y, volumes.low.z)
+    search = search_between(scratch(Search), bottom, top)
+    while finds_more(volumes, search):
+        for brush in search.found:
+            point = Vec(spot.x, spot.y, volumes.bounds[brush].high.z - SWIM_DEPTH)
+            while volumes.brushes[brush].tag & surfaces.WATER and holds(volumes, brush, point):
+                if brush_at(terrain.walls, point) == NO_BRUSH and count < len(grid.nodes):
+                    count = _add_node(terrain, grid, point, first, count)
+                point = raised(point, -SWIM_SPACING)
+    return count
+
+
+@kernel
+def _add_node(terrain: Terrain, grid: Grid, point: Vec, first: int, count: int) -> int:
+    for node in range(first, count):
+        if abs(grid.nodes[node].origin.z - point.z) <= SAME_FLOOR / 2:
+            return count
+    if judge_spot(terrain, point) != Spot.SAFE:
+        return count
+    grid.nodes[count].origin = point
+    return count + 1
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Moves that leave the ground: drops, jumps, jump pads, teleporters and swims.
+"""Moves that leave the ground: drops, jumps, jump pads, teleporters, and climbs out of water.
 
 Bots in a match steer through a leap with the same code that proved it when the map was prepared.
 """
@@ -14,7 +14,7 @@ from fraglab.physics.sweep import is_clear
 from fraglab.physics.terrain import Terrain
 
 LONGEST_RUN_UP_MS = 1000
-LONGEST_LEAP_MS = 8000
+LONGEST_LEAP_MS, LONGEST_CLIMB_MS = 8000, 1500
 AIM_AHEAD = 32.0
 LEAST_JUMP_PACE, BACKING_MS = 0.8, 200
 MOST_SIDEWAYS_SPEED = 60.0
@@ -33,6 +33,8 @@ class Leap(Struct):
     start: Vec
     end: Vec
     heading: Vec
+    from_water: bool
+    launches: bool  # by a jump pad
     pace: float  # share of running speed
     take_off: int
     homing: bool  # steer for `end` in the air; otherwise hold `drift`
@@ -67,10 +69,14 @@ def run_at(body: Body, velocity: Vec) -> Vec:
 
 
 @kernel
-def is_over(passage: Passage, body: Body, ms: int) -> bool:
+def is_over(leap: Leap, passage: Passage, body: Body, ms: int) -> bool:
     """Note a step of `ms`, and tell whether the leap has landed or failed."""
     passage.elapsed_ms += ms
-    if body.launched or not body.walking:
+    is_swimming = body.water_level >= 2
+    if leap.from_water:
+        passage.left_ground = True
+        return (body.walking and not is_swimming) or passage.elapsed_ms > LONGEST_CLIMB_MS
+    if not is_swimming and (body.launched or not body.walking):
         passage.left_ground = True
         return passage.elapsed_ms > LONGEST_LEAP_MS
     return passage.left_ground or passage.elapsed_ms > LONGEST_RUN_UP_MS
@@ -79,11 +85,7 @@ def is_over(passage: Passage, body: Body, ms: int) -> bool:
 @kernel
 def steer_leap(terrain: Terrain, leap: Leap, passage: Passage, body: Body, ms: int) -> Command:
     if body.water_level >= 2:
-        if leap.take_off == TakeOff.JUMP_AT_ONCE:
-            return Command(leap.heading, True)
-        return Command(
-            unit(leap.end - body.origin if leap.homing else raised(leap.drift, -2.0)), False
-        )
+        return Command(leap.heading, leap.take_off == TakeOff.JUMP_AT_ONCE)
     if body.launched or not body.walking:
         return Command(_home_in(terrain, body, leap.end) if leap.homing else leap.drift, False)
     return _run_up(terrain, leap, passage, body, ms)

@@ -11,7 +11,7 @@ from fraglab.navigation.leaps import Leap
 from fraglab.navigation.routes import NO_HUB, UNREACHABLE, Routes
 
 HUB_REACH = 48.0  # travel time from a hub to the nodes that it serves
-NODES_AT_THAT_REACH = 12_000  # beyond this many, hubs thin out so that the tables stay small
+MOST_TABLE_CELLS, MOST_THINNINGS = 20_000_000, 5
 HUBS_AT_ONCE = 32
 
 
@@ -22,7 +22,7 @@ def plan_routes(graph: Graph, goals: Sequence[int], usable: np.ndarray) -> Route
     numbers = np.full(count, NO_HUB)
     numbers[hubs] = np.arange(len(hubs))
     _, _, nearest = dijkstra(graph.walks, indices=hubs, min_only=True, return_predecessors=True)
-    graph.grid.nodes.numpy["hub"] = np.where(usable, numbers[np.maximum(nearest, 0)], NO_HUB)
+    graph.grid.nodes.numpy["hub"] = np.where(usable & (nearest >= 0), numbers[np.maximum(nearest, 0)], NO_HUB)
 
     times, steps = np.zeros((count, len(hubs)), np.uint16), np.zeros((len(hubs), count), np.int32)
     backwards, leaps = graph.links.T.tocsr(), graph.leaps
@@ -44,11 +44,23 @@ def plan_routes(graph: Graph, goals: Sequence[int], usable: np.ndarray) -> Route
 
 
 def _spread_hubs(graph: Graph, goals: Sequence[int], usable: np.ndarray) -> list[int]:
-    reach = HUB_REACH * max(usable.sum() / NODES_AT_THAT_REACH, 1) ** 0.5
+    """On a large map, hubs thin out until the tables fit."""
+    reach, most = HUB_REACH, MOST_TABLE_CELLS // len(usable)
+    for _ in range(MOST_THINNINGS):
+        hubs = _hubs_at_reach(graph, goals, usable, reach, most)
+        if len(hubs) < most:
+            break
+        reach *= 1.5
+    return hubs
+
+
+def _hubs_at_reach(
+    graph: Graph, goals: Sequence[int], usable: np.ndarray, reach: float, most: int
+) -> list[int]:
     hubs = list(dict.fromkeys(goals))
     served = ~usable | np.isfinite(dijkstra(graph.walks, indices=hubs, limit=reach, min_only=True))
     for node in np.argsort(graph.grid.nodes.numpy["footing"], kind="stable").tolist():
-        if not served[node]:
+        if len(hubs) < most and not served[node]:
             hubs.append(node)
             served |= np.isfinite(dijkstra(graph.walks, indices=node, limit=reach))
     return hubs

@@ -5,7 +5,17 @@ import math
 import numpy as np
 
 from fraglab.compiled import UP, ZERO, Vec, inline_kernel, kernel, scratch
-from fraglab.compiled.geometry import capped, dot, facing, flat, heading, leftward, length, raised, unit
+from fraglab.compiled.geometry import (
+    capped,
+    dot,
+    facing,
+    flat,
+    heading,
+    leftward,
+    length,
+    raised,
+    unit,
+)
 from fraglab.game import rules
 from fraglab.physics import surfaces
 from fraglab.physics.body import (
@@ -43,7 +53,7 @@ def move(terrain: Terrain, body: Body, command: Command, ms: int) -> None:
 
     if body.flying:
         _fly(terrain, body, command, seconds)
-    elif body.vaulting or _starts_vault(terrain, body):
+    elif body.vaulting or (body.water_level == 2 and _starts_vault(terrain, body, command)):
         _vault(terrain, body, seconds)
     elif body.water_level >= 2:
         _swim(terrain, body, command, seconds)
@@ -56,6 +66,7 @@ def move(terrain: Terrain, body: Body, command: Command, ms: int) -> None:
     _kick_off(body)
     _feel_water(terrain, body)
     body.landing_speed = 0.0
+    body.launched &= body.water_level < 2
     if body.walking and not was_walking:
         dropped = height - body.origin.z
         body.landing_speed = math.sqrt(max(rise * rise + 2 * terrain.gravity * dropped, 0.0))
@@ -197,7 +208,10 @@ def _along_ground(body: Body, wish: Vec) -> Vec:
     if body.ground_normal.z == 1.0:
         return wish
     ahead = heading(body.yaw)
-    forward, left = unit(clip(ahead, body.ground_normal)), unit(clip(leftward(ahead), body.ground_normal))
+    forward, left = (
+        unit(clip(ahead, body.ground_normal)),
+        unit(clip(leftward(ahead), body.ground_normal)),
+    )
     return forward * dot(wish, ahead) + left * dot(wish, leftward(ahead))
 
 
@@ -251,13 +265,11 @@ def _swim(terrain: Terrain, body: Body, command: Command, seconds: float) -> Non
 
 
 @inline_kernel
-def _starts_vault(terrain: Terrain, body: Body) -> bool:
-    """A swimmer at the surface who faces a low ledge is thrown up onto it."""
-    if body.water_level != 2 or body.timer_ms > 0:
-        return False
-    ahead = heading(body.yaw)
+def _starts_vault(terrain: Terrain, body: Body, command: Command) -> bool:
+    """A swimmer at the surface who makes for a low ledge is thrown up onto it."""
+    ahead = unit(flat(command.wish))
     spot = body.origin + ahead * 30.0
-    if brush_at(terrain.solids, raised(spot, 4.0)) == NO_BRUSH:
+    if body.timer_ms > 0 or brush_at(terrain.solids, raised(spot, 4.0)) == NO_BRUSH:
         return False
     if brush_at(terrain.solids, raised(spot, 20.0)) != NO_BRUSH:
         return False

@@ -18,7 +18,7 @@ from fraglab.worlds.arena.state import Match, Player, eye_of, has_powerup, own_c
 SHORTEST_SLIDE_MS, LONGEST_SLIDE_MS = 50, 200
 SPLASH_LIFT = 24.0
 SPLASH_CORNER = 15.0
-BOT_RESPAWN_MS = (1000.0, 2000.0)  # when a bot asks to come back
+BOT_RESPAWN_MS = (2050.0, 2200.0)  # a dead bot taunts for 2 s before it asks to come back
 
 
 @kernel
@@ -104,7 +104,7 @@ def kill(level: Level, match: Match, victim: Player, killer: int, cause: int) ->
     drop_everything(level, match, victim)
     victim.alive, victim.health = False, min(victim.health, 0)
     victim.controls.fire = False
-    wait = max(rules.RESPAWN_MS, int(between(match.random, *BOT_RESPAWN_MS)))
+    wait = int(between(match.random, *BOT_RESPAWN_MS)) if victim.is_bot else rules.RESPAWN_MS
     victim.respawn_at_ms = match.time_ms + wait
 
 

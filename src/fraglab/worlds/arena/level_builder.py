@@ -9,7 +9,7 @@ from fraglab.game.items import ITEMS, Category, quantity_of
 from fraglab.game.rules import ITEM_RADIUS, NEVER, REACH_MAX, REACH_MIN, SPAWN_LIFT, Side
 from fraglab.maps.blueprint import Blueprint, ItemSpot, SpawnSpot, UnplayableMapError
 from fraglab.navigation.graph import Graph, build_graph
-from fraglab.navigation.grid import NO_NODE, TooLargeError, node_below
+from fraglab.navigation.grid import NO_NODE, TooLargeError, in_reach_of, node_below
 from fraglab.navigation.movers import Switch, find_switches, fixed_brushes
 from fraglab.navigation.planning import plan_routes
 from fraglab.navigation.routes import NO_HUB, Place, Routes
@@ -43,7 +43,9 @@ def lay_out(blueprint: Blueprint) -> Layout:
     items = _settle_items(blueprint, terrain)
     flags = [item.origin for item in items[: len(Side)]]
     try:
-        graph = build_graph(blueprint, terrain, (flags[0] + flags[1]) * 0.5)
+        graph = build_graph(
+            blueprint, terrain, (flags[0] + flags[1]) * 0.5, [i.origin for i in items]
+        )
     except TooLargeError:
         raise UnplayableMapError(name, "is too large") from None
 
@@ -136,7 +138,7 @@ def _settle_items(blueprint: Blueprint, terrain: Terrain) -> list[ItemSpot]:
 def _node_in_reach(graph: Graph, usable: np.ndarray, item: Vec) -> int:
     """The nearest usable node from which a player touches an item."""
     offsets = graph.grid.nodes.numpy["origin"] - tuple(item)
-    in_reach = usable & (np.abs(offsets) < REACH_MAX.y).all(axis=1)
+    in_reach = usable & in_reach_of(graph.grid, item)
     if not in_reach.any():
         return NO_NODE
     return int(np.argmin(np.where(in_reach, np.linalg.norm(offsets, axis=1), np.inf)))

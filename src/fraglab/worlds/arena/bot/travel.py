@@ -37,7 +37,9 @@ def steer(level: Level, match: Match, bot: Player) -> None:
     if _is_riding(level.routes, feet):
         _ride(level, match, bot)
         return
-    if feet.leap != NO_LEAP and (body.flying or is_over(feet.passage, body, match.frame_ms)):
+    if feet.leap != NO_LEAP and (
+        body.flying or is_over(level.routes.leaps[feet.leap], feet.passage, body, match.frame_ms)
+    ):
         feet.leap = NO_LEAP
     # A leap that has left the ground is seen through, whatever else the bot has in mind.
     if feet.leap != NO_LEAP and feet.gait != Gait.TRAVEL and not feet.passage.left_ground:
@@ -121,7 +123,20 @@ def _run_to(level: Level, match: Match, bot: Player, point: Vec, node: int) -> N
     is_roomy = _is_open(grid, node) and _is_open(
         grid, node_at(grid, body.origin + tack * TACK_ROOM)
     )
-    bot.controls.wish = tack if is_roomy else run_at(body, way * body.speed)
+    if is_roomy:
+        bot.controls.wish = tack
+    else:
+        bot.controls.wish = run_at(body, way * (body.speed * _pace(level.routes, feet, node)))
+
+
+@inline_kernel
+def _pace(routes: Routes, feet: Feet, node: int) -> float:
+    """A bot comes up to a leap no faster than it means to take it."""
+    if node == NO_NODE or feet.goal.hub == NO_HUB:
+        return 1.0
+    step = next_step(routes, node, feet.goal.hub)
+    after = next_step(routes, step, feet.goal.hub) if step >= 0 else step
+    return 1.0 if after >= 0 else max(routes.leaps[~after].pace, SLOWEST_APPROACH)
 
 
 @inline_kernel
