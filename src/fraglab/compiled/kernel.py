@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 _OPTIONS = {
     "_nrt": False,  # no reference counts, and any allocation is a compile error
     "error_model": "numpy",
+    "fastmath": {"contract", "arcp"},  # fused multiply-adds, and products in place of quotients
     "no_cfunc_wrapper": True,
 }
 

@@ -111,9 +111,7 @@ def _bits(builder: Any, mask: Any) -> Any:
 
 
 def _replace(builder: Any, lanes: Any, lane: Any, value: Any) -> Any:
-    places = INTS(list(range(WIDTH)))
-    chosen = builder.icmp_signed("==", places, _splat(builder, builder.trunc(lane, INT32)))
-    return builder.select(chosen, value, lanes)
+    return builder.insert_element(lanes, value, builder.and_(lane, INT(WIDTH - 1)))
 
 
 for _name, _llvm in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
@@ -136,7 +134,7 @@ _define(np.any, types.boolean(MASK), lambda b, mask: b.icmp_unsigned("!=", _bits
 _define(in_all_lanes, LANES(LANES), lambda builder, lanes: lanes)
 _define(bits_of, types.int64(MASK), _bits)
 _define(lowest_bit, types.int64(types.int64), lambda b, bits: b.cttz(bits, cgutils.false_bit))
-_define(with_lane, LANES(LANES, types.int64, LANES), _replace)
+_define(with_lane, LANES(LANES, types.int64, types.float32), _replace)
 
 
 @infer_global(append_lanes)

@@ -18,6 +18,7 @@ from fraglab.navigation.movers import (
 from fraglab.navigation.ride_survey import survey_rides
 from fraglab.navigation.survey import COMPASS, TIME_PER_UNIT, survey_flights, survey_links
 from fraglab.physics import surfaces
+from fraglab.physics.mechanisms import Effect
 from fraglab.physics.sweep import contents_at
 from fraglab.physics.terrain import Scenery, Terrain
 
@@ -67,18 +68,20 @@ class Graph:
         return Graph(keep_nodes(self.grid, kept), self.walks[kept][:, kept], leaps)
 
 
-def build_graph(scenery: Scenery, terrain: Terrain, centre: Vec, items: list[Vec]) -> Graph:
+def build_graph(scenery: Scenery, terrain: Terrain, items: list[Vec], spawns: list[Vec]) -> Graph:
+    """`items` begins with the flags."""
     still = terrain_for_routes(scenery, terrain)
-    grid = build_grid(still, centre)
+    gates = [trigger for trigger in terrain.triggers if trigger.effect == Effect.TELEPORT]
+    grid = build_grid(still, items + spawns + [t.destination for t in gates])
     neighbours, leaps = survey_links(still, grid)
     leaps = np.concatenate([leaps, survey_rides(terrain, grid, movers_used_as(terrain, Use.FERRY))])
     hanging = [item for item in items if not in_reach_of(grid, item).any()]
     leaps = np.concatenate([leaps, survey_flights(still, grid, leaps, hanging)])
     origins, footing = grid.nodes.numpy["origin"], grid.nodes.numpy["footing"]
 
-    neighbours = np.hstack(
-        [neighbours, _knight_moves(neighbours[:, : len(COMPASS)], footing == Footing.OPEN)]
-    )
+    is_open, around = footing == Footing.OPEN, neighbours[:, : len(COMPASS)]
+    grid.nodes.numpy["is_roomy"][: len(around)] = is_open[: len(around)] & is_open[around].all(1)
+    neighbours = np.hstack([neighbours, _knight_moves(around, is_open)])
     sources, ways = np.nonzero(neighbours != NO_NODE)
     targets = neighbours[sources, ways]
     pace = TIME_PER_UNIT * CAUTION[footing] * _hindrance(terrain, origins)
@@ -88,8 +91,10 @@ def build_graph(scenery: Scenery, terrain: Terrain, centre: Vec, items: list[Vec
 
     leaps["time"] += PERILOUS_LANDING_TIME * (footing[leaps["target"]] == Footing.PERIL)
     leaps = leaps[np.argsort(leaps["time"], kind="stable")]
-    pairs, quickest = np.unique(leaps["source"] * count + leaps["target"], return_index=True)
-    graph = Graph(grid, walks, leaps[quickest[~np.isin(pairs, sources * count + targets)]])
+    leaps = leaps[np.unique(leaps["source"] * count + leaps["target"], return_index=True)[1]]
+    walked = np.pad(neighbours, ((0, count - len(neighbours)), (0, 0)), constant_values=NO_NODE)
+    is_walk = (walked[leaps["source"]] == leaps["target"][:, None]).any(axis=1)
+    graph = Graph(grid, walks, leaps[~is_walk])
     switches = find_switches(scenery, terrain, grid)
     for door in movers_used_as(terrain, Use.DOORWAY):
         doorway = nodes_inside(grid, terrain.movers[door].low, terrain.movers[door].high)

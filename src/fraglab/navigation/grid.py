@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from fraglab.compiled import I32, Array, Struct, Vec, inline_kernel, kernel, scratch
+from fraglab.compiled import I32, U8, Array, Struct, Vec, inline_kernel, kernel, scratch
 from fraglab.compiled.geometry import dot, raised
 from fraglab.game.rules import BOX_MIN, REACH_MAX, WALKABLE_NORMAL_Z
 from fraglab.physics import surfaces
@@ -19,6 +19,7 @@ SPACING = 32.0
 NO_NODE = -1
 SAME_FLOOR = 40.0  # heights this close, in one column or the next, belong to one floor
 SWIM_DEPTH, SWIM_SPACING = 12.0, 64.0  # of the top node in water, and between those below
+OUTSKIRTS = 2048.0
 MOST_COLUMNS = 1 << 21
 MOST_NODES = 1 << 19
 
@@ -46,7 +47,8 @@ class Spot(IntEnum):
 
 class Node(Struct):
     origin: Vec
-    footing: I32
+    footing: U8
+    is_roomy: bool  # it is open, and so are all its neighbours
     hub: I32  # see routes.py
 
 
@@ -62,11 +64,17 @@ class TooLargeError(Exception):
     pass
 
 
-def build_grid(terrain: Terrain, centre: Vec) -> Grid:
-    """A column stands on `centre`, so that the halves of a symmetric map get the same nodes."""
-    middle = np.array(tuple(centre))
-    corner = middle - (np.ceil((middle - tuple(terrain.walls.low)) / SPACING) + 0.5) * SPACING
-    nx, ny, _ = np.ceil((tuple(terrain.walls.high) - corner) / SPACING).astype(int)
+def build_grid(terrain: Terrain, landmarks: list[Vec]) -> Grid:
+    """It covers the landmarks, and leaves out far scenery.
+
+    A column stands midway between the first two, so that symmetric halves get the same nodes.
+    """
+    points = np.array([tuple(point) for point in landmarks])
+    middle = points[:2].mean(axis=0)
+    low = np.clip(points.min(axis=0) - OUTSKIRTS, tuple(terrain.walls.low), middle)
+    high = np.clip(points.max(axis=0) + OUTSKIRTS, middle, tuple(terrain.walls.high))
+    corner = middle - (np.ceil((middle - low) / SPACING) + 0.5) * SPACING
+    nx, ny, _ = np.ceil((high - corner) / SPACING).astype(int).clip(1)
     if nx * ny > MOST_COLUMNS:
         raise TooLargeError
     grid = Grid(

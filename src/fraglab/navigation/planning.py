@@ -22,7 +22,9 @@ def plan_routes(graph: Graph, goals: Sequence[int], usable: np.ndarray) -> Route
     numbers = np.full(count, NO_HUB)
     numbers[hubs] = np.arange(len(hubs))
     _, _, nearest = dijkstra(graph.walks, indices=hubs, min_only=True, return_predecessors=True)
-    graph.grid.nodes.numpy["hub"] = np.where(usable & (nearest >= 0), numbers[np.maximum(nearest, 0)], NO_HUB)
+    graph.grid.nodes.numpy["hub"] = np.where(
+        usable & (nearest >= 0), numbers[np.maximum(nearest, 0)], NO_HUB
+    )
 
     times, steps = np.zeros((count, len(hubs)), np.uint16), np.zeros((len(hubs), count), np.int32)
     backwards, leaps = graph.links.T.tocsr(), graph.leaps

@@ -27,6 +27,7 @@ class Place(Struct):
     origin: Vec
     node: int
     hub: int
+    time_from_hub: int
 
 
 @inline_kernel
@@ -39,6 +40,8 @@ def mark(routes: Routes, place: Place, origin: Vec) -> None:
     """Make `place` stand for a player's `origin`."""
     place.origin, place.node = origin, node_below(routes.grid, origin)
     place.hub = NO_HUB if place.node == NO_NODE else routes.grid.nodes[place.node].hub
+    if place.hub != NO_HUB:
+        place.time_from_hub = routes.times[place.node * routes.hub_count + place.hub]
 
 
 @inline_kernel
@@ -47,7 +50,6 @@ def travel_time(routes: Routes, node: int, place: Place) -> int:
     if node == NO_NODE or place.hub == NO_HUB:
         return UNREACHABLE
     to_hub = routes.times[node * routes.hub_count + place.hub]
-    beyond = routes.times[place.node * routes.hub_count + place.hub]
-    if beyond and routes.grid.nodes[node].hub == place.hub:
+    if place.time_from_hub and routes.grid.nodes[node].hub == place.hub:
         return 1 + int(length(place.origin - routes.grid.nodes[node].origin) / 3)
-    return min(to_hub + beyond + 1, UNREACHABLE)
+    return min(to_hub + place.time_from_hub + 1, UNREACHABLE)

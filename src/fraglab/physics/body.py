@@ -8,7 +8,7 @@ from fraglab.game.rules import BOX_MAX, BOX_MIN
 from fraglab.physics.hull import WORLD
 from fraglab.physics.sweep import SKIN, Hit, sweep_model
 from fraglab.physics.terrain import Terrain
-from fraglab.physics.vicinity import Vicinity, sweep_nearby
+from fraglab.physics.vicinity import Clearing, Vicinity, sweep_nearby
 
 PLAYER_BRUSH = -2  # stands for another player in a Hit
 MOST_NEARBY_MOVERS = MOST_TOUCHED = 8
@@ -36,6 +36,7 @@ class Body(Struct):
     grounded: bool  # on any ground
     ground_normal: Vec
     ground_surface: int
+    ground_brush: int
     ground_model: int  # WORLD, unless it stands on a mover
     ground_known: bool  # the last look at the ground still holds
     water_level: int  # 1 to 3: feet, waist, eyes
@@ -51,6 +52,8 @@ class Body(Struct):
     touched: Annotated[Pool[int], MOST_TOUCHED]  # triggers
     movers: Annotated[Pool[NearbyMover], MOST_NEARBY_MOVERS]
     neighbours: Annotated[Pool[Vec], MOST_PLAYERS]  # origins of the players it could bump into
+    clear_of_volumes: Clearing  # around the feet
+    clear_of_triggers: Clearing
     vicinity: Vicinity
 
 
@@ -107,7 +110,7 @@ def model_of(terrain: Terrain, hit: Hit) -> int:
 
 @kernel
 def sweep_body(terrain: Terrain, body: Body, start: Vec, end: Vec) -> Hit:
-    hit = sweep_nearby(terrain, body.vicinity, start, end)
+    hit = sweep_nearby(terrain.walls, body.vicinity, start, end)
     for mover in body.movers:
         on_mover = sweep_model(terrain.walls, mover.model, start - mover.offset, end - mover.offset)
         if on_mover.fraction < hit.fraction:

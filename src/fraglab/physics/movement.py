@@ -33,6 +33,7 @@ from fraglab.physics.search import NO_BRUSH, Search, finds_more, search_between
 from fraglab.physics.sliding import clip, slide, slide_and_step
 from fraglab.physics.sweep import brush_at, contents_at, holds
 from fraglab.physics.terrain import Terrain
+from fraglab.physics.vicinity import is_in_the_clear
 
 GROUND_PROBE = 0.25
 KICK_OFF_SPEED = 10.0
@@ -62,7 +63,8 @@ def move(terrain: Terrain, body: Body, command: Command, ms: int) -> None:
     else:
         _fall(terrain, body, command, seconds)
 
-    _feel_ground(terrain, body)
+    if not (was_walking and body.origin.z == height and _keeps_floor(terrain, body)):
+        _feel_ground(terrain, body)
     _kick_off(body)
     _feel_water(terrain, body)
     body.landing_speed = 0.0
@@ -92,7 +94,7 @@ def fall_damage(body: Body) -> int:
 def touch_triggers(terrain: Terrain, body: Body) -> None:
     """List the triggers whose zones the body is in."""
     body.touched.resize(0)
-    if body.vicinity.has_triggers:
+    if not is_in_the_clear(terrain.trigger_zones, body.clear_of_triggers, body.origin):
         _list_zones(terrain.trigger_zones, body)
 
 
@@ -121,12 +123,21 @@ def teleport(body: Body, destination: Vec, yaw: float) -> None:
     body.timer_ms, body.sliding = rules.TELEPORT_SLIDE_MS, True
 
 
+@inline_kernel
+def _keeps_floor(terrain: Terrain, body: Body) -> bool:
+    """Whether a body that has moved level is still over the same level brush, as it mostly is."""
+    is_plain = body.walking & body.ground_known & (body.ground_model == WORLD)
+    if not is_plain or body.ground_normal.z != 1.0:
+        return False
+    return holds(terrain.walls, body.ground_brush, raised(body.origin, -GROUND_PROBE))
+
+
 @kernel
 def _feel_ground(terrain: Terrain, body: Body) -> None:
     hit = sweep_body(terrain, body, body.origin, raised(body.origin, -GROUND_PROBE))
     body.grounded = hit.fraction < 1.0
     body.walking = hit.normal.z >= rules.WALKABLE_NORMAL_Z
-    body.ground_normal, body.ground_surface = hit.normal, hit.surface
+    body.ground_normal, body.ground_surface, body.ground_brush = hit.normal, hit.surface, hit.brush
     body.ground_model = model_of(terrain, hit) if len(body.movers) else WORLD
     body.ground_known = hit.brush != PLAYER_BRUSH  # the map stays put, but players do not
 
@@ -140,7 +151,8 @@ def _kick_off(body: Body) -> None:
 @kernel
 def _feel_water(terrain: Terrain, body: Body) -> None:
     body.water_level = 0
-    if not body.vicinity.has_volumes:
+    feet = raised(body.origin, rules.BOX_MIN.z + WATER_MARKS[0])
+    if is_in_the_clear(terrain.volumes, body.clear_of_volumes, feet):
         return
     for mark in WATER_MARKS:
         point = raised(body.origin, rules.BOX_MIN.z + mark)

@@ -49,11 +49,11 @@ def _find_batch(hull: Hull, search: Search) -> int:
     way, head, tail = Beam(search.low, search.high, search.slowness), search.head, search.tail
     found = 0
     while head < tail and found < BATCH:
-        if tail < LONGEST_QUEUE:
-            number, head = search.queue[head], head + 1
-        else:
-            number, tail = search.queue[tail - 1], tail - 1
-        branch = hull.branches[number]
+        if tail >= LONGEST_QUEUE:
+            head, tail = head - 1, tail - 1
+            search.queue[head] = search.queue[tail]
+        branch = hull.branches[search.queue[head]]
+        head += 1
         met = met_by(branch.boxes, way)
         tail = append_lanes(search.queue, tail, branch.first_branch, met & branch.branch_lanes)
         found = append_lanes(search.found, found, branch.first_brush, met & ~branch.branch_lanes)

@@ -86,6 +86,20 @@ def enter_brush(hull: Hull, brush: int, start: Vec, end: Vec) -> tuple[float, in
 
 
 @inline_kernel
+def blocks(hull: Hull, brush: int, start: Vec, end: Vec) -> bool:
+    """Whether a line passes through a brush, with no regard to the skin. It has no branches."""
+    enters, leaves = in_all_lanes(0.0), in_all_lanes(1.0)
+    for row in range(hull.brushes[brush].first_sides, hull.brushes[brush].end_sides):
+        before, after = height_above(hull.sides[row], start), height_above(hull.sides[row], end)
+        fractions = before / (before - after)
+        enters = np.maximum(
+            enters, np.where(before > 0.0, np.where(after > 0.0, MISS, fractions), 0.0)
+        )
+        leaves = np.minimum(leaves, np.where(after > 0.0, fractions, 1.0))
+    return not np.any(leaves <= np.max(enters))
+
+
+@inline_kernel
 def hit_on(hull: Hull, brush: int, side: int, fraction: float) -> Hit:
     if side == NO_SIDE:
         return Hit(fraction, ZERO, 0, brush)
@@ -119,7 +133,7 @@ def any_blocker(hull: Hull, start: Vec, end: Vec) -> int:
     search = begin_search(scratch(Search), WORLD, beam(start, start, end - start))
     while finds_more(hull, search):
         for brush in search.found:
-            if enter_brush(hull, brush, start, end)[0] != MISS:
+            if blocks(hull, brush, start, end):
                 return brush
     return NO_BRUSH
 

@@ -1,61 +1,92 @@
-"""The walls around a body, kept from step to step so that most sweeps need no search."""
+"""The brushes around a body, kept from step to step so that most questions need no search."""
 
 from typing import Annotated
 
 from fraglab.compiled import I32, Array, Struct, Vec, inline_kernel, kernel, scratch
 from fraglab.compiled.geometry import highest, lowest
 from fraglab.compiled.lanes import set_bits
-from fraglab.physics.boxes import SHELF_ROOM, Shelf, shelve, shelved_between
+from fraglab.physics.boxes import NOWHERE, SHELF_ROOM, Shelf, shelve, shelved_between
+from fraglab.physics.hull import Hull
 from fraglab.physics.search import NO_BRUSH, Search, finds_more, search_between
 from fraglab.physics.sweep import NO_SIDE, Hit, enter_brush, hit_on, sweep, within
-from fraglab.physics.terrain import Terrain
 
-SLACK = Vec(96.0, 96.0, 48.0)
-BODY_DEPTH = Vec(0.0, 0.0, 32.0)  # a body feels liquids this far above and below its origin
+SLACK = Vec(96.0, 96.0, 64.0)
 
 
 class Vicinity(Struct):
     low: Vec
     high: Vec
-    has_volumes: bool
-    has_triggers: bool
-    is_cluttered: bool  # there are more walls than the shelf holds
+    is_cluttered: bool  # there are more brushes than the shelf holds
+    boxes: Shelf
     brushes: Annotated[Array[I32], SHELF_ROOM]
-    walls: Shelf
+
+
+class Clearing(Struct):
+    """A region, and whether a sparse hull has nothing in it."""
+
+    low: Vec
+    high: Vec
+    is_empty: bool
 
 
 @inline_kernel
-def cover(terrain: Terrain, vicinity: Vicinity, low: Vec, high: Vec) -> None:
-    if not (within(low, vicinity.low, vicinity.high) & within(high, vicinity.low, vicinity.high)):
-        _look_around(terrain, vicinity, low - SLACK, high + SLACK)
-
-
-@inline_kernel
-def sweep_nearby(terrain: Terrain, vicinity: Vicinity, start: Vec, end: Vec) -> Hit:
+def sweep_nearby(hull: Hull, vicinity: Vicinity, start: Vec, end: Vec) -> Hit:
     low, high = lowest(start, end), highest(start, end)
-    cover(terrain, vicinity, low, high)
+    if not (within(low, vicinity.low, vicinity.high) & within(high, vicinity.low, vicinity.high)):
+        _look_around(hull, vicinity, low - SLACK, high + SLACK)
     if vicinity.is_cluttered:
-        return sweep(terrain.walls, start, end)
+        return sweep(hull, start, end)
     nearest, nearest_side, nearest_brush = 1.0, NO_SIDE, NO_BRUSH
-    for number in set_bits(shelved_between(vicinity.walls, low, high)):
-        fraction, side = enter_brush(terrain.walls, vicinity.brushes[number], start, end)
+    for number in set_bits(shelved_between(vicinity.boxes, low, high)):
+        fraction, side = enter_brush(hull, vicinity.brushes[number], start, end)
         if fraction < nearest:
             nearest, nearest_side, nearest_brush = fraction, side, vicinity.brushes[number]
-    return hit_on(terrain.walls, nearest_brush, nearest_side, nearest)
+    return hit_on(hull, nearest_brush, nearest_side, nearest)
+
+
+@inline_kernel
+def is_in_the_clear(hull: Hull, clearing: Clearing, point: Vec) -> bool:
+    """If so, no brush holds the point. If not, one may."""
+    if len(hull.brushes) == 0:
+        return True
+    if not within(point, clearing.low, clearing.high):
+        _find_clearing(hull, clearing, point)
+    return clearing.is_empty
 
 
 @kernel
-def _look_around(terrain: Terrain, vicinity: Vicinity, low: Vec, high: Vec) -> None:
-    walls, search = terrain.walls, scratch(Search)
-    vicinity.low, vicinity.high, vicinity.walls.count, vicinity.is_cluttered = low, high, 0, False
-    search_between(search, low - BODY_DEPTH, high + BODY_DEPTH)
-    vicinity.has_volumes = finds_more(terrain.volumes, search)
-    vicinity.has_triggers = finds_more(terrain.trigger_zones, search_between(search, low, high))
-    search_between(search, low, high)
-    while finds_more(walls, search):
-        if vicinity.walls.count + len(search.found) > SHELF_ROOM:
+def _find_clearing(hull: Hull, clearing: Clearing, point: Vec) -> None:
+    """Start wide, and for each brush nearby, pull in the side that loses least."""
+    low, high = point - SLACK * 4.0, point + SLACK * 4.0
+    search = search_between(scratch(Search), low, high)
+    clearing.is_empty = True
+    while finds_more(hull, search):
+        for brush in search.found:
+            bounds = hull.bounds[brush]
+            ahead, behind = bounds.low - point, point - bounds.high
+            gap = max(ahead.x, ahead.y, ahead.z, behind.x, behind.y, behind.z)
+            if gap <= 0.0:
+                clearing.low, clearing.high, clearing.is_empty = bounds.low, bounds.high, False
+                return
+            high = lowest(high, point + _only(ahead, gap))
+            low = highest(low, point - _only(behind, gap))
+    clearing.low, clearing.high = low, high
+
+
+@inline_kernel
+def _only(gaps: Vec, gap: float) -> Vec:
+    x, y, z = gaps.x, gaps.y, gaps.z
+    return Vec(x if x == gap else NOWHERE, y if y == gap else NOWHERE, z if z == gap else NOWHERE)
+
+
+@kernel
+def _look_around(hull: Hull, vicinity: Vicinity, low: Vec, high: Vec) -> None:
+    vicinity.low, vicinity.high, vicinity.boxes.count, vicinity.is_cluttered = low, high, 0, False
+    search = search_between(scratch(Search), low, high)
+    while finds_more(hull, search):
+        if vicinity.boxes.count + len(search.found) > SHELF_ROOM:
             vicinity.is_cluttered = True
             return
         for brush in search.found:
-            vicinity.brushes[vicinity.walls.count] = brush
-            shelve(vicinity.walls, walls.bounds[brush].low, walls.bounds[brush].high)
+            vicinity.brushes[vicinity.boxes.count] = brush
+            shelve(vicinity.boxes, hull.bounds[brush].low, hull.bounds[brush].high)

@@ -63,16 +63,19 @@ def drop_flag(level: Level, match: Match, player: Player, yaw: float) -> None:
 
 @kernel
 def move_drops(level: Level, match: Match) -> None:
-    for slot in range(len(level.items), len(match.items)):
-        item = match.items[slot]
-        if item.appears_ms == NEVER:
-            continue
-        if match.time_ms >= item.expires_ms or (
-            item.falling and not _survives_fall(level, match, item)
+    drops = match.drops
+    for index in range(len(drops) - 1, -1, -1):
+        item = match.items[drops[index]]
+        if item.appears_ms != NEVER and (
+            match.time_ms >= item.expires_ms
+            or (item.falling and not _survives_fall(level, match, item))
         ):
             item.appears_ms = NEVER
             if ITEMS[item.kind].category == Category.FLAG:
                 return_flag(level, match, item.kind, NOBODY)
+        if item.appears_ms == NEVER:
+            item.is_listed, drops[index] = False, drops[len(drops) - 1]
+            drops.resize(len(drops) - 1)
 
 
 @kernel
@@ -98,6 +101,9 @@ def _toss(match: Match, player: Player, slot: int, kind: int, quantity: int, yaw
     item.velocity = raised(facing(yaw, 0.0) * TOSS_SPEED, between(match.random, *TOSS_RISE))
     item.falling, item.ground_model = True, WORLD
     item.appears_ms, item.expires_ms = match.time_ms, match.time_ms + DROP_LIFE_MS
+    if not item.is_listed:
+        match.drops.resize(len(match.drops) + 1)
+        item.is_listed, match.drops[len(match.drops) - 1] = True, slot
     for other in match.players:  # what they knew of this slot was about another item
         other.mind.avoid_until_ms[slot] = 0
         for errand in (other.mind.errand, other.mind.detour):

@@ -48,6 +48,9 @@ def _seat_players(match: Match, fixture: Fixture, random: np.random.Generator) -
     order = turn_order(fixture, random)
     match.turn_order.resize(count)
     match.turn_order.numpy[:] = order
+    sides = match.players.numpy["side"]
+    for player in match.players:
+        player.mind.foes = order[sides[order] != player.side]
     match.players.numpy["mind"]["next_think_ms"][order] = 1 + np.arange(count) * THINK_MS // count
 
 

@@ -1,6 +1,7 @@
 """Makes a Level from a blueprint: drops the items to the floor, and plans the routes."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -42,9 +43,10 @@ def lay_out(blueprint: Blueprint) -> Layout:
     terrain = build_terrain(blueprint)
     items = _settle_items(blueprint, terrain)
     flags = [item.origin for item in items[: len(Side)]]
+    spots = chain(blueprint.free_spawns, *blueprint.spawns, *blueprint.opening_spawns)
     try:
         graph = build_graph(
-            blueprint, terrain, (flags[0] + flags[1]) * 0.5, [i.origin for i in items]
+            blueprint, terrain, [i.origin for i in items], [s.origin for s in spots]
         )
     except TooLargeError:
         raise UnplayableMapError(name, "is too large") from None
@@ -157,14 +159,14 @@ def _usable_spawns(terrain: Terrain, graph: Graph, spots: list[SpawnSpot]) -> li
 
 def _placement(items: list[ItemSpot], number: int) -> Placement:
     item, rules = items[number], ITEMS[items[number].kind]
-    chain = [n for n, other in enumerate(items) if item.chain and other.chain == item.chain]
-    chain = chain or [number]
+    turns = [n for n, other in enumerate(items) if item.chain and other.chain == item.chain]
+    turns = turns or [number]
     return Placement(
         kind=item.kind,
         origin=item.origin,
         quantity=quantity_of(item.kind, item.count),
         respawn_ms=NEVER if item.wait < 0 else int(item.wait * 1000) or rules.respawn_ms,
         respawn_spread_ms=int(abs(item.random) * 1000),
-        next_in_chain=chain[(chain.index(number) + 1) % len(chain)],
-        starts_hidden=number != chain[0],
+        next_in_chain=turns[(turns.index(number) + 1) % len(turns)],
+        starts_hidden=number != turns[0],
     )

@@ -2,7 +2,6 @@
 
 from fraglab.compiled import Vec, inline_kernel, kernel
 from fraglab.game.events import Hazard
-from fraglab.game.rules import NEVER
 from fraglab.physics.machinery import halts, is_cyclic, next_clock, offset_at, set_clock, shoved
 from fraglab.physics.sweep import within
 from fraglab.worlds.arena.damage import harm
@@ -44,9 +43,9 @@ def _move(level: Level, match: Match, number: int, clock_ms: int) -> None:
             player.body.origin = shoved(terrain, player.body, number, old, new)[0]
             player.body.ground_known = False
             update_crowd(match, player)
-    for slot in range(len(level.items), len(match.items)):
+    for slot in match.drops:
         item = match.items[slot]
-        if item.appears_ms != NEVER and item.ground_model == number + 1:
+        if item.ground_model == number + 1:
             item.origin += new - old
     set_clock(terrain, match.machinery, number, clock_ms)
 

@@ -7,6 +7,7 @@ from fraglab.game.items import ITEMS, Category, Holdable
 from fraglab.game.rules import MOST_AMMO, NEVER, REACH_MAX, REACH_MIN
 from fraglab.physics.search import Search, finds_more, search_between
 from fraglab.physics.sweep import within
+from fraglab.physics.vicinity import is_in_the_clear
 from fraglab.worlds.arena.flags import touch_flag
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import MOST_EVENTS, Item, Match, Player, record
@@ -20,21 +21,27 @@ def in_reach(origin: Vec, item: Item) -> bool:
     return within(origin - item.origin, REACH_MIN, REACH_MAX)
 
 
-@kernel
+@inline_kernel
 def touch_items(level: Level, match: Match, player: Player) -> None:
+    if not is_in_the_clear(level.item_zones, player.clear_of_items, player.body.origin):
+        _touch_placed(level, match, player)
+    for number in match.drops:
+        _touch(level, match, player, number)
+
+
+@kernel
+def _touch_placed(level: Level, match: Match, player: Player) -> None:
     zones = level.item_zones
     search = search_between(scratch(Search), player.body.origin, player.body.origin)
     while finds_more(zones, search):
         for zone in search.found:
             _touch(level, match, player, zones.brushes[zone].tag)
-    for number in range(len(level.items), len(match.items)):
-        _touch(level, match, player, number)
 
 
 @inline_kernel
 def _touch(level: Level, match: Match, player: Player, number: int) -> None:
     item = match.items[number]
-    if item.appears_ms <= match.time_ms and in_reach(player.body.origin, item):
+    if in_reach(player.body.origin, item) & (item.appears_ms <= match.time_ms):
         _pick_up(level, match, player, number)
 
 

@@ -15,6 +15,7 @@ from fraglab.navigation.routes import Place
 from fraglab.physics.body import Body
 from fraglab.physics.boxes import Shelf, reshelve
 from fraglab.physics.machinery import Machinery, start_mover
+from fraglab.physics.vicinity import Clearing
 from fraglab.teams.leader import Leader
 from fraglab.teams.observation import Offer, Situation, Squad
 from fraglab.worlds.arena.bot.mind import Mind
@@ -68,6 +69,7 @@ class Player(Struct):
     drowning_damage: int
     teleported_ms: int
     hurt_carrier_ms: int
+    clear_of_items: Clearing
     body: Body
     mind: Mind
 
@@ -90,6 +92,7 @@ class Item(Struct):
     appears_ms: int  # NEVER while it is not coming back
     # For dropped items
     velocity: Vec
+    is_listed: bool  # in the match's drops
     falling: bool
     ground_model: int
     expires_ms: int
@@ -116,6 +119,7 @@ class Match(Struct):
     players: Annotated[Pool[Player], MOST_PLAYERS]
     # The map's items, then a slot for each flag when it is dropped, then other dropped items.
     items: Annotated[Pool[Item], MOST_ITEMS]
+    drops: Annotated[Pool[int], MOST_ITEMS]  # the slots of the dropped items that are still there
     missiles: Annotated[Pool[Missile], MOST_MISSILES]
     events: Annotated[Pool[Event], MOST_EVENTS]
     kinds_this_frame: int  # a bit for each EventKind

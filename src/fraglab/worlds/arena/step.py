@@ -69,7 +69,8 @@ def drive_bots(level: Level, match: Match) -> None:
         if bot.alive and bot.is_bot:
             if is_due:
                 think(level, match, bot)
-            steer(level, match, bot)
+            if is_due or not bot.mind.feet.coasting:
+                steer(level, match, bot)
             turn(match, bot)
 
 

@@ -21,6 +21,7 @@ from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Hands, Match, Player, eye_of, has_powerup
 
 AIM_HEIGHT = 8.0
+AIM_LAG = 0.02  # seconds, fitted: without it, shots hit more often than the game's do
 SAMPLE_MS = 500
 POSITION_NOISE = Vec(20.0, 20.0, 10.0)
 DIRECTION_NOISE = 0.3
@@ -38,6 +39,7 @@ def aim_at_enemy(level: Level, match: Match, bot: Player) -> None:
     point = raised(mind.target.last_seen, AIM_HEIGHT)
     if mind.target.in_sight:
         point = _for_splash(level, bot, enemy, point + _lead(bot, enemy))
+        point -= enemy.body.velocity * AIM_LAG
         point += _noise(match, POSITION_NOISE) * (1 - accuracy)
     mind.aim.point = point
 

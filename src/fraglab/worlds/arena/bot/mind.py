@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import Annotated
 
-from fraglab.compiled import I32, Array, Struct, Vec
-from fraglab.game.limits import MOST_ITEMS, MOST_PLAYERS
+from fraglab.compiled import I32, Array, Pool, Struct, Vec
+from fraglab.game.limits import MOST_ITEMS, MOST_PER_SIDE, MOST_PLAYERS
 from fraglab.navigation.leaps import Passage
 from fraglab.navigation.routes import Place
 from fraglab.teams.item_choice import ItemChooser
@@ -14,7 +14,7 @@ from fraglab.worlds.arena.bot.traits import Traits
 THINK_MS = 100
 LEADERLESS_MS = (13_000, 33_000)
 NO_ITEM = NO_LEAP = NO_SWITCH = -1
-SIGHT_LINES = 3  # to the middle, the bottom and the top of a player
+SIGHT_LINES = 3  # to the top, the bottom and the middle of a player
 
 
 class Mode(IntEnum):
@@ -99,6 +99,7 @@ class Feet(Struct):
     jump_after_ms: int
     tack: float  # sideways share of its step
     tack_until_ms: int
+    coasting: bool  # in the open it keeps its course until its next thought, as the game's bots do
     swerve: Vec  # overrides the route, to get round someone or come free
     swerve_until_ms: int
     anchor: Vec  # where it last made headway
@@ -122,6 +123,7 @@ class Mind(Struct):
     aim: Aim
     feet: Feet
     traits: Traits
+    foes: Annotated[Pool[I32], MOST_PER_SIDE]  # in the order that it looks for them
     # The brush that last hid each player. It usually still does, which saves the sweep.
     blockers: Annotated[Array[I32], MOST_PLAYERS * SIGHT_LINES]
     avoid_until_ms: Annotated[Array[I32], MOST_ITEMS]

@@ -1,47 +1,62 @@
 """What a bot sees, and whom it takes for its enemy."""
 
+from typing import NamedTuple
+
 from fraglab.compiled import Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import dot, flat, heading, length, raised
+from fraglab.compiled.lanes import set_bits
 from fraglab.game.items import Powerup
 from fraglab.game.rules import BOX_MAX, BOX_MIN, NEVER, NOBODY
 from fraglab.physics.machinery import misses_movers
 from fraglab.physics.search import NO_BRUSH
-from fraglab.physics.sweep import MISS, any_blocker, enter_brush
+from fraglab.physics.sweep import any_blocker, blocks
 from fraglab.worlds.arena.bot.mind import SIGHT_LINES
 from fraglab.worlds.arena.bot.temper import wants_to_retreat
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Match, Player, eye_of, has_powerup
 
-SIGHT_HEIGHTS = ((BOX_MIN.z + BOX_MAX.z) / 2, BOX_MIN.z + 1, BOX_MAX.z - 1)
+SIGHT_HEIGHTS = (BOX_MAX.z - 1, BOX_MIN.z + 1, (BOX_MIN.z + BOX_MAX.z) / 2)
 BASE_RANGE, ALERT_RANGE = 900.0, 4000.0
 NARROWEST_VIEW, WIDEST_VIEW_DISTANCE = 90.0, 810.0
 CLOSE_QUARTERS = 100.0
 ARRIVAL_RADIUS, ARRIVAL_GRACE_MS = 70.0, 3000
 
 
+class Gaze(NamedTuple):
+    ahead: Vec  # level
+    tilt: Vec  # the cosine and sine of the pitch
+
+
 @kernel
 def can_see(level: Level, match: Match, bot: Player, other: Player) -> bool:
     """Whether there is a clear line, whichever way the bot faces."""
-    sight, eye = level.terrain.sight, eye_of(bot)
+    sight, eye, blockers = level.terrain.sight, eye_of(bot), bot.mind.blockers
+    first = other.number * SIGHT_LINES
     for line in range(SIGHT_LINES):
-        point = raised(other.body.origin, SIGHT_HEIGHTS[line])
-        slot = other.number * SIGHT_LINES + line
-        blocker = bot.mind.blockers[slot]
-        if blocker != NO_BRUSH and enter_brush(sight, blocker, eye, point)[0] != MISS:
-            continue
-        bot.mind.blockers[slot] = blocker = any_blocker(sight, eye, point)
+        point, blocker = raised(other.body.origin, SIGHT_HEIGHTS[line]), blockers[first + line]
+        if blocker == NO_BRUSH or not blocks(sight, blocker, eye, point):
+            blocker = blockers[first + line - 1] if line else NO_BRUSH
+            if blocker == NO_BRUSH or not blocks(sight, blocker, eye, point):
+                blocker = any_blocker(sight, eye, point)
+            blockers[first + line] = blocker
         if blocker == NO_BRUSH and misses_movers(sight, match.machinery, eye, point):
             return True
+        if line == 1 and blocker == blockers[first] != NO_BRUSH:
+            return False  # a brush that hides the top and the bottom hides the middle
     return False
 
 
-@kernel
-def is_in_view(player: Player, offset: Vec, width: float) -> bool:
+@inline_kernel
+def gaze_of(player: Player) -> Gaze:
+    return Gaze(heading(player.controls.yaw), heading(player.controls.pitch))
+
+
+@inline_kernel
+def is_in_view(gaze: Gaze, offset: Vec, width: float) -> bool:
     """Whether `offset` lies within half of `width` degrees of the view, in yaw and in pitch."""
     edge, across = heading(width / 2).x, length(flat(offset))
-    tilt = heading(player.controls.pitch)
-    in_yaw = dot(heading(player.controls.yaw), offset) >= across * edge
-    return in_yaw & (across * tilt.x - offset.z * tilt.y >= length(offset) * edge)
+    in_yaw = dot(gaze.ahead, offset) >= across * edge
+    return in_yaw & (across * gaze.tilt.x - offset.z * gaze.tilt.y >= length(offset) * edge)
 
 
 @inline_kernel
@@ -59,15 +74,25 @@ def find_enemy(level: Level, match: Match, bot: Player, current: int) -> bool:
         if match.players[current].carrying:
             return False
         rival_distance = min(length(match.players[current].body.origin - bot.body.origin), farthest)
-    for number in match.turn_order:
-        other = match.players[number]
-        if other.side == bot.side or not other.alive or number == current:
-            continue
-        distance = length(other.body.origin - bot.body.origin)
-        in_range = distance <= (farthest if other.carrying else rival_distance)
-        if in_range and _notices(level, match, bot, other, distance, current != NOBODY):
+    gaze, is_busy = gaze_of(bot), current != NOBODY
+    is_hurt, turns = bot.health < bot.mind.last_health, 0
+    # The cheap tests come first, and take no branch that the processor could guess wrong.
+    for turn in range(len(bot.mind.foes)):
+        other = match.players[bot.mind.foes[turn]]
+        offset, limit = (
+            other.body.origin - bot.body.origin,
+            farthest if other.carrying else rival_distance,
+        )
+        stands_out = (not is_busy) & (other.controls.fire | is_hurt)
+        is_noticeable = (dot(offset, offset) <= limit**2) & (
+            stands_out | (dot(gaze.ahead, offset) >= 0)
+        )
+        turns |= (is_noticeable & other.alive & (other.number != current)) << turn
+    for turn in set_bits(turns):
+        other = match.players[bot.mind.foes[turn]]
+        if _notices(level, match, bot, gaze, other, is_busy):
             target = bot.mind.target
-            target.enemy, target.died_ms = number, NEVER
+            target.enemy, target.died_ms = other.number, NEVER
             # Turning on a second enemy takes no time to react.
             target.noticed_ms = match.time_ms if current == NOBODY else -NEVER
             target.seen_ms, target.last_seen = match.time_ms, other.body.origin
@@ -77,18 +102,23 @@ def find_enemy(level: Level, match: Match, bot: Player, current: int) -> bool:
 
 @inline_kernel
 def _notices(
-    level: Level, match: Match, bot: Player, other: Player, distance: float, is_busy: bool
+    level: Level, match: Match, bot: Player, gaze: Gaze, other: Player, is_busy: bool
 ) -> bool:
     if is_hidden(match, other) or _has_just_arrived(match, other):
         return False
     if not is_busy and (other.controls.fire or bot.health < bot.mind.last_health):
         return can_see(level, match, bot, other)
     offset = other.body.origin - bot.body.origin
+    distance = length(offset)
     width = NARROWEST_VIEW * (1 + min(distance / WIDEST_VIEW_DISTANCE, 1.0) ** 2)
-    if not is_in_view(bot, offset, width) or not can_see(level, match, bot, other):
+    if not is_in_view(gaze, offset, width) or not can_see(level, match, bot, other):
         return False
     # A bot that would rather not fight leaves alone an enemy who has not seen it.
-    if is_busy or distance <= CLOSE_QUARTERS or is_in_view(other, offset * -1.0, NARROWEST_VIEW):
+    if (
+        is_busy
+        or distance <= CLOSE_QUARTERS
+        or is_in_view(gaze_of(other), offset * -1.0, NARROWEST_VIEW)
+    ):
         return True
     return not wants_to_retreat(match, bot, other)
 

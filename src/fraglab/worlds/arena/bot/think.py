@@ -57,7 +57,7 @@ def wake(match: Match, bot: Player) -> None:
     mind.last_health = mind.health_at_choice = bot.health
     mind.aim.yaw, mind.aim.pitch = bot.controls.yaw, 0.0
     feet.gait, feet.leap, feet.node = Gait.STAND, NO_LEAP, NO_NODE
-    feet.anchor_ms = match.time_ms
+    feet.anchor_ms, feet.coasting = match.time_ms, False
     bot.controls.wish, bot.controls.use = ZERO, False
     forget_items(match, bot)
 

@@ -31,6 +31,7 @@ def head_for(bot: Player, place: Place) -> None:
 def steer(level: Level, match: Match, bot: Player) -> None:
     """Set this frame's movement controls."""
     feet, body, controls = bot.mind.feet, bot.body, bot.controls
+    feet.coasting = False
     node = node_below(level.routes.grid, body.origin)
     if node != NO_NODE:
         feet.node = node
@@ -120,11 +121,10 @@ def _run_to(level: Level, match: Match, bot: Player, point: Vec, node: int) -> N
         bot.controls.wish = way * max(remaining / SLOWING_DISTANCE, SLOWEST_APPROACH)
         return
     tack = _zigzag(match, bot, way)
-    is_roomy = _is_open(grid, node) and _is_open(
-        grid, node_at(grid, body.origin + tack * TACK_ROOM)
-    )
-    if is_roomy:
-        bot.controls.wish = tack
+    if _is_open(grid, node) and (
+        grid.nodes[node].is_roomy or _is_open(grid, node_at(grid, body.origin + tack * TACK_ROOM))
+    ):
+        bot.controls.wish, feet.coasting = tack, True
     else:
         bot.controls.wish = run_at(body, way * (body.speed * _pace(level.routes, feet, node)))
 

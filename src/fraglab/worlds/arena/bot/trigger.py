@@ -7,7 +7,7 @@ from fraglab.game.rules import NOBODY
 from fraglab.game.weapons import WEAPONS, Weapon
 from fraglab.physics.machinery import is_all_clear
 from fraglab.worlds.arena.bot.mind import THINK_MS
-from fraglab.worlds.arena.bot.senses import CLOSE_QUARTERS, is_in_view
+from fraglab.worlds.arena.bot.senses import CLOSE_QUARTERS, gaze_of, is_in_view
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.shots import first_player, is_open
 from fraglab.worlds.arena.state import Match, Player, eye_of
@@ -30,7 +30,9 @@ def wants_to_fire(level: Level, match: Match, bot: Player) -> bool:
     way = mind.aim.point - eye
     if bot.controls.weapon == Weapon.GAUNTLET and length(way) > GAUNTLET_RANGE:
         return False
-    if not is_in_view(bot, way, CLOSE_FIRING_VIEW if length(way) < CLOSE_QUARTERS else FIRING_VIEW):
+    if not is_in_view(
+        gaze_of(bot), way, CLOSE_FIRING_VIEW if length(way) < CLOSE_QUARTERS else FIRING_VIEW
+    ):
         return False
     is_exposed = is_all_clear(level.terrain.sight, match.machinery, eye, eye + way * SURFACE_SLACK)
     return is_exposed and _is_safe(level, match, bot)
