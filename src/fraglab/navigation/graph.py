@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order, connected_components
+from scipy.sparse.csgraph import breadth_first_order, connected_components, dijkstra
 
 from fraglab.compiled import Vec
 from fraglab.navigation.grid import NO_NODE, Footing, Grid, build_grid, in_reach_of, keep_nodes
@@ -44,6 +44,9 @@ class Graph:
         """Which nodes a bot can reach from `node`, and get back from."""
         _, labels = connected_components(self.links, connection="strong")
         return np.asarray(labels == labels[node])
+
+    def reached_from(self, nodes: list[int]) -> np.ndarray:
+        return np.asarray(np.isfinite(dijkstra(self.links, indices=nodes, min_only=True)))
 
     def guarded(self, doorway: np.ndarray, switches: list[int]) -> "Graph":
         """Without the ways into a doorway from a side that has no switch for its door."""

@@ -14,8 +14,8 @@ from fraglab.physics.sweep import is_clear
 from fraglab.physics.terrain import Terrain
 
 LONGEST_RUN_UP_MS = 1000
-LONGEST_LEAP_MS, LONGEST_CLIMB_MS = 8000, 1500
-AIM_AHEAD = 32.0
+LONGEST_LEAP_MS, LONGEST_CLIMB_MS = 8000, 2500
+AIM_AHEAD = LIP = 32.0
 LEAST_JUMP_PACE, BACKING_MS = 0.8, 200
 MOST_SIDEWAYS_SPEED = 60.0
 
@@ -32,6 +32,7 @@ class Leap(Struct):
     target: int
     start: Vec
     end: Vec
+    gate: Vec  # where it enters a teleporter; if it enters none, its end
     heading: Vec
     from_water: bool
     launches: bool  # by a jump pad
@@ -79,6 +80,8 @@ def is_over(leap: Leap, passage: Passage, body: Body, ms: int) -> bool:
     if not is_swimming and (body.launched or not body.walking):
         passage.left_ground = True
         return passage.elapsed_ms > LONGEST_LEAP_MS
+    if length(body.origin - leap.start) < min(LIP, length(body.origin - leap.end)):
+        passage.left_ground = False  # it only stepped down onto the lip of the edge
     return passage.left_ground or passage.elapsed_ms > LONGEST_RUN_UP_MS
 
 
@@ -87,7 +90,9 @@ def steer_leap(terrain: Terrain, leap: Leap, passage: Passage, body: Body, ms: i
     if body.water_level >= 2:
         return Command(leap.heading, leap.take_off == TakeOff.JUMP_AT_ONCE)
     if body.launched or not body.walking:
-        return Command(_home_in(terrain, body, leap.end) if leap.homing else leap.drift, False)
+        has_passed = length(leap.end - body.origin) < length(leap.gate - body.origin)
+        homing = _home_in(terrain, body, leap.end if has_passed else leap.gate)
+        return Command(homing if leap.homing else leap.drift, False)
     return _run_up(terrain, leap, passage, body, ms)
 
 

@@ -75,6 +75,7 @@ class Landing(NamedTuple):
     origin: Vec
     time: float
     launched: bool
+    gate: Vec
 
 
 class Survey(Struct):
@@ -212,7 +213,7 @@ def _explore(survey: Survey, node: int, heading: Vec) -> int:
     trial.source, trial.start, trial.heading = node, start, heading
     trial.from_water = is_afloat(terrain, start)
     if trial.from_water:
-        if not is_afloat(terrain, raised(start, SWIM_SPACING)):
+        if not is_afloat(terrain, raised(start, 2 * SWIM_SPACING)):
             _attempt(survey, TakeOff.JUMP_AT_ONCE, SLOW_PACE, heading)
         return Footing.WALL
     ahead = start + heading * (1.5 * SPACING)
@@ -249,6 +250,7 @@ def _attempt(survey: Survey, take_off: TakeOff, pace: float, drift: Vec) -> Land
         return landing
     trial.end, trial.time = survey.grid.nodes[trial.target].origin, landing.time
     trial.launches = landing.launched
+    trial.gate = trial.end if length(landing.gate - landing.origin) == 0.0 else landing.gate
     for homing in (True, False):
         trial.homing = homing
         if _is_repeatable(survey):
@@ -261,7 +263,7 @@ def _attempt(survey: Survey, take_off: TakeOff, pace: float, drift: Vec) -> Land
 @kernel
 def _is_repeatable(survey: Survey) -> bool:
     """A bot may come to a leap from a standstill, straight on, or from either side."""
-    ahead = survey.trial.heading * RUN_SPEED
+    ahead = survey.trial.heading * (RUN_SPEED * (SLOW_PACE if survey.trial.from_water else 1.0))
     for velocity in (ZERO, ahead, leftward(ahead), ZERO - leftward(ahead)):
         if not _lands_well(survey, velocity):
             return False
@@ -284,7 +286,7 @@ def _mishaps(survey: Survey, leap: Leap) -> int:
 def _lands_well(survey: Survey, velocity: Vec) -> bool:
     landing, body = _play(survey, survey.trial.start, velocity), survey.body
     error = landing.origin - survey.trial.end
-    if landing.safe and body.water_level >= 2:
+    if landing.safe and (body.water_level >= 2 or survey.trial.from_water):
         return length(error) < 2 * LANDING_ERROR
     if not landing.safe or length(error) > LANDING_ERROR or abs(error.z) > SAME_FLOOR / 2:
         return False
@@ -301,12 +303,13 @@ def _play(survey: Survey, start: Vec, velocity: Vec) -> Landing:
     move(terrain, body, Command(ZERO, False), 0)
     body.velocity = velocity
     begin(passage)
-    launched = teleported = False
+    launched, teleported, gate = False, False, start
     while True:
         move(terrain, body, steer_leap(terrain, leap, passage, body, FRAME_MS), FRAME_MS)
         if judge_spot(terrain, body.origin) == Spot.DEADLY:
-            return Landing(False, body.origin, 0.0, launched)
+            return Landing(False, body.origin, 0.0, launched, gate)
         touch_triggers(terrain, body)
+        gate = gate if teleported else body.origin
         for number in body.touched:
             carry(body, terrain.triggers[number])
             teleported |= terrain.triggers[number].effect == Effect.TELEPORT
@@ -319,7 +322,7 @@ def _play(survey: Survey, start: Vec, velocity: Vec) -> Landing:
     )
     is_down = body.walking if body.water_level < 2 else not leap.from_water
     safe = passage.left_ground and is_down and not body.launched
-    return Landing(safe, body.origin, max(time, passage.elapsed_ms / 10), launched)
+    return Landing(safe, body.origin, max(time, passage.elapsed_ms / 10), launched, gate)
 
 
 @kernel

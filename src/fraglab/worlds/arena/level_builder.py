@@ -32,7 +32,7 @@ class Layout:
 
     terrain: Terrain
     graph: Graph
-    usable: np.ndarray  # by node: there is a way there from the flags, and back
+    usable: np.ndarray  # by node: there is a way there from a spawn point, and on to the flags
     items: list[ItemSpot]  # settled, flags first
     spawn_lists: list[list[SpawnSpot]]  # opening red and blue, later red and blue, free
     switches: list[Switch]
@@ -71,6 +71,7 @@ def lay_out(blueprint: Blueprint) -> Layout:
             raise UnplayableMapError(name, f"has no usable {side.name.lower()} spawn point")
         opening[side] = opening[side] or later[side]
     spawn_lists = [*opening, *later, free or later[0] + later[1]]
+    usable |= graph.reached_from([node_below(graph.grid, s.origin) for s in chain(*spawn_lists)])
     switches = [s for s in find_switches(blueprint, terrain, graph.grid) if usable[s.node]]
     return Layout(terrain, graph, usable, items, spawn_lists, switches)
 

@@ -4,16 +4,17 @@ from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import facing, flat, leftward, length, unit
 from fraglab.compiled.random import around_zero, chance
 from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, SPACING, Footing, Grid, node_at, node_below
-from fraglab.navigation.leaps import TakeOff, begin, is_over, run_at, steer_leap
+from fraglab.navigation.leaps import Leap, TakeOff, begin, is_over, run_at, steer_leap
 from fraglab.navigation.rides import Stage, steer_ride
 from fraglab.navigation.routes import NO_HUB, Place, Routes, next_step
+from fraglab.physics.body import Body
 from fraglab.worlds.arena.bot.footwork import has_room
 from fraglab.worlds.arena.bot.mind import NO_LEAP, THINK_MS, Feet, Gait
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Match, Player
 
 LOOK_AHEAD_STEPS = 5
-WIDEST_TACK, TACK_MS, TACK_ROOM = 2.2, 300, 32.0
+WIDEST_TACK, TACK_MS, TACK_ROOM = 2.2, 700, 32.0
 SLOWING_DISTANCE, SLOWEST_APPROACH = 100.0, 0.3
 SIDESTEP_MS = 200
 LONGEST_BOARDING = 128.0
@@ -94,13 +95,19 @@ def _follow_route(level: Level, match: Match, bot: Player, node: int) -> None:
             point = _waypoint(routes, node, step, feet.goal.hub)
         elif body.flying:
             point = routes.leaps[~step].end + Vec(0.0, 0.0, SAME_FLOOR)
-        elif body.walking or body.water_level >= 2:
+        elif body.walking or body.water_level >= 2 or _has_slipped_off(body, routes.leaps[~step]):
             feet.leap = ~step
             begin(feet.passage)
             return
         else:
             point = routes.leaps[~step].start
     _run_to(level, match, bot, point, node)
+
+
+@inline_kernel
+def _has_slipped_off(body: Body, leap: Leap) -> bool:
+    """Then it had best go on with the drop."""
+    return leap.take_off == TakeOff.RUN and 0.0 <= leap.start.z + 8.0 - body.origin.z < SAME_FLOOR
 
 
 @inline_kernel
