@@ -3,6 +3,7 @@
 from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import facing, flat, leftward, length, unit
 from fraglab.compiled.random import around_zero, chance
+from fraglab.game.rules import STEP_HEIGHT
 from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, SPACING, Footing, Grid, node_at, node_below
 from fraglab.navigation.leaps import Leap, TakeOff, begin, is_over, run_at, steer_leap
 from fraglab.navigation.rides import Stage, steer_ride
@@ -16,6 +17,7 @@ from fraglab.worlds.arena.state import Match, Player
 LOOK_AHEAD_STEPS = 5
 WIDEST_TACK, TACK_MS, TACK_ROOM = 2.2, 700, 32.0
 SLOWING_DISTANCE, SLOWEST_APPROACH = 100.0, 0.3
+CAREFUL_PACE = 0.5
 SIDESTEP_MS = 200
 LONGEST_BOARDING = 128.0
 HEADWAY = 48.0
@@ -138,11 +140,14 @@ def _run_to(level: Level, match: Match, bot: Player, point: Vec, node: int) -> N
 
 @inline_kernel
 def _pace(routes: Routes, feet: Feet, node: int) -> float:
-    """A bot comes up to a leap no faster than it means to take it."""
+    """A bot comes up to a leap no faster than it means to take it, and descends with care."""
     if node == NO_NODE or feet.goal.hub == NO_HUB:
         return 1.0
     step = next_step(routes, node, feet.goal.hub)
     after = next_step(routes, step, feet.goal.hub) if step >= 0 else step
+    nodes = routes.grid.nodes
+    if after >= 0 and nodes[after].footing == Footing.PERIL:
+        return CAREFUL_PACE if nodes[node].origin.z - nodes[after].origin.z > STEP_HEIGHT / 2 else 1.0
     return 1.0 if after >= 0 else max(routes.leaps[~after].pace, SLOWEST_APPROACH)
 
 
