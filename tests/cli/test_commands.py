@@ -145,3 +145,13 @@ def test_help_shows_the_real_defaults(words, settings):
     for name, text in shown.items():
         value = getattr(settings, name)
         assert (text or "") == (",".join(value) if isinstance(value, list) else str(value or ""))
+
+
+def test_maps_show_draws_a_map_and_maps_check_plays_it(tmp_path):
+    fraglab("maps", "show", "islands", cwd=tmp_path)
+    assert (tmp_path / "islands.png").read_bytes().startswith(b"\x89PNG")
+    (tmp_path / "flagless.toml").write_text("")
+    field, flagless = fraglab_json("maps", "check", "field", tmp_path / "flagless.toml")
+    assert field["playable"]
+    assert all(0 < seconds < 180 for seconds in field["capture_seconds"].values())
+    assert (flagless["playable"], flagless["reason"]) == (False, "has no flags")

@@ -111,8 +111,10 @@ def test_a_users_own_game_folder_is_played_from_and_never_written(tmp_path):
     with zipfile.ZipFile(tmp_path / "new map.pk3", "w") as archive:
         for suffix in ("bsp", "aas"):
             archive.writestr(f"MAPS/Mine+1.{suffix}", game_file(f"maps/ps37ctf2.{suffix}"))
+    with zipfile.ZipFile(tmp_path / "download.zip", "w") as download:
+        download.write(tmp_path / "new map.pk3", "new map.pk3")
     before = sorted(tmp_path.rglob("*"))
-    options = ("--game-dir", folder.parent, "--map", tmp_path / "new map.pk3")
+    options = ("--game-dir", folder.parent, "--map", tmp_path / "download.zip")
     assert fraglab_json(*MATCH, *BRIEF, *options)["game_seconds"] == 30
     assert sorted(tmp_path.rglob("*")) == before
 
@@ -137,4 +139,18 @@ def test_off_linux_doctor_says_that_the_engine_needs_linux(monkeypatch):
 def test_bench_sets_the_engine_beside_the_arena():
     figures = fraglab_json("bench", "--minutes", 0.1, "--workers", 1)
     assert figures["arena_to_engine"] == pytest.approx(figures["speed"] / figures["engine_speed"])
-    assert figures["engine_stock_speed"] > 0
+    assert figures["arena_to_stock_engine"] * figures["engine_stock_speed"] == pytest.approx(
+        figures["speed"]
+    )
+
+
+def test_calibrate_finds_the_engines_traces_and_moves_in_ours_and_keeps_its_matches():
+    arguments = ("--map", "ps37ctf2", "--probes", "rush", "--minutes", 1, "--hours", 0.03)
+    (report,) = fraglab_json("calibrate", *arguments, "--probe-hours", 0.03)["maps"]
+    assert report["collision"]["samples"] == 10_000
+    assert report["collision"]["share"] >= 0.99
+    assert report["movement"]["samples"] > 1000
+    assert report["movement"]["share"] >= 0.95
+    frags = report["rates"]["frags"]["real"]["mean"]
+    assert frags > 1000
+    assert f", {frags:.0f} ± " in fraglab("calibrate", *arguments, "--probes", "").stdout

@@ -12,6 +12,7 @@ from numba.core import config
 
 import fraglab
 from fraglab.compiled import I32, U16, Array, Lanes, Pool, Struct, Vec, kernel, scratch
+from fraglab.compiled.geometry import facing, pitch_of, wrapped, yaw_of
 from fraglab.compiled.lanes import append_lanes, bits_of, in_all_lanes, lowest_bit, with_lane
 from fraglab.compiled.random import Random, uniform
 from tests.support.scenes import ARENA, find_map
@@ -111,3 +112,12 @@ def test_lanes_compute_what_numpy_does(seed):
     result = lane_work(compiled)
     assert result == pytest.approx(_lane_work(plain), abs=1e-4)
     assert list(compiled.numbers)[: result[-1]] == list(plain.numbers)[: result[-1]]
+
+
+@given(st.floats(-720, 720), st.floats(-89, 89))
+def test_our_trigonometry_is_finer_than_the_games_angles(yaw, pitch):
+    way = facing(yaw, pitch)
+    turn, tilt = np.radians([yaw, pitch])
+    exact = np.cos(turn) * np.cos(tilt), np.sin(turn) * np.cos(tilt), -np.sin(tilt)
+    assert tuple(way) == pytest.approx(exact, abs=1e-7)
+    assert (wrapped(yaw_of(way) - yaw), pitch_of(way)) == pytest.approx((0, pitch), abs=1e-3)

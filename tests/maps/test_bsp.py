@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -12,7 +14,9 @@ from fraglab.physics.hull import build_hull
 from fraglab.physics.mechanisms import Effect
 from fraglab.physics.sweep import sweep
 from fraglab.worlds.arena.level_builder import build_level, lay_out
+from fraglab.worlds.arena.world import LiveMatch
 from tests.support.bsp_writer import ENTITIES, FLOOR, bsp_bytes
+from tests.support.scenes import fixture_on
 
 
 def read(more="", **options):
@@ -50,6 +54,16 @@ def test_entities_are_filtered_as_for_capture_the_flag(keys, kept):
         item.kind for item in read(f'{{ "classname" "item_quad" "origin" "0 0 30" {keys} }}').items
     ]
     assert (ITEM_KINDS["item_quad"] in kinds) == kept
+
+
+def test_odd_entities_and_text_are_passed_over():
+    odd = (
+        '// a comment with a " and a {\n{ "classname" "misc_\xe9\xff" "note" "a } or a {" }'
+        '{ classname item_quad origin "1 2 30" "wait" "soon" }{ }{ "classname" "func_door" }'
+    )
+    blueprint = read(odd)
+    assert [(item.origin, item.wait) for item in blueprint.items[2:]] == [(Vec(1, 2, 30), 0)]
+    assert not blueprint.movers
 
 
 def test_items_drop_to_the_floor_unless_suspended_and_are_lost_in_a_wall():
@@ -100,6 +114,8 @@ def test_triggers_find_their_models_and_targets():
         (bsp_bytes(ENTITIES.replace("blueflag", "x")), "has no blue flag"),
         (bsp_bytes(ENTITIES.replace("info_player", "x")), "no usable red spawn"),
         (bsp_bytes(ENTITIES.replace("400 0 24", "400 0 -9")), "flag in a wall"),
+        (bsp_bytes(patch=np.indices((31, 31, 3)).sum(axis=0) % 2 * 9e4), "too many facets"),
+        (bsp_bytes(ENTITIES + '{ "classname" "func_door" "model" "*0" }' * 65), "64 movers"),
         (bsp_bytes(ENTITIES + '{ "classname" "func_static" "model" "*7" }'), "outside its models"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -121,3 +137,33 @@ def test_damage_is_refused_or_harmless(seed):
         assert str(error).startswith("test ")
     else:
         assert np.isfinite(layout.graph.grid.nodes.numpy["origin"]).all()
+
+
+CLASSES = [
+    *("func_door", "func_plat", "func_button", "func_bobbing", "func_train", "path_corner"),
+    *("trigger_multiple", "trigger_push", "trigger_teleport", "trigger_hurt", "item_quad"),
+    *("target_relay", "target_give", "target_push", "target_teleporter", "target_kill"),
+    *("target_remove_powerups", "info_player_deathmatch"),
+]
+NUMBERS = ("speed", "wait", "lip", "height", "dmg", "health", "angle", "phase", "spawnflags")
+VALUES = ("0", "1", "-1", "-2", "5", "0.0001", "1e99", "-1e99", "nan", "", "300")
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 2**32))
+def test_any_tangle_of_entities_is_refused_or_plays(seed):
+    random, text = np.random.default_rng(seed), ""
+    for classname in random.choice(CLASSES, 12):
+        keys = {key: random.choice(VALUES) for key in random.choice(NUMBERS, 3)}
+        keys |= {key: random.choice(["", "a", "b"]) for key in ("target", "targetname", "team")}
+        keys |= {
+            "classname": classname,
+            "model": "*1",
+            "origin": f"{random.integers(-300, 300)} 0 9",
+        }
+        text += "{" + " ".join(f'"{key}" "{value}"' for key, value in keys.items()) + "}"
+    with suppress(UserError):
+        level = build_level(lay_out(read(text, models=(FLOOR, ((-20, -40, 0), (20, 40, 70))))))
+        match = LiveMatch(level, fixture_on(None, sizes=(3, 3), minutes=0.5))
+        match.advance()
+        assert np.isfinite(match.state.players.numpy["body"]["origin"]).all()

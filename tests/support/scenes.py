@@ -57,11 +57,20 @@ def live_match(name, **options):
 class Scene:
     """Players on a flat floor who do nothing but what their controls say. Red ones come first."""
 
-    def __init__(self, blocks="", more="", floor=FLOOR, frame_ms=FRAME_MS, sizes=(1, 1), **options):
+    def __init__(
+        self,
+        blocks="",
+        more="",
+        floor=FLOOR,
+        frame_ms=FRAME_MS,
+        sizes=(1, 1),
+        level=None,
+        **options,
+    ):
         fixture = fixture_on(
             MapSource("test", Path("test.toml")), sizes=sizes, minutes=60, **options
         )
-        self.match = LiveMatch(level_of(map_text(blocks, more, floor)), fixture, frame_ms)
+        self.match = LiveMatch(level or level_of(map_text(blocks, more, floor)), fixture, frame_ms)
         self.state = self.match.state
         self.state.turn_order.numpy.sort()
         self.players = list(self.state.players)

@@ -1,4 +1,5 @@
-from typing import Annotated, Literal
+import math
+from typing import Annotated, Any, Literal
 
 from fraglab.cli import options
 from fraglab.cli.options import option
@@ -15,6 +16,10 @@ def bench(
     cold: Annotated[
         bool, option("Also time a first start, with nothing compiled.", "--cold")
     ] = False,
+    scaling: Annotated[
+        bool,
+        option("Instead, show how cost grows with the team, the run and the map.", "--scaling"),
+    ] = False,
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
@@ -23,6 +28,7 @@ def bench(
     """Measure the arena's speed beside the real game's, its start-up time and its memory."""
     from fraglab.cli.progress import ProgressDisplay
     from fraglab.experiments.bench import measure
+    from fraglab.experiments.scaling import measure_scaling
     from fraglab.experiments.settings import DEFAULT_REAL_MAP, MatchSettings
     from fraglab.files.documents import validate
     from fraglab.maps.catalogue import list_maps
@@ -30,13 +36,45 @@ def bench(
     if map is None and DEFAULT_REAL_MAP in list_maps(game_dirs or [])[0]:
         map = DEFAULT_REAL_MAP
     fields = options.given(game_dirs, map=map, size=size, minutes=minutes, seed=seed)
+    settings = validate(MatchSettings, fields, "Options")
     with ProgressDisplay() as progress:
-        figures = measure(
-            validate(MatchSettings, fields, "Options"), world, workers, cold, progress
-        )
-    if as_json:
-        print_json(figures)
-        return
+        if scaling:
+            figures = measure_scaling(settings, progress)
+        else:
+            figures = measure(settings, world, workers, cold, progress)
+    (print_json if as_json else _print_scaling if scaling else _print_speeds)(figures)
+
+
+def _print_scaling(figures: dict[str, Any]) -> None:
+    tables = {
+        "sizes": {
+            "Players a side": "{size}",
+            "µs a frame": "{frame_microseconds:.1f}",
+            "For each player": "{player_microseconds:.2f}",
+        },
+        "runs": {
+            "Game hours": "{hours:g}",
+            "µs a frame": "{frame_microseconds:.1f}",
+            "Peak MB": "{peak_megabytes:.0f}",
+        },
+        "maps": {
+            "Map": "{map}",
+            "Nodes": "{nodes:,}",
+            "µs a frame": "{frame_microseconds:.1f}",
+            "Ready in s": "{first_seconds:.1f}",
+            "Again": "{again_seconds:.2f}",
+            "Peak MB": "{peak_megabytes:.0f}",
+        },
+    }
+    for name, columns in tables.items():
+        rows = [
+            row | {"peak_megabytes": row.get("peak_megabytes") or math.nan} for row in figures[name]
+        ]
+        print_table(list(columns), [[c.format(**row) for c in columns.values()] for row in rows])
+        print()
+
+
+def _print_speeds(figures: dict[str, Any]) -> None:
     lines = {
         "speed": (
             "Arena, one core, networks on",
@@ -55,7 +93,10 @@ def bench(
             "{engine_world}, one core, stock",
             "{engine_stock_speed:,.0f} × real time",
         ),
-        "arena_to_engine": ("Arena to {engine_world}, networks on", "{arena_to_engine:.1f} to 1"),
+        "arena_to_engine": (
+            "Arena with networks to {engine_world}",
+            "{arena_to_stock_engine:.1f} to 1 with stock, {arena_to_engine:.1f} to 1 with networks",
+        ),
         "peak_megabytes": ("Peak memory", "{peak_megabytes:.0f} MB"),
         "help_seconds": ("--help", "{help_seconds:.2f} s"),
         "start_seconds": ("Starting a match", "{start_seconds:.1f} s"),

@@ -12,7 +12,7 @@ def option(text: str, *names: str, default: object = None, **details: Any) -> An
 
 
 GAME_DIR_VARIABLE = "FRAGLAB_GAME_DIR"
-MAP_HELP = "A built-in map, an installed game's map, or a .toml, .bsp or .pk3 file."
+MAP_HELP = "A built-in map, an installed game's map, or a .toml, .bsp, .pk3 or .zip file."
 TEAM_HELP = "A built-in team, a team file or a run's folder."
 
 World = Annotated[

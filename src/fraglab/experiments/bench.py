@@ -2,11 +2,13 @@
 
 import multiprocessing
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from statistics import median
 from threading import Barrier
 from typing import Any
@@ -30,7 +32,7 @@ def measure(
 ) -> dict[str, Any]:
     """Speeds are game seconds per wall second."""
     workers = workers or usable_cores()
-    networks, stock = _untrained_team(settings), BUILT_IN_TEAMS["stock"]
+    networks, stock = untrained_team(settings), BUILT_IN_TEAMS["stock"]
     folders = [word for folder in settings.game_dirs for word in ("--game-dir", folder)]
     short_match = [
         "match",
@@ -45,17 +47,17 @@ def measure(
         *folders,
     ]
     trials = {
-        "speed": lambda: _speed(settings, networks, 1),
-        "stock_speed": lambda: _speed(settings, stock, 1),
-        "workers_speed": lambda: _speed(settings, networks, workers),
+        "speed": lambda: speed_of(settings, networks, 1),
+        "stock_speed": lambda: speed_of(settings, stock, 1),
+        "workers_speed": lambda: speed_of(settings, networks, workers),
         "processes_speed": lambda: _speed_of_processes(settings, networks, workers),
         "start_seconds": lambda: _time_command(short_match),
         "help_seconds": lambda: _time_command(["--help"]),
     }
     engine = settings.model_copy(update={"world": engine_world, "matches": 1})
     if not (why_no_engine := _why_no_engine(engine)):
-        trials["engine_speed"] = lambda: _speed(engine, networks, 1)
-        trials["engine_stock_speed"] = lambda: _speed(engine, stock, 1)
+        trials["engine_speed"] = lambda: speed_of(engine, networks, 1)
+        trials["engine_stock_speed"] = lambda: speed_of(engine, stock, 1)
     samples: dict[str, list[float]] = {name: [] for name in trials}
     for done, name in enumerate(
         list(trials) * REPEATS
@@ -66,17 +68,19 @@ def measure(
     if not why_no_engine:
         figures["engine_kept"] = figures["engine_speed"] / figures["engine_stock_speed"]
         figures["arena_to_engine"] = figures["speed"] / figures["engine_speed"]
+        figures["arena_to_stock_engine"] = figures["speed"] / figures["engine_stock_speed"]
     return {
         "map": settings.map,
         "size": settings.size,
         "workers": workers,
         "engine_world": engine_world,
         "why_no_engine": why_no_engine,
-        **dict.fromkeys(("engine_speed", "engine_stock_speed", "engine_kept", "arena_to_engine")),
+        **dict.fromkeys(("engine_speed", "engine_stock_speed", "engine_kept")),
+        **dict.fromkeys(("arena_to_engine", "arena_to_stock_engine")),
         **figures,
         "frame_microseconds": FRAME_MS * 1000 / figures["speed"],
         "scaling": figures["workers_speed"] / figures["processes_speed"],
-        "peak_megabytes": _peak_megabytes(),
+        "peak_megabytes": peak_megabytes(),
         "first_start_seconds": _time_first_start(short_match, progress) if cold else None,
     }
 
@@ -89,7 +93,7 @@ def _why_no_engine(settings: MatchSettings) -> str | None:
     return None
 
 
-def _untrained_team(settings: MatchSettings) -> Team:
+def untrained_team(settings: MatchSettings) -> Team:
     random = np.random.default_rng(settings.seed)
     members = [
         Member(
@@ -105,7 +109,7 @@ def _untrained_team(settings: MatchSettings) -> Team:
     )
 
 
-def _speed(
+def speed_of(
     settings: MatchSettings, team: Team, workers: int, start: Barrier | None = None
 ) -> float:
     with Venue(settings, [settings.map], workers) as venue:
@@ -119,7 +123,7 @@ def _speed_of_processes(settings: MatchSettings, team: Team, count: int) -> floa
     spawn = multiprocessing.get_context("spawn")
     with spawn.Manager() as manager, ProcessPoolExecutor(count, spawn) as pool:
         start = manager.Barrier(count)
-        futures = [pool.submit(_speed, settings, team, 1, start) for _ in range(count)]
+        futures = [pool.submit(speed_of, settings, team, 1, start) for _ in range(count)]
         return sum(future.result() for future in futures)
 
 
@@ -136,10 +140,13 @@ def _time_first_start(arguments: list[str], progress: Progress) -> float:
         return _time_command(arguments, FRAGLAB_CACHE=cache)
 
 
-def _peak_megabytes() -> float | None:
+def peak_megabytes() -> float | None:
     if sys.platform == "win32":
         return None
+    if sys.platform == "linux":  # where the usual figure may be that of the parent process
+        return (
+            int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1.024e-3
+        )
     import resource
 
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6

@@ -1,5 +1,10 @@
-"""The game's .pk3 archives, which are zip files."""
+"""The game's .pk3 archives, which are zip files, and the zips that they are downloaded in."""
 
+import hashlib
+import lzma
+import re
+import shutil
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -7,13 +12,21 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fraglab.errors import UserError
+from fraglab.files import atomic_write, cache_folder
 from fraglab.maps.blueprint import DamagedMapError
 
-MOST_MEMBER_BYTES = 256 << 20
+MOST_MEMBER_BYTES, MOST_DOWNLOAD_BYTES = 256 << 20, 1024 << 20
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, EOFError)
 
 
 def files_in(folder: Path, *suffixes: str) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.suffix.lower() in suffixes)
+
+
+def subfolders(folder: Path, *names: str) -> list[Path]:
+    """In the order of `names`, whatever their letter case."""
+    found = sorted(path for path in folder.glob("*") if path.name.lower() in names)
+    return sorted(filter(Path.is_dir, found), key=lambda path: names.index(path.name.lower()))
 
 
 def archives_in(folder: Path) -> list[Path]:
@@ -24,6 +37,26 @@ def archives_in(folder: Path) -> list[Path]:
 def members_of(path: Path) -> list[str]:
     with _open_archive(path) as archive:
         return archive.namelist()
+
+
+def unpack_archives(download: Path) -> list[Path]:
+    """The .pk3 files inside a zip, weakest first, as copies in the cache."""
+    with _open_archive(download) as archive:
+        members = [info for info in archive.infolist() if _is_pk3(info.filename)]
+        if sum(info.file_size for info in members) > MOST_DOWNLOAD_BYTES:
+            raise UserError(f"{download} unpacks to over {MOST_DOWNLOAD_BYTES >> 20} MB.")
+        stamp = repr((download.resolve(), [(i.filename, i.CRC, i.file_size) for i in members]))
+        folder = cache_folder() / "unpacked" / hashlib.sha256(stamp.encode()).hexdigest()[:32]
+        for info in members:
+            name = re.sub(r"[^\w .-]", "_", re.split(r"[/\\]", info.filename)[-1][-100:])
+            if not (folder / name).exists():
+                with archive.open(info) as source, atomic_write(folder / name, True) as copy:
+                    shutil.copyfileobj(source, copy)
+    return archives_in(folder)
+
+
+def _is_pk3(member: str) -> bool:
+    return member.lower().endswith(".pk3") and not member.startswith("__MACOSX/")
 
 
 def find_member(archives: Sequence[Path], name: str) -> tuple[Path, str] | None:
@@ -50,5 +83,5 @@ def _open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(path) as archive:
             yield archive
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
-        raise UserError(f"{path} is damaged, or is not a pk3 archive ({error}).") from error
+    except (*_ZIP_ERRORS, OSError, RuntimeError, ValueError, OverflowError) as error:
+        raise UserError(f"{path} is damaged, or is not a zip archive ({error}).") from error

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from fraglab.compiled import Vec
 from fraglab.errors import UserError
-from fraglab.game.limits import MOST_MAP_ITEMS, MOST_MOVERS, MOST_TRIGGERS
+from fraglab.game.limits import MOST_BRUSHES, MOST_MAP_ITEMS, MOST_MOVERS, MOST_TRIGGERS
 from fraglab.game.rules import Side
 from fraglab.physics.brushes import Floats
 from fraglab.physics.mechanisms import Effect, Span, Trigger
@@ -20,7 +20,11 @@ class UnplayableMapError(UserError):
 
     def __init__(self, name: str, reason: str) -> None:
         super().__init__(f"{name} {reason}, so {self.consequence}")
-        self.reason = reason
+        self.name, self.reason = name, reason
+
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        """So that it can come back from another process."""
+        return UnplayableMapError, (self.name, self.reason)
 
 
 class DamagedMapError(UnplayableMapError):
@@ -66,6 +70,7 @@ class Blueprint(Scenery):
             ("items", len(self.items), MOST_MAP_ITEMS),
             ("movers", len(self.movers), MOST_MOVERS),
             ("triggers", len(self.triggers), MOST_TRIGGERS),
+            ("trigger brushes", sum(len(zone) for _, zone in self.triggers), MOST_BRUSHES),
         ):
             if count > most:
                 raise UnplayableMapError(self.name, f"has more than {most} {things}")

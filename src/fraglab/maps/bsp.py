@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fraglab.game.limits import MOST_BRUSHES
 from fraglab.maps.blueprint import FARTHEST, DamagedMapError, UnplayableMapError
-from fraglab.maps.patches import patch_brushes
+from fraglab.maps.patches import TooFineError, patch_brushes
 from fraglab.physics.brushes import AXIAL_NORMALS, Brushes, join
 from fraglab.physics.surfaces import STOPS_BOTS
 
@@ -47,10 +48,11 @@ _LUMPS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Bsp:
     name: str
     lumps: dict[str, NDArray[Any]]
+    _brushes_made: int = 0  # entities may name one model again and again
 
     @property
     def entity_text(self) -> str:
@@ -60,8 +62,17 @@ class Bsp:
         """The solids of a model, curved ones included. Model 0 is the world."""
         model = self._look_up("models", np.array([number]))[0]
         faces = self._span("surfaces", model["faces"])
-        patches = [self._patch(face) for face in faces[faces["type"] == PATCH]]
-        return join([self._brushes(self._span("brushes", model["brushes"])), *patches])
+        patches = [self._counted(self._patch(face)) for face in faces[faces["type"] == PATCH]]
+        brushes = self._counted(self._brushes(self._span("brushes", model["brushes"])))
+        return join([brushes, *patches])
+
+    def _counted(self, brushes: Brushes) -> Brushes:
+        self._brushes_made += max(len(brushes), 1)
+        if self._brushes_made > MOST_BRUSHES:
+            raise UnplayableMapError(
+                self.name, f"has more than {MOST_BRUSHES:,} brushes and facets"
+            )
+        return brushes
 
     def _brushes(self, brushes: NDArray[Any]) -> Brushes:
         first, counts = brushes["sides"].astype(np.int64).T
@@ -95,7 +106,10 @@ class Bsp:
         if not well_formed or not width * height == len(vertices) <= MOST_CONTROL_POINTS:
             raise DamagedMapError(self.name, f"a curved patch measures {width} by {height} points")
         controls = self._coordinates(vertices["position"]).reshape(height, width, 3)
-        return patch_brushes(controls, int(shader["contents"]), int(shader["surface"]))
+        try:
+            return patch_brushes(controls, int(shader["contents"]), int(shader["surface"]))
+        except TooFineError:
+            raise DamagedMapError(self.name, "a curved patch has too many facets") from None
 
     def _coordinates(self, values: NDArray[Any]) -> NDArray[np.float64]:
         with np.errstate(invalid="ignore"):

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components, dijkstra
 
 from fraglab.compiled import Vec
+from fraglab.navigation.flights import survey_flights
 from fraglab.navigation.grid import NO_NODE, Footing, Grid, build_grid, in_reach_of, keep_nodes
 from fraglab.navigation.movers import (
     Use,
@@ -16,7 +17,9 @@ from fraglab.navigation.movers import (
     terrain_for_routes,
 )
 from fraglab.navigation.ride_survey import survey_rides
-from fraglab.navigation.survey import COMPASS, TIME_PER_UNIT, survey_flights, survey_links
+from fraglab.navigation.survey import survey_links
+from fraglab.navigation.trials import TIME_PER_UNIT
+from fraglab.navigation.walking import COMPASS
 from fraglab.physics import surfaces
 from fraglab.physics.mechanisms import Effect
 from fraglab.physics.sweep import contents_at

@@ -23,7 +23,7 @@ RIDE_TIME = 50  # the game's charge in 1/100 s, besides the time that a ride tak
 REACH = Vec(256.0, 256.0, 256.0)
 
 
-class Trial(Struct):
+class RideTrial(Struct):
     leap: Leap
     body: Body
     passage: Passage
@@ -40,7 +40,7 @@ def stations_of(terrain: Terrain, mover: Mover) -> list[Vec]:
 
 def survey_rides(terrain: Terrain, grid: Grid, ferries: list[int]) -> np.ndarray:
     """Leaps for the movers numbered in `ferries`."""
-    trial, rides = Trial(), [np.zeros(0, Leap.dtype)]
+    trial, rides = RideTrial(), [np.zeros(0, Leap.dtype)]
     for number in ferries:
         for trial.leap in _candidates(terrain, grid, number):
             if _arrives(terrain, trial):
@@ -82,7 +82,7 @@ def _landings(grid: Grid, deck: Vec, half_size: Vec) -> list[int]:
 
 
 @kernel
-def _arrives(terrain: Terrain, trial: Trial) -> bool:
+def _arrives(terrain: Terrain, trial: RideTrial) -> bool:
     leap, body, passage, machinery = trial.leap, trial.body, trial.passage, trial.machinery
     mover = terrain.movers[leap.mover]
     machines.reset_machinery(terrain, machinery)

@@ -22,6 +22,7 @@ REAL_GAME = {
     "oasago2": (2352, 106, 16),
     "am_lavactf": (3117, 135, 14),
     "ps9ctf": (1919, 161, 25),
+    "ctf_gate1": (1819, 265, 47),
 }
 
 match_options = st.fixed_dictionaries(
@@ -103,7 +104,7 @@ def test_neither_side_is_favoured_and_nobody_stays_stuck(name):
     assert series["longest_stuck_seconds"] < 20
 
 
-@pytest.mark.parametrize("name", REAL_MAPS)
+@pytest.mark.parametrize("name", REAL_GAME)
 def test_stock_plays_at_the_real_games_rates(name, openarena):
     hours = 12
     series = stock_series(name, hours)
@@ -111,8 +112,8 @@ def test_stock_plays_at_the_real_games_rates(name, openarena):
         sum(team[count] for team in series["teams"]) / hours / real
         for count, real in zip(("frags", "flag_grabs", "captures"), REAL_GAME[name], strict=True)
     )
-    assert frags == pytest.approx(1, abs=0.35)
-    assert grabs == pytest.approx(1, abs=0.35)
+    assert frags == pytest.approx(1, abs=0.2)
+    assert grabs == pytest.approx(1, abs=0.2)
     assert 0.5 <= captures <= 2
     assert series["stuck_share"] < 0.001
     assert series["longest_stuck_seconds"] < 20

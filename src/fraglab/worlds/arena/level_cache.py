@@ -17,8 +17,8 @@ from fraglab.worlds.arena.level import Level
 log = logging.getLogger(__name__)
 
 
-def load_level(source: MapSource) -> Level:
-    path = _cache_path(source, ".npz")
+def load_level(source: MapSource, cache: Path | None = None) -> Level:
+    path = _cache_path(source, ".npz", cache)
     # A missing or damaged copy is simply made again.
     with (
         suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile),
@@ -50,6 +50,6 @@ def why_unplayable(source: MapSource) -> str | None:
     return path.read_text(encoding="utf-8") or None
 
 
-def _cache_path(source: MapSource, suffix: str) -> Path:
-    folder = cache_folder() / "maps" / source_digest(__name__)
+def _cache_path(source: MapSource, suffix: str, cache: Path | None = None) -> Path:
+    folder = (cache or cache_folder()) / "maps" / source_digest(__name__)
     return folder / (hashlib.sha256(source.read()).hexdigest()[:32] + suffix)

@@ -13,10 +13,11 @@ from fraglab.worlds.arena.bot.doors import see_to_doors, switch_to_shoot
 from fraglab.worlds.arena.bot.duties import decide_alone, do_duty, read_orders
 from fraglab.worlds.arena.bot.errands import forget_items, keep_fetching, start_detour
 from fraglab.worlds.arena.bot.footwork import circle_enemy
+from fraglab.worlds.arena.bot.headway import watch_headway
 from fraglab.worlds.arena.bot.mind import NO_ITEM, NO_LEAP, NO_SWITCH, Gait, Mode
 from fraglab.worlds.arena.bot.senses import find_enemy, is_hidden, track_enemy
 from fraglab.worlds.arena.bot.temper import wants_to_chase, wants_to_retreat
-from fraglab.worlds.arena.bot.travel import route_ahead, watch_headway
+from fraglab.worlds.arena.bot.travel import route_ahead
 from fraglab.worlds.arena.bot.trigger import wants_to_fire
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Match, Player, eye_of

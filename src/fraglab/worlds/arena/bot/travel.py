@@ -1,28 +1,19 @@
 """Following a route, a frame at a time."""
 
 from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
-from fraglab.compiled.geometry import facing, flat, leftward, length, unit
-from fraglab.compiled.random import around_zero, chance
-from fraglab.game.rules import STEP_HEIGHT
-from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, SPACING, Footing, Grid, node_at, node_below
-from fraglab.navigation.leaps import Leap, TakeOff, begin, is_over, run_at, steer_leap
+from fraglab.compiled.geometry import flat, length
+from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, SPACING, node_below
+from fraglab.navigation.leaps import Leap, TakeOff, begin, is_over, steer_leap
 from fraglab.navigation.rides import Stage, steer_ride
 from fraglab.navigation.routes import NO_HUB, Place, Routes, next_step
 from fraglab.physics.body import Body
-from fraglab.worlds.arena.bot.footwork import has_room
-from fraglab.worlds.arena.bot.mind import NO_LEAP, THINK_MS, Feet, Gait
+from fraglab.worlds.arena.bot.mind import NO_LEAP, Feet, Gait
+from fraglab.worlds.arena.bot.stride import is_in_the_open, run_to
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Match, Player
 
 LOOK_AHEAD_STEPS = 5
-WIDEST_TACK, TACK_MS, TACK_ROOM = 2.2, 700, 32.0
-SLOWING_DISTANCE, SLOWEST_APPROACH = 100.0, 0.3
-CAREFUL_PACE = 0.5
-SIDESTEP_MS = 200
 LONGEST_BOARDING = 128.0
-HEADWAY = 48.0
-STALLED_MS, WRIGGLE_MS = 800, 300
-STUCK_MS = 3000  # without headway, after which the time counts as stuck
 
 
 @inline_kernel
@@ -38,7 +29,7 @@ def steer(level: Level, match: Match, bot: Player) -> None:
     node = node_below(level.routes.grid, body.origin)
     if node != NO_NODE:
         feet.node = node
-    if _is_riding(level.routes, feet):
+    if is_riding(level.routes, feet):
         _ride(level, match, bot)
         return
     if feet.leap != NO_LEAP and (
@@ -52,7 +43,7 @@ def steer(level: Level, match: Match, bot: Player) -> None:
         controls.wish, controls.jump = ZERO, False
         if feet.gait == Gait.TRAVEL and not body.launched:
             _follow_route(level, match, bot, node)
-    if feet.leap != NO_LEAP and not _is_riding(level.routes, feet):
+    if feet.leap != NO_LEAP and not is_riding(level.routes, feet):
         command = steer_leap(
             level.terrain, level.routes.leaps[feet.leap], feet.passage, body, match.frame_ms
         )
@@ -60,7 +51,7 @@ def steer(level: Level, match: Match, bot: Player) -> None:
 
 
 @inline_kernel
-def _is_riding(routes: Routes, feet: Feet) -> bool:
+def is_riding(routes: Routes, feet: Feet) -> bool:
     return feet.leap != NO_LEAP and routes.leaps[feet.leap].take_off == TakeOff.RIDE
 
 
@@ -103,7 +94,7 @@ def _follow_route(level: Level, match: Match, bot: Player, node: int) -> None:
             return
         else:
             point = routes.leaps[~step].start
-    _run_to(level, match, bot, point, node)
+    run_to(level, match, bot, point, node)
 
 
 @inline_kernel
@@ -113,66 +104,10 @@ def _has_slipped_off(body: Body, leap: Leap) -> bool:
 
 
 @inline_kernel
-def _run_to(level: Level, match: Match, bot: Player, point: Vec, node: int) -> None:
-    body, feet = bot.body, bot.mind.feet
-    if body.water_level >= 2 or body.flying:
-        bot.controls.wish = unit(point - body.origin)
-        return
-    way = unit(flat(point - body.origin))
-    if body.bumped and body.walking:
-        for side in (-1.0, 1.0):
-            if has_room(level, body.origin, leftward(way) * side):
-                feet.swerve = way = unit(leftward(way) * side + way * 0.3)
-                feet.swerve_until_ms = match.time_ms + SIDESTEP_MS
-                break
-    grid, remaining = level.routes.grid, length(feet.goal.origin - body.origin)
-    if remaining < SLOWING_DISTANCE:
-        bot.controls.wish = way * max(remaining / SLOWING_DISTANCE, SLOWEST_APPROACH)
-        return
-    tack = _zigzag(match, bot, way)
-    if _is_open(grid, node) and (
-        grid.nodes[node].is_roomy or _is_open(grid, node_at(grid, body.origin + tack * TACK_ROOM))
-    ):
-        bot.controls.wish, feet.coasting = tack, True
-    else:
-        bot.controls.wish = run_at(body, way * (body.speed * _pace(level.routes, feet, node)))
-
-
-@inline_kernel
-def _pace(routes: Routes, feet: Feet, node: int) -> float:
-    """A bot comes up to a leap no faster than it means to take it, and descends with care."""
-    if node == NO_NODE or feet.goal.hub == NO_HUB:
-        return 1.0
-    step = next_step(routes, node, feet.goal.hub)
-    after = next_step(routes, step, feet.goal.hub) if step >= 0 else step
-    nodes = routes.grid.nodes
-    if after >= 0 and nodes[after].footing == Footing.PERIL:
-        return CAREFUL_PACE if nodes[node].origin.z - nodes[after].origin.z > STEP_HEIGHT / 2 else 1.0
-    return 1.0 if after >= 0 else max(routes.leaps[~after].pace, SLOWEST_APPROACH)
-
-
-@inline_kernel
-def _is_open(grid: Grid, node: int) -> bool:
-    return node != NO_NODE and grid.nodes[node].footing == Footing.OPEN
-
-
-@inline_kernel
-def _zigzag(match: Match, bot: Player, way: Vec) -> Vec:
-    """The game's bots run from edge to edge of their map's areas, which costs them pace."""
-    feet = bot.mind.feet
-    if match.time_ms >= feet.tack_until_ms:
-        feet.tack, feet.tack_until_ms = (
-            around_zero(match.random, WIDEST_TACK),
-            match.time_ms + TACK_MS,
-        )
-    return unit(way + leftward(way) * feet.tack)
-
-
-@inline_kernel
 def _waypoint(routes: Routes, node: int, step: int, hub: int) -> Vec:
     """In the open, a bot cuts the corner to the node after next."""
     nodes = routes.grid.nodes
-    if _is_open(routes.grid, node) and _is_open(routes.grid, step):
+    if is_in_the_open(routes.grid, node) and is_in_the_open(routes.grid, step):
         after = next_step(routes, step, hub)
         if after >= 0:
             return nodes[after].origin
@@ -208,26 +143,3 @@ def route_ahead(routes: Routes, bot: Player) -> Vec:
             return flat(feet.goal.origin - bot.body.origin)
         node = step if step >= 0 else routes.leaps[~step].target
     return routes.grid.nodes[node].origin - bot.body.origin
-
-
-@kernel
-def watch_headway(level: Level, match: Match, bot: Player) -> None:
-    """A traveller that gets nowhere wriggles in a random direction, and may jump."""
-    feet, now = bot.mind.feet, match.time_ms
-    if feet.gait != Gait.TRAVEL or length(bot.body.origin - feet.anchor) > HEADWAY:
-        feet.anchor, feet.anchor_ms = bot.body.origin, now
-        return
-    stalled_ms = now - feet.anchor_ms
-    if stalled_ms > STUCK_MS:
-        feet.stuck_ms += THINK_MS
-        feet.longest_stuck_ms = max(feet.longest_stuck_ms, stalled_ms)
-    is_waiting = _is_riding(level.routes, feet) or _is_opening(match, bot.body.blocking_model - 1)
-    if stalled_ms > 0 and stalled_ms % STALLED_MS < THINK_MS and not is_waiting:
-        way = facing(around_zero(match.random, 180.0), 0.0)
-        feet.swerve = Vec(way.x, way.y, 1.0 if chance(match.random, 0.5) else 0.0)
-        feet.swerve_until_ms, feet.leap = now + WRIGGLE_MS, NO_LEAP
-
-
-@inline_kernel
-def _is_opening(match: Match, mover: int) -> bool:
-    return mover >= 0 and match.machinery.poses[mover].heading > 0

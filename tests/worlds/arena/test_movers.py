@@ -1,0 +1,175 @@
+import pytest
+
+from fraglab.compiled import Vec
+from fraglab.errors import UserError
+from fraglab.experiments.map_check import check_map
+from fraglab.experiments.settings import PlaySettings
+from fraglab.game.events import EventKind, Hazard
+from fraglab.game.items import Powerup
+from fraglab.game.rules import NEVER
+from fraglab.game.weapons import Weapon
+from fraglab.maps.bsp import read_bsp
+from fraglab.maps.bsp_map import blueprint_of
+from fraglab.worlds.arena.level_builder import build_level, lay_out
+from fraglab.worlds.arena.world import LiveMatch
+from tests.support.bsp_writer import ENTITIES, FLOOR, bsp_bytes
+from tests.support.scenes import STANDING, Scene, fixture_on, level_of, map_text
+
+DOOR = ((100, -64, 0), (116, 64, 128))
+WALLS = [
+    ({"classname": "func_static"}, ((100, low, 0), (116, high, 400)))
+    for low, high in ((-512, -64), (64, 512))
+]
+
+
+def level_with(*things, entities=ENTITIES, floor=FLOOR):
+    """Each thing is an entity's keys, and the box of its model or None."""
+    models = [floor]
+    for keys, box in things:
+        if box:
+            keys = keys | {"model": f"*{len(models)}"}
+            models.append(box)
+        entities += "{" + " ".join(f'"{key}" "{value}"' for key, value in keys.items()) + "}"
+    return build_level(lay_out(blueprint_of(read_bsp("test", bsp_bytes(entities, models)))))
+
+
+def scene_with(*things):
+    scene = Scene(level=level_with(*things))
+    scene.put(scene.red, -300)
+    scene.put(scene.blue, -300, 300)
+    return scene, scene.state.machinery.poses[0] if len(scene.state.machinery.poses) else None
+
+
+def captures_alone(level):
+    match = LiveMatch(level, fixture_on(None, first="rush", sizes=(1, 0), minutes=1))
+    match.advance(stop_at=[EventKind.CAPTURE])
+    return not match.is_over
+
+
+def test_a_door_opens_within_120_by_its_size_less_8_at_400_and_waits_2_seconds():
+    scene, door = scene_with(({"classname": "func_door", "angle": -1}, DOOR))
+    scene.put(scene.red, 100 - 15 - 125)
+    scene.wait(500)
+    assert door.offset.z == 0
+    scene.put(scene.red, 100 - 15 - 118)
+    assert scene.time_until(lambda: door.offset.z == 130 - 8) == 350
+    scene.put(scene.red, -300)
+    assert scene.time_until(lambda: door.offset.z < 122) == 2000
+
+
+def test_a_shut_door_stops_players_and_shots():
+    scene, _ = scene_with(({"classname": "func_door", "targetname": "nobody"}, DOOR))
+    scene.put(scene.blue, 300)
+    scene.red.controls.wish = Vec(1, 0, 0)
+    scene.wait(2000)
+    scene.arm(scene.red, Weapon.RAIL)
+    scene.shoot(scene.red)
+    assert (scene.red.body.origin.x, scene.blue.health) == (pytest.approx(84.9, abs=0.1), 100)
+
+
+@pytest.mark.parametrize(("flags", "survives"), [(0, True), (4, False)])
+def test_a_blocked_door_hurts_and_turns_back_unless_it_is_a_crusher(flags, survives):
+    keys = {"classname": "func_door", "angle": -1, "health": 1, "dmg": 10, "spawnflags": flags}
+    scene, door = scene_with((keys, DOOR))
+    scene.shoot(scene.red)
+    scene.time_until(lambda: door.offset.z == 122)
+    scene.put(scene.red, 108)
+    scene.wait(3000)
+    assert (scene.red.health, scene.red.alive) == (90 if survives else 0, survives)
+    assert list(scene.events()["detail"]) == [Hazard.OTHER] * (not survives)
+
+
+def test_a_lift_rests_low_rises_at_200_and_returns_a_second_after_it_is_left():
+    lift = ((0, -64, 200), (128, 64, 208))
+    scene, pose = scene_with(({"classname": "func_plat", "height": 200}, lift))
+    scene.put(scene.red, 64, height=8)
+    assert scene.time_until(lambda: pose.offset.z == 200) == 1000
+    scene.wait(3000)
+    assert scene.red.body.origin.z == pytest.approx(208 + STANDING, abs=0.2)
+    scene.put(scene.red, -300)
+    assert scene.time_until(lambda: pose.offset.z < 200) == 1000
+
+
+def test_a_bobbing_platform_carries_its_rider_on_a_sine_of_4_seconds():
+    keys = {"classname": "func_bobbing", "spawnflags": 2}
+    scene, pose = scene_with((keys, ((0, -64, 100), (128, 64, 108))))
+    scene.put(scene.red, 64, pose.offset.y, height=108)
+    for time_ms, y in ((1000, 32), (2000, 0), (3000, -32)):
+        scene.match.advance(time_ms)
+        assert scene.red.body.origin.y == pytest.approx(y, abs=0.01)
+
+
+def test_a_train_goes_round_its_corners_at_100():
+    corners = [
+        ({"classname": "path_corner", "targetname": a, "target": b, "origin": at}, None)
+        for a, b, at in (("a", "b", "0 0 200"), ("b", "a", "0 300 200"))
+    ]
+    scene, pose = scene_with(({"classname": "func_train", "target": "a"}, DOOR), *corners)
+    for time_ms, y in ((1000, 100), (3000, 300), (5500, 50), (7000, 100)):
+        scene.match.advance(time_ms)
+        assert pose.offset.y == pytest.approx(y)
+
+
+def test_a_chain_of_targets_gives_and_strips_for_one_side_only():
+    scene, _ = scene_with(
+        ({"classname": "trigger_multiple", "target": "a", "spawnflags": 1}, DOOR),
+        ({"classname": "target_relay", "targetname": "a", "target": "b"}, None),
+        ({"classname": "target_give", "targetname": "b", "target": "gun"}, None),
+        ({"classname": "target_remove_powerups", "targetname": "b"}, None),
+        ({"classname": "weapon_railgun", "targetname": "gun", "count": 3}, None),
+    )
+    for player, y in ((scene.blue, -40), (scene.red, 40)):
+        player.powerup_until_ms[Powerup.QUAD] = NEVER
+        scene.put(player, 108, y)
+    scene.step()
+    kit = [(p.ammo[Weapon.RAIL], p.powerup_until_ms[Powerup.QUAD]) for p in scene.players]
+    assert kit == [(3, 0), (0, NEVER)]
+
+
+@pytest.mark.parametrize("health", [0, 1], ids=["pressed", "shot"])
+def test_a_bot_opens_a_door_by_its_buttons(health):
+    button = {"classname": "func_button", "target": "gate", "angle": 90, "health": health}
+    buttons = [(button, ((x, 300, 16), (x + 32, 316, 64))) for x in (-100, 250)]
+    door = {"classname": "func_door", "angle": -1, "targetname": "gate", "wait": 4}, DOOR
+    assert captures_alone(level_with(door, *WALLS, *buttons))
+    with pytest.raises(UserError, match="no way between its flags"):
+        level_with(door, *WALLS, buttons[0])
+
+
+def test_a_bot_takes_a_lift_to_a_flag():
+    tower = {"classname": "func_static"}, ((300, -512, 0), (512, 512, 200))
+    lift = {"classname": "func_plat", "height": 192}, ((172, -64, 192), (300, 64, 200))
+    entities = ENTITIES.replace('"400 0 24"', '"400 0 224"')
+    assert captures_alone(level_with(tower, lift, entities=entities))
+
+
+def test_a_bot_crosses_a_pit_on_a_bobbing_platform():
+    shore = {"classname": "func_static"}, ((330, -512, -32), (700, 512, 0))
+    keys = {"classname": "func_bobbing", "spawnflags": 1, "height": 85, "speed": 8}
+    floor = ((-512, -512, -32), (30, 512, 0))
+    assert captures_alone(level_with(shore, (keys, ((116, -64, -16), (244, 64, 0))), floor=floor))
+
+
+def test_a_bot_swims_under_a_wall_and_climbs_out():
+    pool = """{ from = [-1024, -512, -400], to = [-300, 512, 0] },
+        { from = [300, -512, -400], to = [1024, 512, 0] },
+        { from = [-300, -512, -432], to = [300, 512, -400] },
+        { from = [-300, -512, -400], to = [300, 512, -4], material = "water" },
+        { from = [-16, -600, -200], to = [16, 600, 500] }"""
+    assert captures_alone(level_of(map_text(floor=pool)))
+
+
+def test_a_bot_takes_a_jump_pad_to_an_item_in_the_air():
+    level = level_with(
+        ({"classname": "trigger_push", "target": "top"}, ((-32, -332, 0), (32, -268, 8))),
+        ({"classname": "target_position", "targetname": "top", "origin": "150 -300 300"}, None),
+        ({"classname": "weapon_bfg", "origin": "150 -300 300", "spawnflags": 1}, None),
+    )
+    match = LiveMatch(level, fixture_on(None, sizes=(1, 0), minutes=1))
+    match.advance(stop_at=[EventKind.ITEM])
+    assert match.state.players[0].owned[Weapon.BFG]
+
+
+@pytest.mark.parametrize("name", ["oa_bases5", "oa_bases7", "hydronex", "cbctf1", "oa_ctf4ish"])
+def test_real_maps_with_doors_lifts_water_and_pits_play(name, openarena):
+    assert check_map(PlaySettings(), name, 1)["reason"] is None
