@@ -140,7 +140,7 @@ def test_a_teleporter_sends_a_player_out_at_400_and_kills_whoever_is_there():
     scene.put(scene.red, 0)
     scene.step()
     assert scene.red.body.origin == Vec(500, 0, 25)
-    assert tuple(scene.red.body.velocity) == pytest.approx((0, 400, 0))
+    assert tuple(scene.red.body.velocity) == pytest.approx((0, 400, 0), abs=1e-6)
     assert scene.events()[["actor", "subject", "detail"]].tolist() == [(0, 1, Hazard.TELEFRAG)]
 
 

@@ -39,7 +39,8 @@ def test_the_tree_finds_what_trying_every_brush_does(seed):
         way = Vec(*start), Vec(*end)
         nearest = min(sweep(one, *way).fraction for one in alone)
         assert sweep(hull, *way).fraction == nearest
-        assert is_clear(hull, *way) == (nearest == 1)
+        assert is_clear(hull, *way) == all(is_clear(one, *way) for one in alone)
+        assert is_clear(hull, *way) or nearest < 1
 
 
 def test_thousands_of_brushes_in_one_place_are_searched_within_the_queue():

@@ -87,16 +87,17 @@ def enter_brush(hull: Hull, brush: int, start: Vec, end: Vec) -> tuple[float, in
 
 @inline_kernel
 def blocks(hull: Hull, brush: int, start: Vec, end: Vec) -> bool:
-    """Whether a line passes through a brush, with no regard to the skin. It has no branches."""
-    enters, leaves = in_all_lanes(0.0), in_all_lanes(1.0)
+    """Whether a line passes through a brush, or lies in it. It has no regard to the skin."""
+    enters, leaves = in_all_lanes(-1.0), in_all_lanes(1.0)
     for row in range(hull.brushes[brush].first_sides, hull.brushes[brush].end_sides):
         before, after = height_above(hull.sides[row], start), height_above(hull.sides[row], end)
         fractions = before / (before - after)
         enters = np.maximum(
-            enters, np.where(before > 0.0, np.where(after > 0.0, MISS, fractions), 0.0)
+            enters, np.where(before > 0.0, np.where(after > 0.0, MISS, fractions), -1.0)
         )
         leaves = np.minimum(leaves, np.where(after > 0.0, fractions, 1.0))
-    return not np.any(leaves <= np.max(enters))
+    latest = np.max(enters)
+    return not np.any(leaves < (latest if latest >= 0.0 else 1.0))
 
 
 @inline_kernel

@@ -4,9 +4,9 @@ from fraglab.compiled import Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import flat, length, unit
 from fraglab.navigation.grid import SPACING
 from fraglab.navigation.routes import UNREACHABLE, travel_time
-from fraglab.physics.machinery import is_at_rest
+from fraglab.physics.machinery import is_at_rest, misses_movers
 from fraglab.worlds.arena.bot.mind import NO_SWITCH, THINK_MS, Gait
-from fraglab.worlds.arena.bot.travel import head_for
+from fraglab.worlds.arena.bot.travel import head_for, route_ahead
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Match, Player
 
@@ -34,12 +34,14 @@ def switch_to_shoot(level: Level, bot: Player) -> tuple[bool, Vec]:
 
 @kernel
 def _choose_switch(level: Level, match: Match, bot: Player, door: int) -> None:
-    chore, least = bot.mind.chore, UNREACHABLE
+    chore, origin, least = bot.mind.chore, bot.body.origin, UNREACHABLE
     for number in range(len(level.switches)):
         switch = level.switches[number]
         time = travel_time(level.routes, bot.mind.feet.node, switch.place)
         if switch.door == door and time < least:
-            chore.switch, least = number, time
+            ahead = origin + route_ahead(level.routes, bot, switch.place)
+            if misses_movers(level.terrain.walls, match.machinery, origin, ahead):  # on this side
+                chore.switch, least = number, time
     chore.until_ms = match.time_ms + 10 * least + PATIENCE_MS
 
 

@@ -90,7 +90,7 @@ def _use_hands_and_eyes(level: Level, match: Match, bot: Player) -> None:
         if controls.fire:
             look_along(bot, switch - eye_of(bot))
         elif mind.feet.gait == Gait.TRAVEL:
-            look_along(bot, route_ahead(level.routes, bot))
+            look_along(bot, route_ahead(level.routes, bot, mind.feet.goal))
     elif mind.mode == Mode.CHASE:
         aim_at_enemy(level, match, bot)
     else:

@@ -131,15 +131,14 @@ def _last_stretch(routes: Routes, origin: Vec, goal: Place, node: int) -> Vec:
 
 
 @kernel
-def route_ahead(routes: Routes, bot: Player) -> Vec:
+def route_ahead(routes: Routes, bot: Player, goal: Place) -> Vec:
     """The way to a point some way along the route, which is where a travelling bot looks."""
-    feet = bot.mind.feet
-    node = feet.node
-    if node == NO_NODE or feet.goal.hub == NO_HUB:
-        return feet.goal.origin - bot.body.origin
+    node = bot.mind.feet.node
+    if node == NO_NODE or goal.hub == NO_HUB:
+        return goal.origin - bot.body.origin
     for _ in range(LOOK_AHEAD_STEPS):
-        step = next_step(routes, node, feet.goal.hub)
+        step = next_step(routes, node, goal.hub)
         if step == node:
-            return flat(feet.goal.origin - bot.body.origin)
+            return flat(goal.origin - bot.body.origin)
         node = step if step >= 0 else routes.leaps[~step].target
     return routes.grid.nodes[node].origin - bot.body.origin
