@@ -26,7 +26,7 @@ OTHER_FITTED_MAPS = (
     *("am_thornish", "ctf_inyard", "delta", "hydronex"),
     *("oa_bases5", "oa_ctf4ish", "oa_spirit3", "oacmpctf1"),
 )
-ARENA_REPEATS = 10  # the arena goes on for this many times as long, which costs little
+ARENA_REPEATS = 5  # the arena goes on for this many times as long, which costs little
 REPLAYS = 3
 
 

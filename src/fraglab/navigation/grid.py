@@ -16,6 +16,7 @@ from fraglab.physics.sweep import brush_at, contents_at, height_above, holds, st
 from fraglab.physics.terrain import Terrain
 
 SPACING = 32.0
+TILE = 4  # columns are numbered in squares this wide, so that neighbours lie close in memory
 NO_NODE = -1
 SAME_FLOOR = 40.0  # heights this close, in one column or the next, belong to one floor
 SWIM_DEPTH, SWIM_SPACING = 12.0, 64.0  # of the top node in water, and between those below
@@ -74,7 +75,7 @@ def build_grid(terrain: Terrain, landmarks: list[Vec]) -> Grid:
     low = np.clip(points.min(axis=0) - OUTSKIRTS, tuple(terrain.walls.low), middle)
     high = np.clip(points.max(axis=0) + OUTSKIRTS, middle, tuple(terrain.walls.high))
     corner = middle - (np.ceil((middle - low) / SPACING) + 0.5) * SPACING
-    nx, ny, _ = np.ceil((high - corner) / SPACING).astype(int).clip(1)
+    nx, ny, _ = np.ceil((high - corner) / (SPACING * TILE)).astype(int).clip(1) * TILE
     if nx * ny > MOST_COLUMNS:
         raise TooLargeError
     grid = Grid(
@@ -116,7 +117,8 @@ def column_of(grid: Grid, point: Vec) -> tuple[int, int]:
     x, y = (point.x - grid.corner.x) / SPACING, (point.y - grid.corner.y) / SPACING
     if not (0.0 <= x < grid.nx and 0.0 <= y < grid.ny):
         return 0, 0
-    column = int(y) * grid.nx + int(x)
+    tile = int(y) // TILE * (grid.nx // TILE) + int(x) // TILE
+    column = (tile * TILE + int(y) % TILE) * TILE + int(x) % TILE
     return grid.column_starts[column], grid.column_starts[column + 1]
 
 
@@ -180,7 +182,9 @@ def judge_spot(terrain: Terrain, origin: Vec) -> Spot:
 def _find_floors(terrain: Terrain, grid: Grid) -> int:
     count = 0
     for column in range(grid.nx * grid.ny):
-        middle = grid.corner + Vec(column % grid.nx + 0.5, column // grid.nx + 0.5, 0) * SPACING
+        tile_y, tile_x = divmod(column // TILE**2, grid.nx // TILE)
+        x, y = tile_x * TILE + column % TILE, tile_y * TILE + column // TILE % TILE
+        middle = grid.corner + Vec(x + 0.5, y + 0.5, 0) * SPACING
         for spot in _SPOTS:
             count = _add_floors(terrain, grid, middle + spot, grid.column_starts[column], count)
         count = _add_swimmers(terrain, grid, middle, grid.column_starts[column], count)

@@ -140,6 +140,14 @@ def any_blocker(hull: Hull, start: Vec, end: Vec) -> int:
 
 
 @inline_kernel
+def find_blocker(hull: Hull, suspect: int, start: Vec, end: Vec) -> int:
+    """Like `any_blocker`, but it tries a likely brush first."""
+    if suspect != NO_BRUSH and blocks(hull, suspect, start, end):
+        return suspect
+    return any_blocker(hull, start, end)
+
+
+@inline_kernel
 def is_clear(hull: Hull, start: Vec, end: Vec) -> bool:
     return any_blocker(hull, start, end) == NO_BRUSH
 

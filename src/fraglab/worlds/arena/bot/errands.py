@@ -1,7 +1,8 @@
 """Fetching items: one at any distance when there is nothing else to do, and detours on the way."""
 
 from fraglab.compiled import kernel
-from fraglab.physics.sweep import is_clear
+from fraglab.physics.search import NO_BRUSH
+from fraglab.physics.sweep import find_blocker
 from fraglab.worlds.arena.bot.choices import ANY_DISTANCE, avoid, pick_item
 from fraglab.worlds.arena.bot.mind import NO_ITEM, Errand, Mode, Task
 from fraglab.worlds.arena.bot.travel import head_for
@@ -56,9 +57,12 @@ def keep_fetching(level: Level, match: Match, bot: Player, errand: Errand) -> bo
     is_reached = in_reach(bot.body.origin, item)
     if is_reached:
         avoid(level, match, bot, errand.item)
-    is_missing = item.appears_ms > match.time_ms and is_clear(
-        level.terrain.solids, eye_of(bot), item.origin
-    )
+    is_missing = False
+    if item.appears_ms > match.time_ms:
+        errand.blocker = find_blocker(
+            level.terrain.solids, errand.blocker, eye_of(bot), item.origin
+        )
+        is_missing = errand.blocker == NO_BRUSH
     if is_reached or is_missing or match.time_ms > errand.until_ms:
         errand.item = NO_ITEM
         return False
@@ -69,5 +73,6 @@ def keep_fetching(level: Level, match: Match, bot: Player, errand: Errand) -> bo
 @kernel
 def forget_items(match: Match, bot: Player) -> None:
     bot.mind.errand.item = bot.mind.detour.item = NO_ITEM
+    bot.mind.errand.blocker = bot.mind.detour.blocker = NO_BRUSH
     for number in range(len(match.items)):
         bot.mind.avoid_until_ms[number] = 0

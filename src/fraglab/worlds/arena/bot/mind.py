@@ -57,6 +57,7 @@ class Duty(Struct):
 class Errand(Struct):
     item: int
     until_ms: int
+    blocker: int  # the brush that last hid an item, or NO_BRUSH
 
 
 class Chore(Struct):

@@ -9,7 +9,7 @@ from fraglab.game.items import Powerup
 from fraglab.game.rules import BOX_MAX, BOX_MIN, NEVER, NOBODY
 from fraglab.physics.machinery import misses_movers
 from fraglab.physics.search import NO_BRUSH
-from fraglab.physics.sweep import any_blocker, blocks
+from fraglab.physics.sweep import blocks, find_blocker
 from fraglab.worlds.arena.bot.mind import SIGHT_LINES
 from fraglab.worlds.arena.bot.temper import wants_to_retreat
 from fraglab.worlds.arena.level import Level
@@ -35,10 +35,8 @@ def can_see(level: Level, match: Match, bot: Player, other: Player) -> bool:
     for line in range(SIGHT_LINES):
         point, blocker = raised(other.body.origin, SIGHT_HEIGHTS[line]), blockers[first + line]
         if blocker == NO_BRUSH or not blocks(sight, blocker, eye, point):
-            blocker = blockers[first + line - 1] if line else NO_BRUSH
-            if blocker == NO_BRUSH or not blocks(sight, blocker, eye, point):
-                blocker = any_blocker(sight, eye, point)
-            blockers[first + line] = blocker
+            suspect = blockers[first + line - 1] if line else NO_BRUSH
+            blockers[first + line] = blocker = find_blocker(sight, suspect, eye, point)
         if blocker == NO_BRUSH and misses_movers(sight, match.machinery, eye, point):
             return True
         if line == 1 and blocker == blockers[first] != NO_BRUSH:
