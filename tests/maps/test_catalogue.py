@@ -56,6 +56,19 @@ def test_a_downloaded_zip_gives_the_map_in_its_last_pk3(tmp_path):
     assert not (tmp_path.parent / "My Map").exists()
 
 
+def test_a_zip_keeps_every_good_map_whatever_else_it_holds(tmp_path, caplog):
+    with zipfile.ZipFile(path := tmp_path / "mixed.zip", "w") as download:
+        for folder, name in (("a", "one"), ("b", "two")):
+            download.write(
+                write_pk3(tmp_path / "inner", **{name: name}), f"{folder}/{'图' * 90}.pk3"
+            )
+        download.writestr("bad.pk3", "junk")
+        download.writestr("mine/maps/three.bsp", "three")
+    for name in ("one", "two", "three"):
+        assert find_map(f"{path}:{name}").read() == name.encode()
+    assert "bad.pk3" in caplog.text
+
+
 def test_folders_are_found_in_any_letter_case(tmp_path):
     (folder := tmp_path / "BaseQ3" / "MAPS").mkdir(parents=True)
     (folder / "Loud.BSP").write_text("x")

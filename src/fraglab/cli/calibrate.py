@@ -51,7 +51,7 @@ def calibrate(
         print_json({"world": settings.world, "seed": settings.seed, "maps": reports})
         return
     print(f"The arena, then {settings.world}. ± and brackets are 95% intervals; ! is a miss.")
-    for table in (_rates, _weapons, _probes, _physics):
+    for table in (_rates, _weapons, *[_probes] * bool(settings.probes), _physics):
         print()
         table(reports)
 
@@ -71,22 +71,20 @@ def _rates(reports: Sequence[Report]) -> None:
 
 
 def _weapons(reports: Sequence[Report]) -> None:
+    def gap(weapon: Report) -> float:
+        return float(abs(weapon["arena"]["share"] - weapon["real"]["share"]))
+
     rows = []
     for report in reports:
-        name, worst = max(
-            report["weapons"].items(), key=lambda w: abs(w[1]["arena"] - w[1]["real"])
-        )
-        rows.append(
-            [_name(report), name, _marked("{arena:.0%}, {real:.0%}".format(**worst), worst)]
-        )
-    print_table(("Weapons", "Farthest off", "Share of frags"), rows)
+        name, worst = max(report["weapons"].items(), key=lambda weapon: gap(weapon[1]))
+        cells = _percent(worst["arena"]), _marked(_percent(worst["real"]), worst)
+        rows.append([_name(report), name, *cells])
+    print_table(("Share of frags", "Farthest off", "Arena", "Real game"), rows)
 
 
 def _probes(reports: Sequence[Report]) -> None:
     def cell(side: Report) -> str:
-        low, high = (100 * end for end in side["share_ci95"])
-        share = "-" if side["share"] is None else f"{side['share']:.0%}"
-        return "{} ({:.0f}-{:.0f}) {}:{}".format(share, low, high, *side["captures"])
+        return "{} {}:{}".format(_percent(side), *side["captures"])
 
     played = [(r, name, probe) for r in reports for name, probe in r["probes"].items()]
     rows = [
@@ -99,11 +97,18 @@ def _probes(reports: Sequence[Report]) -> None:
 
 
 def _physics(reports: Sequence[Report]) -> None:
-    def cell(check: Report) -> str:
-        return _marked("{share:.1%} of {samples}".format(**check), check)
+    rows = []
+    for report in reports:
+        checks = report["collision"], report["collision"]["hits"], report["movement"]
+        rows.append([_name(report), *(_marked(_percent(check, 1), check) for check in checks)])
+    print_table(("Physics that agrees", "Sweeps", "Those that hit", "Replayed seconds"), rows)
 
-    rows = [[_name(r), cell(r["collision"]), cell(r["movement"])] for r in reports]
-    print_table(("Physics", "Sweeps that agree", "Replayed seconds that agree"), rows)
+
+def _percent(measure: Report, places: int = 0) -> str:
+    if measure["share"] is None:
+        return "-"
+    low, high = (f"{100 * end:.{places}f}" for end in measure["share_ci95"])
+    return f"{measure['share']:.{places}%} ({low}-{high})"
 
 
 def _name(report: Report) -> str:

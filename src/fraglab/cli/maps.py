@@ -102,10 +102,12 @@ def check(
     from fraglab.experiments.settings import PlaySettings
     from fraglab.files.documents import validate
     from fraglab.maps.blueprint import NO_FLAGS, UnplayableMapError
-    from fraglab.maps.catalogue import list_maps
+    from fraglab.maps.catalogue import find_map, list_maps
 
     settings = validate(PlaySettings, options.given(game_dirs, seed=seed), "Options")
     wanted, rows = names or list(list_maps(settings.game_folders)[0]), []
+    for name in names or []:
+        find_map(name, settings.game_folders)  # a misspelt name is refused before any is played
     with ProgressDisplay() as progress:
         for done, name in enumerate(wanted):
             progress("Checking maps", done, len(wanted))

@@ -11,7 +11,7 @@ from scipy import stats
 from fraglab.game.events import EventKind
 from fraglab.game.result import MatchResult
 from fraglab.game.statistics import wilson_interval
-from fraglab.game.weapons import WEAPON_SLOTS, Weapon
+from fraglab.game.weapons import Weapon
 
 RATE_TOLERANCES = {"frags": 0.2, "flag_grabs": 0.2, "captures": 0.35}
 WEAPON_TOLERANCE, PROBE_TOLERANCE = 0.10, 0.12
@@ -32,15 +32,12 @@ def compare_rates(arena: Results, real: Results) -> dict[str, Any]:
 
 def compare_weapons(arena: Results, real: Results) -> dict[str, Any]:
     """Each weapon's share of the frags."""
-    ours, theirs = _weapon_shares(arena), _weapon_shares(real)
-    return {
-        weapon.name.lower(): {
-            "arena": float(ours[weapon]),
-            "real": float(theirs[weapon]),
-            "agrees": bool(abs(ours[weapon] - theirs[weapon]) <= WEAPON_TOLERANCE),
-        }
-        for weapon in Weapon
-    }
+    weapons = {}
+    for weapon in Weapon:
+        ours, theirs = _weapon_share(arena, weapon), _weapon_share(real, weapon)
+        agrees = abs(ours["share"] - theirs["share"]) <= WEAPON_TOLERANCE
+        weapons[weapon.name.lower()] = {"arena": ours, "real": theirs, "agrees": agrees}
+    return weapons
 
 
 def compare_probe(arena: Results, real: Results) -> dict[str, Any]:
@@ -63,9 +60,11 @@ def _rate(results: Results, name: str) -> dict[str, Any]:
     return {"mean": fmean(rates), "ci95": [fmean(rates) - half, fmean(rates) + half]}
 
 
-def _weapon_shares(results: Results) -> np.ndarray:
+def _weapon_share(results: Results, weapon: Weapon) -> dict[str, Any]:
     causes = np.concatenate([result.frags["detail"] for result in results])
-    return np.bincount(causes, minlength=WEAPON_SLOTS) / max(len(causes), 1)
+    count = int((causes == weapon).sum())
+    interval = list(wilson_interval(count, len(causes)))
+    return {"share": count / max(len(causes), 1), "share_ci95": interval}
 
 
 def _share(results: Results) -> dict[str, Any]:

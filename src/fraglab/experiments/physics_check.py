@@ -1,5 +1,6 @@
 """Our collision and movement, set beside the real engine's."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -10,14 +11,13 @@ from numpy.typing import NDArray
 from fraglab.compiled import ZERO, Vec
 from fraglab.compiled.geometry import facing
 from fraglab.game.rules import BOX_MAX, BOX_MIN, FRAME_MS, Side
+from fraglab.game.statistics import wilson_interval
 from fraglab.maps.catalogue import MapSource
 from fraglab.physics import surfaces
 from fraglab.physics.body import CONTACT, Body, Command, place
 from fraglab.physics.hull import Hull
 from fraglab.physics.machinery import Machinery, reset_machinery, sweep_all
 from fraglab.physics.movement import carry, move, touch_triggers
-from fraglab.physics.search import NO_BRUSH
-from fraglab.physics.sweep import brush_at
 from fraglab.physics.terrain import Terrain
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.arena.level import Level
@@ -25,7 +25,7 @@ from fraglab.worlds.engine import oracle
 from fraglab.worlds.engine.world import RealGame
 from fraglab.worlds.world import Entry, Fixture
 
-SWEEPS, SWEEP_TOLERANCE = 10_000, 0.5
+SWEEPS, SWEEP_TOLERANCE, NORMAL_TOLERANCE = 10_000, 0.5, 0.1
 SHORTEST_SWEEP, LONGEST_SWEEP = 8.0, 4000.0
 RECORDING_MS, SAMPLE_FRAMES, MOVEMENT_TOLERANCE = 300_000, 1000 // FRAME_MS, 2.0
 LEAST_COLLISION, LEAST_MOVEMENT = 0.99, 0.95
@@ -34,20 +34,28 @@ FULL_INPUT, LEAST_JUMP_INPUT = 127, 10
 
 
 def check_collision(game: RealGame, source: MapSource, level: Level, seed: int) -> dict[str, Any]:
-    """Sweeps of a player's box and of a shot, in turn, that stop where the engine's do."""
-    terrain, machinery, agreeing = level.terrain, Machinery(), 0
+    """Sweeps of a player's box and of a shot, in turn, that stop where and as the engine's do."""
+    terrain, machinery, random = level.terrain, Machinery(), np.random.default_rng(seed)
     reset_machinery(terrain, machinery)
     kinds: list[tuple[Hull, tuple[Vec, Vec], int]] = [
         (terrain.walls, (BOX_MIN, BOX_MAX), surfaces.STOPS_BOTS),
         (terrain.solids, (ZERO, ZERO), surfaces.SOLID),
     ]
+    agreed: list[bool] = []
+    agreed_hits = []
     with game.live_match(_fixture(source, 1, seed)) as match:
-        for number, (start, end) in enumerate(_sweeps(level, seed)):
-            hull, box, contents = kinds[number % 2]
-            theirs = oracle.trace(match.link, start, end, box, contents).fraction
-            ours = sweep_all(hull, machinery, start, end).fraction
-            agreeing += abs(ours - theirs) * np.linalg.norm(tuple(end - start)) <= SWEEP_TOLERANCE
-    return _verdict(agreeing, SWEEPS, LEAST_COLLISION)
+        while len(agreed) < SWEEPS:
+            (start, end), (hull, box, contents) = _sweep(level, random), kinds[len(agreed) % 2]
+            theirs = oracle.trace(match.link, start, end, box, contents)
+            if theirs.starts_solid:
+                continue
+            ours = sweep_all(hull, machinery, start, end)
+            error = abs(ours.fraction - theirs.fraction) * math.dist(start, end)
+            is_hit = min(ours.fraction, theirs.fraction) < 1
+            is_askew = is_hit and math.dist(ours.normal, theirs.normal) > NORMAL_TOLERANCE
+            agreed.append(error <= SWEEP_TOLERANCE and not is_askew)
+            agreed_hits += agreed[-1:] * is_hit
+    return _verdict(agreed, LEAST_COLLISION) | {"hits": _verdict(agreed_hits, LEAST_COLLISION)}
 
 
 def check_movement(game: RealGame, source: MapSource, level: Level, seed: int) -> dict[str, Any]:
@@ -55,8 +63,7 @@ def check_movement(game: RealGame, source: MapSource, level: Level, seed: int) -
     with game.live_match(_fixture(source, 4, seed)) as match:
         frames = oracle.record_players(match, RECORDING_MS)
     errors = [replay_error(level.terrain, sample) for sample in undisturbed_samples(frames)]
-    agreeing = sum(error <= MOVEMENT_TOLERANCE for error in errors)
-    return _verdict(agreeing, len(errors), LEAST_MOVEMENT)
+    return _verdict([error <= MOVEMENT_TOLERANCE for error in errors], LEAST_MOVEMENT)
 
 
 def undisturbed_samples(frames: NDArray[Any]) -> Iterator[NDArray[Any]]:
@@ -107,20 +114,21 @@ def _fixture(source: MapSource, size: int, seed: int) -> Fixture:
     return Fixture(source, (red, blue), RECORDING_MS, (seed,))
 
 
-def _sweeps(level: Level, seed: int) -> Iterator[tuple[Vec, Vec]]:
-    """From open places near where players go, in any direction, short and long alike."""
-    random, count = np.random.default_rng(seed), 0
-    nodes, walls = level.routes.grid.nodes.numpy["origin"], level.terrain.walls
-    while count < SWEEPS:
-        start = random.choice(nodes) + random.uniform((-32, -32, 0), (32, 32, 64))
-        way = random.normal(size=3)
-        reach = SHORTEST_SWEEP * (LONGEST_SWEEP / SHORTEST_SWEEP) ** random.random()
-        points = np.array([start, start + way / np.linalg.norm(way) * reach], np.float32).tolist()
-        if brush_at(walls, Vec(*points[0])) == NO_BRUSH:
-            count += 1
-            yield Vec(*points[0]), Vec(*points[1])
+def _sweep(level: Level, random: np.random.Generator) -> tuple[Vec, Vec]:
+    """From near where players go, in any direction, short and long alike."""
+    nodes = level.routes.grid.nodes.numpy["origin"]
+    start = random.choice(nodes) + random.uniform((-32, -32, 0), (32, 32, 64))
+    way = random.normal(size=3)
+    reach = SHORTEST_SWEEP * (LONGEST_SWEEP / SHORTEST_SWEEP) ** random.random()
+    points = np.array([start, start + way / np.linalg.norm(way) * reach], np.float32).tolist()
+    return Vec(*points[0]), Vec(*points[1])
 
 
-def _verdict(agreeing: int, samples: int, least: float) -> dict[str, Any]:
-    share = float(agreeing / max(samples, 1))
-    return {"samples": samples, "share": share, "agrees": share >= least}
+def _verdict(agreed: list[bool], least: float) -> dict[str, Any]:
+    share = sum(agreed) / max(len(agreed), 1)
+    return {
+        "samples": len(agreed),
+        "share": share,
+        "share_ci95": list(wilson_interval(sum(agreed), len(agreed))),
+        "agrees": share >= least,
+    }

@@ -31,7 +31,7 @@ def subfolders(folder: Path, *names: str) -> list[Path]:
 
 def archives_in(folder: Path) -> list[Path]:
     """Weakest first, as the game orders them."""
-    return sorted(files_in(folder, ".pk3"), key=lambda path: path.name.upper())
+    return sorted(files_in(folder, ".pk3"), key=_strength)
 
 
 def members_of(path: Path) -> list[str]:
@@ -41,18 +41,24 @@ def members_of(path: Path) -> list[str]:
 
 def unpack_archives(download: Path) -> list[Path]:
     """The .pk3 files inside a zip, weakest first, as copies in the cache."""
+    copies = []
     with _open_archive(download) as archive:
         members = [info for info in archive.infolist() if _is_pk3(info.filename)]
         if sum(info.file_size for info in members) > MOST_DOWNLOAD_BYTES:
             raise UserError(f"{download} unpacks to over {MOST_DOWNLOAD_BYTES >> 20} MB.")
-        stamp = repr((download.resolve(), [(i.filename, i.CRC, i.file_size) for i in members]))
-        folder = cache_folder() / "unpacked" / hashlib.sha256(stamp.encode()).hexdigest()[:32]
         for info in members:
-            name = re.sub(r"[^\w .-]", "_", re.split(r"[/\\]", info.filename)[-1][-100:])
-            if not (folder / name).exists():
-                with archive.open(info) as source, atomic_write(folder / name, True) as copy:
+            stamp = repr((download.resolve(), info.filename, info.CRC, info.file_size))
+            folder = cache_folder() / "unpacked" / hashlib.sha256(stamp.encode()).hexdigest()[:32]
+            name = re.split(r"[/\\]", info.filename)[-1][-100:]
+            copies.append(folder / re.sub(r"[^\w .-]", "_", name, flags=re.ASCII))
+            if not copies[-1].exists():
+                with archive.open(info) as source, atomic_write(copies[-1], True) as copy:
                     shutil.copyfileobj(source, copy)
-    return archives_in(folder)
+    return sorted(copies, key=_strength)
+
+
+def _strength(archive: Path) -> str:
+    return archive.name.upper()
 
 
 def _is_pk3(member: str) -> bool:

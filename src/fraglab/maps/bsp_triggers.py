@@ -42,12 +42,14 @@ class Wiring:
             mover.triggers, is_wired = self.add_targets(entity), entity.text("targetname")
             call = [Trigger(effect=Effect.CALL, mover=number)]
             low, high = brushes.extent
-            if mover.motion == Motion.BUTTON and not mover.is_shootable:
+            if mover.is_shootable:
+                mover.when_shot = self._add(self._on_use(entity, set()), join([]))
+            elif mover.motion == Motion.BUTTON:
                 self._add(call, _zone(low - BUTTON_REACH, high + BUTTON_REACH))
             elif mover.motion == Motion.LIFT and not is_wired:
                 rim = np.minimum(LIFT_RIM, (high - low) / 2) * (1, 1, 0)
                 self._add(call, _zone(low + rim, high - rim + (0, 0, LIFT_HEADROOM)))
-            elif mover.motion == Motion.DOOR and not is_wired and not mover.is_shootable:
+            elif mover.motion == Motion.DOOR and not is_wired:
                 self._wire_door(entity)
 
     def _wire_door(self, door: Entity) -> None:

@@ -1,5 +1,6 @@
 """Finding a map by name or path: built in, in a game's folders, or in a file of its own."""
 
+import logging
 import os
 import re
 from collections.abc import Sequence
@@ -37,7 +38,9 @@ _INSTALLS = (  # weakest first
     "~/.openarena/baseoa",
 )
 _CHOICE = re.compile(r"(.+\.(?:pk3|zip)):([^/\\]+)", re.IGNORECASE)
-_MAP_MEMBER = re.compile(r"maps[/\\]([^/\\]+)\.bsp", re.IGNORECASE)
+_MAP_MEMBER = re.compile(r"(?:[^/\\]+[/\\])?maps[/\\]([^/\\]+)\.bsp", re.IGNORECASE)
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -133,6 +136,9 @@ def _map_in_file(path: Path, choice: str | None = None) -> MapSource:
 def _maps_in_archive(path: Path) -> dict[str, MapSource]:
     maps: dict[str, MapSource] = {}
     for inner in unpack_archives(path) if path.suffix.lower() == ".zip" else []:
-        maps |= {name: replace(m, download=path) for name, m in _maps_in_archive(inner).items()}
+        try:
+            maps |= {name: replace(m, download=path) for name, m in _maps_in_archive(inner).items()}
+        except UserError:
+            log.warning("Passing over %s in %s, which is damaged.", inner.name, path)
     matches = filter(None, map(_MAP_MEMBER.fullmatch, members_of(path)))
     return maps | {found[1].lower(): MapSource(found[1], path, found[0]) for found in matches}

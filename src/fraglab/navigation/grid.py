@@ -20,6 +20,7 @@ TILE = 4  # columns are numbered in squares this wide, so that neighbours lie cl
 NO_NODE = -1
 SAME_FLOOR = 40.0  # heights this close, in one column or the next, belong to one floor
 SWIM_DEPTH, SWIM_SPACING = 12.0, 64.0  # of the top node in water, and between those below
+MILD_HARM = 0.01  # health a millisecond, which a bot will walk through
 OUTSKIRTS = 2048.0
 MOST_COLUMNS = 1 << 21
 MOST_NODES = 1 << 19
@@ -170,10 +171,11 @@ def judge_spot(terrain: Terrain, origin: Vec) -> Spot:
     while finds_more(zones, search):
         for zone in search.found:
             if holds(zones, zone, origin):
-                effect = terrain.triggers[zones.brushes[zone].tag].effect
+                trigger = terrain.triggers[zones.brushes[zone].tag]
+                effect, is_mild = trigger.effect, trigger.damage <= MILD_HARM * trigger.interval_ms
                 if effect == Effect.PUSH or effect == Effect.TELEPORT:
                     return Spot.CARRIES
-                if effect == Effect.HURT or effect == Effect.STRIP:
+                if (effect == Effect.HURT and not is_mild) or effect == Effect.STRIP:
                     spot = Spot.DEADLY
     return spot
 

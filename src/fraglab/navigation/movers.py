@@ -7,7 +7,7 @@ from enum import Enum, auto
 import numpy as np
 
 from fraglab.compiled import Array, Vec
-from fraglab.game.rules import STEP_HEIGHT
+from fraglab.game.rules import BOX_MAX, BOX_MIN, FULL_HEALTH, STEP_HEIGHT
 from fraglab.navigation.grid import SPACING, Grid
 from fraglab.navigation.ride_survey import stations_of
 from fraglab.physics import surfaces
@@ -16,7 +16,7 @@ from fraglab.physics.mechanisms import Effect, Motion, Mover, Trigger
 from fraglab.physics.sweep import is_clear
 from fraglab.physics.terrain import Scenery, Terrain, build_walls, build_zones, grown_by_player
 
-FARTHEST_SHOT = 1000.0
+FARTHEST_SHOT, STANDOFF = 1000.0, Vec(SPACING, SPACING, SPACING)
 NODES_TRIED_FOR_A_SHOT = 400
 
 
@@ -38,8 +38,8 @@ class Switch:
 
 def use_of(terrain: Terrain, mover: Mover) -> Use:
     if mover.motion == Motion.DOOR:
-        size = mover.high - mover.low - Vec(30, 30, 56)
-        is_trap = mover.crushes and mover.travel.z < 0 and mover.damage > 100
+        size = mover.high - mover.low - (BOX_MAX - BOX_MIN)
+        is_trap = mover.crushes and mover.travel.z < 0 and mover.damage > FULL_HEALTH
         return Use.FIXTURE if size.z < min(size.x, size.y) or is_trap else Use.DOORWAY
     farthest = max(math.hypot(*offset) for offset in stations_of(terrain, mover))
     return Use.FIXTURE if mover.motion == Motion.BUTTON or farthest <= STEP_HEIGHT else Use.FERRY
@@ -64,7 +64,7 @@ def terrain_for_routes(scenery: Scenery, terrain: Terrain) -> Terrain:
         if mover.motion == Motion.LIFT:
             low, high = brushes.extent
             shaft = box(low, high + tuple(mover.travel), surfaces.TRIGGER)
-            triggers.append((Trigger(effect=Effect.HURT), shaft))
+            triggers.append((Trigger(effect=Effect.HURT, damage=FULL_HEALTH), shaft))
     still.triggers = Array.table(Trigger, [trigger for trigger, _ in triggers])
     still.trigger_zones = build_zones([zone for _, zone in triggers])
     return still
@@ -82,7 +82,7 @@ def find_switches(scenery: Scenery, terrain: Terrain, grid: Grid) -> list[Switch
         for opener in _openers(scenery, door):
             mover = terrain.movers[opener]
             if mover.is_shootable:
-                switches += _firing_spot(terrain, grid, door, (mover.low + mover.high) * 0.5)
+                switches += _firing_spots(terrain, grid, door, mover)
             for trigger, zone in scenery.triggers:
                 if _starts(trigger, opener) and len(zone):
                     switches += _touching_spot(grid, door, zone)
@@ -113,10 +113,16 @@ def _touching_spot(grid: Grid, door: int, zone: Brushes) -> list[Switch]:
     return [Switch(door, int(node), Vec(*middle), False) for node in nearest]
 
 
-def _firing_spot(terrain: Terrain, grid: Grid, door: int, target: Vec) -> list[Switch]:
-    distances = np.linalg.norm(grid.nodes.numpy["origin"] - tuple(target), axis=1)
-    for node in np.argsort(distances)[:NODES_TRIED_FOR_A_SHOT].tolist():
-        is_in_range = 2 * SPACING < distances[node] < FARTHEST_SHOT
-        if is_in_range and is_clear(terrain.solids, grid.nodes[node].origin, target):
-            return [Switch(door, node, target, True)]
-    return []
+def _firing_spots(terrain: Terrain, grid: Grid, door: int, mover: Mover) -> list[Switch]:
+    """The nearest on each side that has a clear line to the mover."""
+    target = (mover.low + mover.high) * 0.5
+    offsets = grid.nodes.numpy["origin"] - tuple(target)
+    distances, axes = np.linalg.norm(offsets, axis=1), np.abs(offsets[:, :2]).argmax(axis=1)
+    is_clear_of_it = ~nodes_inside(grid, mover.low - STANDOFF, mover.high + STANDOFF)
+    near = np.flatnonzero(is_clear_of_it & (distances < FARTHEST_SHOT))
+    spots: dict[tuple[int, bool], Switch] = {}
+    for node in near[np.argsort(distances[near])][:NODES_TRIED_FOR_A_SHOT].tolist():
+        side = int(axes[node]), bool(offsets[node, axes[node]] > 0)
+        if side not in spots and is_clear(terrain.solids, grid.nodes[node].origin, target):
+            spots[side] = Switch(door, node, target, True)
+    return list(spots.values())

@@ -64,5 +64,6 @@ class Mover(Struct):
     is_shootable: bool
     stops: Span  # of a train; the last is the first again
     triggers: Span  # that a button sets off
+    when_shot: Span  # triggers that open it and its team
     low: Vec  # at rest, grown by the player's box
     high: Vec

@@ -1,6 +1,7 @@
 """A map's items and routes, beside where bots died or stuck in a match on it."""
 
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
 from fraglab.game.items import ITEMS, Category
-from fraglab.game.rules import Side
+from fraglab.game.rules import BOX_MAX, BOX_MIN, Side
 from fraglab.navigation.routes import NO_HUB, Place, Routes
 from fraglab.report.plan import SIDE_COLOURS, check_path, draw_deaths, draw_plans, match_title, save
 from fraglab.worlds.arena.level import Level
@@ -24,7 +25,8 @@ ITEM_STYLES = {  # categories, marker, size, colour
     "armour": ([Category.ARMOUR], "D", 5, "#E69F00"),
     "powerup or holdable": ([Category.POWERUP, Category.HOLDABLE], "o", 9, "#CC79A7"),
 }
-ITEM_ROUTE_COLOUR = "#777777"
+HOME_RUN_WIDTHS = (4.0, 1.6)  # so that both show where they are the same
+ITEM_ROUTE_COLOUR, MOVER_COLOUR = "#777777", "#882255"
 
 Step = tuple[int, int, bool]  # from a node to a node, and whether it is a leap
 
@@ -35,10 +37,23 @@ def draw_map(path: Path, fixture: Fixture) -> None:
     tracks = record_tracks(level, fixture)
     figure, (layout, match) = draw_plans(level, [fixture.map.name, match_title(fixture, tracks)])
     keys = [*_draw_routes(layout, level), *_draw_items(layout, level), draw_deaths(match, tracks)]
+    keys += _draw_movers([layout, match], level)
     stuck = tracks.origins[tracks.stuck]
-    label = f"stuck ({tracks.stuck.mean():.2%} of the time)"
-    keys += match.plot(*stuck[:, :2].T, "o", color="black", mfc="none", ms=13, label=label)
+    keys += match.plot(*stuck[:, :2].T, "o", color="black", mfc="none", ms=13, label="stuck")
     save(figure, keys, path)
+
+
+def _draw_movers(plans: list[Axes], level: Level) -> list[Line2D]:
+    for axes, mover in product(plans, level.terrain.movers):
+        low, high = mover.low + BOX_MAX, mover.high + BOX_MIN
+        axes.plot(
+            [low.x, high.x, high.x, low.x, low.x],
+            [low.y, low.y, high.y, high.y, low.y],
+            color=MOVER_COLOUR,
+        )
+    return [Line2D([], [], color=MOVER_COLOUR, label="door or other mover")] * bool(
+        level.terrain.movers
+    )
 
 
 def _draw_items(axes: Axes, level: Level) -> list[Line2D]:
@@ -61,7 +76,7 @@ def _draw_routes(axes: Axes, level: Level) -> list[Line2D]:
     keys = [Line2D([], [], color=ITEM_ROUTE_COLOUR, lw=0.6, label="from a flag to an item")]
     for side in Side:
         home_run = list(_route(level.routes, stands[1 - side], stands[side]))
-        _draw_steps(axes, level.routes, home_run, SIDE_COLOURS[side], 2.0)
+        _draw_steps(axes, level.routes, home_run, SIDE_COLOURS[side], HOME_RUN_WIDTHS[side])
         label = f"{side.name.lower()}'s way home"
         keys.append(Line2D([], [], color=SIDE_COLOURS[side], lw=2, label=label))
     return [*keys, Line2D([], [], color="black", ls=":", label="jump, teleport or ride")]

@@ -34,7 +34,7 @@ def draw_plans(level: Level, titles: list[str]) -> tuple[Figure, list[Axes]]:
     floor, extent = _floor_heights(level)
     depth, width = np.array(floor.shape) / max(floor.shape) * LONG_SIDE_INCHES
     rows, columns = (len(titles), 1) if width > 1.3 * depth else (1, len(titles))
-    size = (max(columns * width + 2, LEAST_WIDTH_INCHES), rows * (depth + 0.7) + 1)
+    size = (max(columns * width + 2, LEAST_WIDTH_INCHES), rows * (depth + 1.0) + 1.3)
     figure = Figure(size, dpi=120, layout="compressed")
     plans = list(figure.subplots(rows, columns, squeeze=False).flat)
     for axes, title in zip(plans, titles, strict=True):
@@ -66,7 +66,7 @@ def save(figure: Figure, keys: list[Line2D], path: Path) -> None:
     keys = [*keys, Line2D([], [], color="black", ls="", marker="*", ms=12, label="flag stand")]
     figure.legend(handles=keys, loc="outside lower center", ncols=4, frameon=False)
     with atomic_write(path) as file:
-        figure.savefig(file, format=path.suffix[1:].lower())
+        figure.savefig(file, format=path.suffix[1:].lower(), bbox_inches="tight")
 
 
 def _floor_heights(level: Level) -> tuple[np.ndarray, tuple[float, float, float, float]]:

@@ -136,6 +136,18 @@ def test_a_bot_opens_a_door_by_its_buttons(health):
         level_with(door, *WALLS, buttons[0])
 
 
+def test_a_bot_shoots_a_door_open_from_either_side():
+    door = {"classname": "func_door", "angle": -1, "health": 1}, DOOR
+    assert captures_alone(level_with(door, *WALLS))
+
+
+def test_time_at_a_jammed_door_counts_as_stuck():
+    door = {"classname": "func_door", "angle": -1, "lip": 128}, DOOR
+    match = LiveMatch(level_with(door, *WALLS), fixture_on(None, "rush", sizes=(1, 0), minutes=1))
+    match.advance()
+    assert match.result().stuck_ms > 50_000
+
+
 def test_a_bot_takes_a_lift_to_a_flag():
     tower = {"classname": "func_static"}, ((300, -512, 0), (512, 512, 200))
     lift = {"classname": "func_plat", "height": 192}, ((172, -64, 192), (300, 64, 200))

@@ -10,7 +10,14 @@ from fraglab.game.items import ITEMS, Category, quantity_of
 from fraglab.game.rules import ITEM_RADIUS, NEVER, REACH_MAX, REACH_MIN, SPAWN_LIFT, Side
 from fraglab.maps.blueprint import Blueprint, ItemSpot, SpawnSpot, UnplayableMapError
 from fraglab.navigation.graph import Graph, build_graph
-from fraglab.navigation.grid import NO_NODE, TooLargeError, in_reach_of, node_below
+from fraglab.navigation.grid import (
+    MOST_COLUMNS,
+    MOST_NODES,
+    NO_NODE,
+    TooLargeError,
+    in_reach_of,
+    node_below,
+)
 from fraglab.navigation.movers import Switch, find_switches, fixed_brushes
 from fraglab.navigation.planning import plan_routes
 from fraglab.navigation.routes import NO_HUB, Place, Routes
@@ -49,7 +56,9 @@ def lay_out(blueprint: Blueprint) -> Layout:
             blueprint, terrain, [i.origin for i in items], [s.origin for s in spots]
         )
     except TooLargeError:
-        raise UnplayableMapError(name, "is too large") from None
+        raise UnplayableMapError(
+            name, f"is too large (over {MOST_NODES:,} nodes or {MOST_COLUMNS:,} columns)"
+        ) from None
 
     everywhere = np.ones(len(graph.grid.nodes), bool)
     for side in Side:

@@ -44,6 +44,8 @@ def strike_map(level: Level, match: Match, shooter: Player, start: Vec, end: Vec
     hit = sweep_all(terrain.solids, match.machinery, start, end)
     if terrain.has_shootables and hit.brush != NO_BRUSH:
         mover = terrain.solids.brushes[hit.brush].model - 1
-        if mover >= 0 and terrain.movers[mover].is_shootable:
-            activate(level, match, shooter, mover, Effect.OPEN)
+        if mover >= 0:
+            opened = terrain.movers[mover].when_shot
+            for number in range(opened.first, opened.first + opened.count):
+                activate(level, match, shooter, terrain.triggers[number].mover, Effect.OPEN)
     return hit

@@ -15,6 +15,7 @@ from fraglab.worlds.engine.world import LiveMatch
 TRACE, NO_ENTITY = 24, 1023
 JUMP_HELD, KNOCKED = 2, 64  # among a player's move flags
 TRACE_BYTES = 56
+LONGEST_STRIDE = 100.0  # in a frame; anything longer is a teleport
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,11 @@ def record_players(match: LiveMatch, duration_ms: int) -> NDArray[Any]:
 
 
 def was_hit(sample: NDArray[Any]) -> bool:
-    """A teammate's shot does no damage, but it starts the knockback timer as any hit does."""
-    return bool(np.ptp(sample["hits_taken"]) or (sample["move_flags"] & KNOCKED).any())
+    """A teammate's shot does no damage, but it knocks as any hit does. So does a teleporter."""
+    is_knocked = sample["move_flags"] & KNOCKED != 0
+    strides = np.linalg.norm(np.diff(sample["origin"], axis=0), axis=1)
+    knocks = is_knocked[1:] & ~is_knocked[:-1] & (strides < LONGEST_STRIDE)
+    return bool(np.ptp(sample["hits_taken"]) or is_knocked[0] or knocks.any())
 
 
 def holds_jump(state: Any) -> bool:

@@ -3,6 +3,7 @@
 from fraglab.compiled import Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import facing, length
 from fraglab.compiled.random import around_zero, chance
+from fraglab.navigation.routes import UNREACHABLE, travel_time
 from fraglab.worlds.arena.bot.mind import NO_LEAP, THINK_MS, Gait
 from fraglab.worlds.arena.bot.travel import is_riding
 from fraglab.worlds.arena.level import Level
@@ -10,25 +11,49 @@ from fraglab.worlds.arena.state import Match, Player
 
 HEADWAY = 48.0
 STALLED_MS, WRIGGLE_MS = 800, 300
-STUCK_MS = 3000  # without headway, after which the time counts as stuck
+CHECK_MS, STUCK_MS = 1000, 3000
+LEAST_GAIN, SETBACK = 15, 150  # travel times
+NEW_GROUND = 96.0
 
 
 @kernel
 def watch_headway(level: Level, match: Match, bot: Player) -> None:
     """A traveller that gets nowhere wriggles in a random direction, and may jump."""
     feet, now = bot.mind.feet, match.time_ms
+    if now >= feet.progress.checked_ms + CHECK_MS:
+        _count_stuck_time(level, match, bot)
     if feet.gait != Gait.TRAVEL or length(bot.body.origin - feet.anchor) > HEADWAY:
         feet.anchor, feet.anchor_ms = bot.body.origin, now
         return
     stalled_ms = now - feet.anchor_ms
-    if stalled_ms > STUCK_MS:
-        feet.stuck_ms += THINK_MS
-        feet.longest_stuck_ms = max(feet.longest_stuck_ms, stalled_ms)
     is_waiting = is_riding(level.routes, feet) or _is_opening(match, bot.body.blocking_model - 1)
     if stalled_ms > 0 and stalled_ms % STALLED_MS < THINK_MS and not is_waiting:
         way = facing(around_zero(match.random, 180.0), 0.0)
         feet.swerve = Vec(way.x, way.y, 1.0 if chance(match.random, 0.5) else 0.0)
         feet.swerve_until_ms, feet.leap = now + WRIGGLE_MS, NO_LEAP
+
+
+@kernel
+def _count_stuck_time(level: Level, match: Match, bot: Player) -> None:
+    """Stuck is getting no nearer to the goal by the route, however much the bot moves about."""
+    feet, progress, now = bot.mind.feet, bot.mind.feet.progress, match.time_ms
+    time = travel_time(level.routes, feet.node, feet.goal)
+    has_moved = length(bot.body.origin - progress.origin) > NEW_GROUND
+    is_new_way = feet.goal.hub != progress.hub or time > progress.time + SETBACK
+    is_under_way = (
+        has_moved if is_new_way or time == UNREACHABLE else time <= progress.time - LEAST_GAIN
+    )
+    is_excused = (
+        feet.gait != Gait.TRAVEL or bot.body.launched or bot.teleported_ms > progress.since_ms
+    )
+    if is_under_way or is_excused:
+        progress.origin, progress.hub, progress.time = bot.body.origin, feet.goal.hub, time
+        progress.since_ms = progress.counted_ms = now
+    elif now - progress.since_ms >= STUCK_MS:
+        feet.stuck_ms += now - progress.counted_ms
+        feet.longest_stuck_ms = max(feet.longest_stuck_ms, now - progress.since_ms)
+        progress.counted_ms = now
+    progress.checked_ms = now
 
 
 @inline_kernel

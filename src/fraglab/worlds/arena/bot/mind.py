@@ -89,6 +89,17 @@ class Aim(Struct):
     burst_until_ms: int
 
 
+class Progress(Struct):
+    """When and where a traveller last got nearer to its goal."""
+
+    origin: Vec
+    hub: int
+    time: int  # the travel time that was left
+    since_ms: int
+    checked_ms: int
+    counted_ms: int
+
+
 class Feet(Struct):
     gait: int
     goal: Place
@@ -105,6 +116,7 @@ class Feet(Struct):
     swerve_until_ms: int
     anchor: Vec  # where it last made headway
     anchor_ms: int
+    progress: Progress
     stuck_ms: int
     longest_stuck_ms: int
 
