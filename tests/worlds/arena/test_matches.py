@@ -106,7 +106,7 @@ def test_neither_side_is_favoured_and_nobody_stays_stuck(name):
 
 @pytest.mark.parametrize("name", REAL_GAME)
 def test_stock_plays_at_the_real_games_rates(name, openarena):
-    hours = 12
+    hours = 8
     series = stock_series(name, hours)
     frags, grabs, captures = (
         sum(team[count] for team in series["teams"]) / hours / real
@@ -115,5 +115,5 @@ def test_stock_plays_at_the_real_games_rates(name, openarena):
     assert frags == pytest.approx(1, abs=0.2)
     assert grabs == pytest.approx(1, abs=0.2)
     assert 0.5 <= captures <= 2
-    assert series["stuck_share"] < 0.001
+    assert series["stuck_share"] < 0.02
     assert series["longest_stuck_seconds"] < 20

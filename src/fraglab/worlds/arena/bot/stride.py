@@ -36,7 +36,8 @@ def run_to(level: Level, match: Match, bot: Player, point: Vec, node: int) -> No
         bot.controls.wish = way * max(remaining / SLOWING_DISTANCE, SLOWEST_APPROACH)
         return
     tack = _zigzag(match, bot, way)
-    if is_in_the_open(grid, node) and (
+    is_level = body.ground_normal.z == 1.0  # on a hillside, a tack could carry it over the edge
+    if (is_level and is_in_the_open(grid, node)) and (
         grid.nodes[node].is_roomy
         or is_in_the_open(grid, node_at(grid, body.origin + tack * TACK_ROOM))
     ):
