@@ -103,7 +103,8 @@ class RunFolder:
         path = self.path / name
         header = (",".join(columns) + "\n").encode()
         with atomic_write(path) as kept, path.open("rb") if path.exists() else BytesIO() as old:
-            kept.write(old.readline() or header)  # a user may have added columns
+            first = old.readline()  # a user may have added columns
+            kept.write(first if first.endswith(b"\n") else header)
             for line in islice(old, rows):
                 kept.write(line)
                 rows -= 1
