@@ -12,7 +12,7 @@ from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Hands, Match, Player
 
 # The game charges nothing for crossing the area that holds the goal. This is a usual crossing.
-FREE_LAST_LEG = 55
+FREE_LAST_LEG = 70
 ANY_DISTANCE = UNREACHABLE - FREE_LAST_LEG
 # A bot's guess of how long an item stays away, once it has chosen it. They are OpenArena's.
 AVOID_MS, RARE_AVOID_MS, DROPPED_AVOID_MS = 30_000, 60_000, 10_000

@@ -7,6 +7,7 @@ from fraglab.game.rules import STEP_HEIGHT
 from fraglab.navigation.grid import NO_NODE, Footing, Grid, node_at
 from fraglab.navigation.leaps import run_at
 from fraglab.navigation.routes import NO_HUB, Routes, next_step
+from fraglab.physics.body import Body
 from fraglab.worlds.arena.bot.footwork import has_room
 from fraglab.worlds.arena.bot.mind import Feet
 from fraglab.worlds.arena.level import Level
@@ -36,11 +37,7 @@ def run_to(level: Level, match: Match, bot: Player, point: Vec, node: int) -> No
         bot.controls.wish = way * max(remaining / SLOWING_DISTANCE, SLOWEST_APPROACH)
         return
     tack = _zigzag(match, bot, way)
-    is_level = body.ground_normal.z == 1.0  # on a hillside, a tack could carry it over the edge
-    if (is_level and is_in_the_open(grid, node)) and (
-        grid.nodes[node].is_roomy
-        or is_in_the_open(grid, node_at(grid, body.origin + tack * TACK_ROOM))
-    ):
+    if _may_tack(grid, body, node, tack):
         bot.controls.wish, feet.coasting = tack, True
     else:
         bot.controls.wish = run_at(body, way * (body.speed * _pace(level.routes, feet, node)))
@@ -76,3 +73,13 @@ def _zigzag(match: Match, bot: Player, way: Vec) -> Vec:
             match.time_ms + TACK_MS,
         )
     return unit(way + leftward(way) * feet.tack)
+
+
+@inline_kernel
+def _may_tack(grid: Grid, body: Body, node: int, tack: Vec) -> bool:
+    if not is_in_the_open(grid, node):
+        return False
+    if grid.nodes[node].is_roomy:
+        return True
+    is_on_slope = body.walking and body.ground_normal.z != 1.0  # it could slip over the edge
+    return not is_on_slope and is_in_the_open(grid, node_at(grid, body.origin + tack * TACK_ROOM))
