@@ -20,7 +20,8 @@ def wilson_interval(wins: int, total: int) -> tuple[float, float]:
     z = NormalDist().inv_cdf(0.975)
     middle = (wins + z * z / 2) / (total + z * z)
     half = z * math.sqrt(wins * (total - wins) / total + z * z / 4) / (total + z * z)
-    return max(middle - half, 0.0), min(middle + half, 1.0)
+    # At either end, rounding could leave the share outside its own interval.
+    return (middle - half if wins else 0.0), (middle + half if wins < total else 1.0)
 
 
 class Tally:
