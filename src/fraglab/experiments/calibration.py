@@ -12,7 +12,7 @@ from fraglab.experiments.physics_check import check_collision, check_movement
 from fraglab.experiments.progress import Progress
 from fraglab.experiments.remembered import RememberedGame
 from fraglab.experiments.settings import CalibrationSettings
-from fraglab.experiments.venue import Purpose, Venue
+from fraglab.experiments.venue import REPLAYS, Purpose, Venue
 from fraglab.game.result import MatchResult
 from fraglab.maps.catalogue import find_map, list_maps
 from fraglab.teams.catalogue import find_team
@@ -27,7 +27,6 @@ OTHER_FITTED_MAPS = (
     *("oa_bases5", "oa_ctf4ish", "oa_spirit3", "oacmpctf1"),
 )
 ARENA_REPEATS = 5  # the arena goes on for this many times as long, which costs little
-REPLAYS = 3
 
 
 class Calibration:

@@ -13,7 +13,7 @@ from fraglab.experiments.progress import Progress
 from fraglab.experiments.run_folder import CHECKPOINT, RESULT, SETTINGS, RunFolder
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings
-from fraglab.experiments.venue import Venue
+from fraglab.experiments.venue import REPLAYS, Venue
 from fraglab.files.documents import validate
 from fraglab.maps.catalogue import is_map_path
 from fraglab.teams.catalogue import BUILT_IN_TEAMS, TEAM_FILE, find_team, read_team, write_team
@@ -27,7 +27,6 @@ GENERATION_COLUMNS = (
 MEMBER_COLUMNS = ("run", "generation", "member", "fitness")
 # Settings that may change under a checkpoint: the budget, and where things are on this machine.
 CHANGEABLE = {"generations", "test_captures", "game_dirs", "maps", "opponent", "fraglab_version"}
-REPLAYS = 3
 
 log = logging.getLogger(__name__)
 

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+from fraglab.experiments.progress import silent
+from fraglab.experiments.series import play_series
 from fraglab.experiments.settings import PlaySettings
 from fraglab.experiments.venue import Purpose, Venue
 from fraglab.game.events import EventKind
 from fraglab.game.rules import Side
-from fraglab.game.statistics import Tally
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.world import Fixture
 
@@ -18,17 +19,13 @@ MATCHES = 2
 
 def check_map(settings: PlaySettings, name: str, workers: int | None) -> dict[str, Any]:
     stock, attacker = BUILT_IN_TEAMS["stock"], BUILT_IN_TEAMS["all-attack"]
-    tally, seconds = Tally((stock.name, stock.name), settings.size), {}
+    seconds = {}
     with Venue(settings, [name], workers) as venue:
         alone = (_alone(venue.fixture((attacker, stock), Purpose.MATCH, side)) for side in Side)
         for side, result in zip(Side, venue.play(alone), strict=True):
             times = result.of_kind(EventKind.CAPTURE)["time_ms"]
             seconds[side.name.lower()] = times[0] / 1000 if len(times) else None
-        for result in venue.play(
-            venue.fixture((stock, stock), Purpose.MATCH, number) for number in range(MATCHES)
-        ):
-            tally.add(result)
-    stuck_share = tally.summary()["stuck_share"]
+        stuck_share = play_series(venue, (stock, stock), MATCHES, silent)["stuck_share"]
     faults = [f"a lone {side} bot does not capture" for side, time in seconds.items() if not time]
     faults += ["its bots are often stuck"] * (stuck_share >= MOST_STUCK_SHARE)
     return {

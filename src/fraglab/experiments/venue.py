@@ -19,6 +19,7 @@ from fraglab.worlds.engine.world import RealGame
 from fraglab.worlds.world import Fixture, MatchLostError, World
 
 QUEUED_PER_WORKER = 4
+REPLAYS = 3  # of a lost match, in a long experiment
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,6 @@ from fraglab.navigation.leaps import Leap, Passage, run_at
 from fraglab.physics.body import Body
 
 DOCKED = 24.0  # a deck this near to its station, level, can be stepped on or off
-ABOARD, ARRIVED = 16.0, 12.0
 APPROACH_RATE = 8.0  # speed for each unit of distance left
 LONGEST_RIDE_MS = 30_000
 
