@@ -372,3 +372,21 @@ def _set_length(typing: Any, pool: ArrayType, length: Any) -> Any:
 @overload_method(ArrayType, "resize")
 def _resize(pool, length):  # type: ignore[no-untyped-def]
     return (lambda pool, length: _set_length(pool, length)) if pool.layout.grows else None
+
+
+@overload_method(ArrayType, "append", inline="always")
+def _append(pool, value):  # type: ignore[no-untyped-def]
+    def append(pool, value):  # type: ignore[no-untyped-def]
+        pool.resize(len(pool) + 1)
+        pool[len(pool) - 1] = value
+
+    return append
+
+
+@overload_method(ArrayType, "grow", inline="always")
+def _grow(pool):  # type: ignore[no-untyped-def]
+    def grow(pool):  # type: ignore[no-untyped-def]
+        pool.resize(len(pool) + 1)
+        return pool[len(pool) - 1]
+
+    return grow

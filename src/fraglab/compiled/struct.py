@@ -251,3 +251,12 @@ class Pool(Array[T]):
     def resize(self, length: int) -> None:
         """Set the length. New rows hold whatever they held before."""
         self._length[0] = length
+
+    def append(self, value: T) -> None:
+        self.resize(len(self) + 1)
+        self[len(self) - 1] = value
+
+    def grow(self) -> T:
+        """Add a row, and give it to be filled in."""
+        self.resize(len(self) + 1)
+        return self[len(self) - 1]

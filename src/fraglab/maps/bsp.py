@@ -19,7 +19,7 @@ MOST_CONTROL_POINTS = 1024
 MOST_SIDES = 1 << 21
 
 
-def _record(size: int, /, **fields: tuple[int, Any]) -> np.dtype[Any]:
+def record(size: int, /, **fields: tuple[int, Any]) -> np.dtype[Any]:
     """A record of `size` bytes, of which we read the fields given as (offset, type)."""
     offsets, formats = zip(*fields.values(), strict=True)
     return np.dtype(
@@ -29,15 +29,15 @@ def _record(size: int, /, **fields: tuple[int, Any]) -> np.dtype[Any]:
 
 _LUMPS = {
     "entities": (0, np.dtype("u1")),
-    "shaders": (1, _record(72, surface=(64, "<u4"), contents=(68, "<u4"))),
-    "planes": (2, _record(16, plane=(0, ("<f4", 4)))),
-    "models": (7, _record(40, faces=(24, ("<i4", 2)), brushes=(32, ("<i4", 2)))),
-    "brushes": (8, _record(12, sides=(0, ("<i4", 2)), shader=(8, "<i4"))),
-    "brush sides": (9, _record(8, plane=(0, "<i4"), shader=(4, "<i4"))),
-    "vertices": (10, _record(44, position=(0, ("<f4", 3)))),
+    "shaders": (1, record(72, surface=(64, "<u4"), contents=(68, "<u4"))),
+    "planes": (2, record(16, plane=(0, ("<f4", 4)))),
+    "models": (7, record(40, faces=(24, ("<i4", 2)), brushes=(32, ("<i4", 2)))),
+    "brushes": (8, record(12, sides=(0, ("<i4", 2)), shader=(8, "<i4"))),
+    "brush sides": (9, record(8, plane=(0, "<i4"), shader=(4, "<i4"))),
+    "vertices": (10, record(44, position=(0, ("<f4", 3)))),
     "surfaces": (
         13,
-        _record(
+        record(
             104,
             shader=(0, "<i4"),
             type=(8, "<i4"),
@@ -142,9 +142,9 @@ def read_bsp(name: str, data: bytes) -> Bsp:
     if max(map(sum, zip(places[::2], places[1::2], strict=True))) > len(data):
         raise DamagedMapError(name, "the file is cut short")
     lumps = {}
-    for lump, (number, record) in _LUMPS.items():
+    for lump, (number, layout) in _LUMPS.items():
         offset, size = places[2 * number : 2 * number + 2]
-        if offset < 0 or size < 0 or size % record.itemsize:
+        if offset < 0 or size < 0 or size % layout.itemsize:
             raise DamagedMapError(name, f"its {lump} have an impossible size")
-        lumps[lump] = np.frombuffer(data, record, size // record.itemsize, offset)
+        lumps[lump] = np.frombuffer(data, layout, size // layout.itemsize, offset)
     return Bsp(name, lumps)

@@ -18,7 +18,7 @@ from fraglab.navigation.movers import (
 )
 from fraglab.navigation.ride_survey import survey_rides
 from fraglab.navigation.survey import survey_links
-from fraglab.navigation.trials import TIME_PER_UNIT
+from fraglab.navigation.trials import TIME_PER_UNIT, TIME_PER_UNIT_AFLOAT
 from fraglab.navigation.walking import COMPASS
 from fraglab.physics import surfaces
 from fraglab.physics.mechanisms import Effect
@@ -27,7 +27,7 @@ from fraglab.physics.terrain import Scenery, Terrain
 
 # Slightly dearer steps keep routes off walls and ledges where there is room.
 CAUTION = np.array([1.0, 1.15, 1.3, 1.8])  # by Footing
-WATER_FACTOR = 3.0
+WATER_FACTOR = TIME_PER_UNIT_AFLOAT / TIME_PER_UNIT
 KEEP_OUT_FACTOR = 20.0
 PERILOUS_LANDING_TIME = 50
 

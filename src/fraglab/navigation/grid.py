@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from fraglab.compiled import I32, U8, Array, Struct, Vec, inline_kernel, kernel, scratch
+from fraglab.compiled import I32, U8, U16, Array, Struct, Vec, inline_kernel, kernel, scratch
 from fraglab.compiled.geometry import dot, raised
 from fraglab.game.rules import BOX_MIN, REACH_MAX, WALKABLE_NORMAL_Z
 from fraglab.physics import surfaces
@@ -51,6 +51,7 @@ class Node(Struct):
     origin: Vec
     footing: U8
     is_roomy: bool  # it is open, and so are all its neighbours
+    gaps: U16  # a bit for each bearing in which the floor may soon end; see gaps.py
     hub: I32  # see routes.py
 
 

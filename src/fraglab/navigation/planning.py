@@ -6,16 +6,17 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from fraglab.compiled import I32, U16, Array
+from fraglab.navigation.areas import UNREACHABLE, Atlas
 from fraglab.navigation.graph import Graph
 from fraglab.navigation.leaps import Leap
-from fraglab.navigation.routes import NO_HUB, UNREACHABLE, Routes
+from fraglab.navigation.routes import NO_HUB, Routes
 
 HUB_REACH = 48.0  # travel time from a hub to the nodes that it serves
 MOST_TABLE_CELLS, MOST_THINNINGS = 20_000_000, 5
 HUBS_AT_ONCE = 32
 
 
-def plan_routes(graph: Graph, goals: Sequence[int], usable: np.ndarray) -> Routes:
+def plan_routes(graph: Graph, goals: Sequence[int], usable: np.ndarray, atlas: Atlas) -> Routes:
     """Routes to each node in `goals`, and to enough others to serve all the `usable` ones."""
     hubs = _spread_hubs(graph, goals, usable)
     count = len(graph.grid.nodes)
@@ -37,6 +38,7 @@ def plan_routes(graph: Graph, goals: Sequence[int], usable: np.ndarray) -> Route
         onward[rows, leaps["source"][taken]] = ~taken
         steps[batch] = onward
     return Routes(
+        atlas=atlas,
         grid=graph.grid,
         leaps=Array.of(Leap, leaps),
         hub_count=len(hubs),

@@ -1,18 +1,22 @@
 """Ready-made routes from every node to a few hundred hubs.
 
 Every item has a hub of its own. Any other place is reached by way of the hub nearest to it.
+Where the map has the game's own routes, in an atlas, those come first.
 """
 
 from fraglab.compiled import I32, U16, Array, Struct, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import length
+from fraglab.navigation.areas import NO_AREA, UNREACHABLE, Atlas, area_near, time_to_area
 from fraglab.navigation.grid import NO_NODE, Grid, node_below
 from fraglab.navigation.leaps import Leap
 
 NO_HUB = -1
-UNREACHABLE = 0xFFFF
+# The game charges nothing for crossing the area that holds the goal. This is a usual crossing.
+FREE_LAST_LEG = 70
 
 
 class Routes(Struct):
+    atlas: Atlas
     grid: Grid
     leaps: Array[Leap]
     hub_count: int
@@ -22,9 +26,10 @@ class Routes(Struct):
 
 
 class Place(Struct):
-    """Somewhere to go."""
+    """Somewhere to be, or to go."""
 
     origin: Vec
+    area: int
     node: int
     hub: int
     time_from_hub: int
@@ -39,14 +44,26 @@ def next_step(routes: Routes, node: int, hub: int) -> int:
 def mark(routes: Routes, place: Place, origin: Vec) -> None:
     """Make `place` stand for a player's `origin`."""
     place.origin, place.node = origin, node_below(routes.grid, origin)
+    place.area = area_near(routes.atlas, origin)
     place.hub = NO_HUB if place.node == NO_NODE else routes.grid.nodes[place.node].hub
     if place.hub != NO_HUB:
         place.time_from_hub = routes.times[place.node * routes.hub_count + place.hub]
 
 
 @inline_kernel
-def travel_time(routes: Routes, node: int, place: Place) -> int:
+def travel_time(routes: Routes, start: Place, goal: Place) -> int:
     """In 1/100 s, as the game counts it: at least 1, and UNREACHABLE if there is no way."""
+    if len(routes.atlas.areas):
+        if goal.area == NO_AREA:
+            return UNREACHABLE
+        return time_to_area(routes.atlas, start.area, start.origin, goal.area)
+    time = time_by_grid(routes, start.node, goal)
+    return time if time == UNREACHABLE else max(time - FREE_LAST_LEG, 1)
+
+
+@inline_kernel
+def time_by_grid(routes: Routes, node: int, place: Place) -> int:
+    """All the way, by our own routes."""
     if node == NO_NODE or place.hub == NO_HUB:
         return UNREACHABLE
     to_hub = routes.times[node * routes.hub_count + place.hub]

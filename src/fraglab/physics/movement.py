@@ -104,8 +104,7 @@ def _list_zones(zones: Hull, body: Body) -> None:
     while finds_more(zones, search):
         for brush in search.found:
             if holds(zones, brush, body.origin) and len(body.touched) < MOST_TOUCHED:
-                body.touched.resize(len(body.touched) + 1)
-                body.touched[len(body.touched) - 1] = zones.brushes[brush].tag
+                body.touched.append(zones.brushes[brush].tag)
 
 
 @kernel

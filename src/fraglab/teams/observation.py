@@ -49,8 +49,7 @@ def is_due_back(travel_time: int, avoid_ms: int) -> bool:
 def add_candidate(
     offer: Offer, number: int, kind: int, dropped: bool, travel_time: int, avoid_ms: int
 ) -> None:
-    offer.candidates.resize(len(offer.candidates) + 1)
-    candidate = offer.candidates[len(offer.candidates) - 1]
+    candidate = offer.candidates.grow()
     candidate.number, candidate.kind, candidate.dropped = number, kind, dropped
     candidate.travel_time, candidate.avoid_ms = travel_time, avoid_ms
 

@@ -14,6 +14,7 @@ from fraglab.game.rules import (
     NOBODY,
 )
 from fraglab.game.weapons import Weapon
+from fraglab.navigation.areas import NO_AREA
 from fraglab.navigation.routes import NO_HUB, mark
 from fraglab.physics.body import model_of
 from fraglab.physics.hull import WORLD
@@ -89,7 +90,7 @@ def _free_slot(level: Level, match: Match) -> int:
             oldest = slot
     if len(match.items) == MOST_ITEMS:
         return oldest
-    match.items.resize(len(match.items) + 1)
+    match.items.grow()
     return len(match.items) - 1
 
 
@@ -97,13 +98,14 @@ def _free_slot(level: Level, match: Match) -> int:
 def _toss(match: Match, player: Player, slot: int, kind: int, quantity: int, yaw: float) -> None:
     item = match.items[slot]
     item.kind, item.quantity = kind, quantity
-    item.origin, item.place.hub = raised(player.body.origin, -SAG), NO_HUB
+    item.origin = raised(player.body.origin, -SAG)
+    item.place.hub, item.place.area = NO_HUB, NO_AREA
     item.velocity = raised(facing(yaw, 0.0) * TOSS_SPEED, between(match.random, *TOSS_RISE))
     item.falling, item.ground_model = True, WORLD
     item.appears_ms, item.expires_ms = match.time_ms, match.time_ms + DROP_LIFE_MS
     if not item.is_listed:
-        match.drops.resize(len(match.drops) + 1)
-        item.is_listed, match.drops[len(match.drops) - 1] = True, slot
+        item.is_listed = True
+        match.drops.append(slot)
     for other in match.players:  # what they knew of this slot was about another item
         other.mind.avoid_until_ms[slot] = 0
         for errand in (other.mind.errand, other.mind.detour):

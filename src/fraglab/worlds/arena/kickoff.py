@@ -42,7 +42,7 @@ def _seat_players(match: Match, fixture: Fixture, random: np.random.Generator) -
             mind.weapon_chooser = entry.team.weapon_chooser(seat)
             mind.item_chooser = entry.team.item_chooser(seat)
             mind.duty.led_from_ms = int(random.integers(*LEADERLESS_MS))
-            mind.feet.node, mind.chore.switch = NO_NODE, NO_SWITCH
+            mind.feet.here.node, mind.chore.switch = NO_NODE, NO_SWITCH
             mind.blockers.numpy[:] = NO_BRUSH
             number += 1
     order = turn_order(fixture, random)

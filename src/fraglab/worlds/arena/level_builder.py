@@ -1,5 +1,6 @@
 """Makes a Level from a blueprint: drops the items to the floor, and plans the routes."""
 
+import logging
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -8,7 +9,11 @@ import numpy as np
 from fraglab.compiled import UP, Array, Vec
 from fraglab.game.items import ITEMS, Category, quantity_of
 from fraglab.game.rules import ITEM_RADIUS, NEVER, REACH_MAX, REACH_MIN, SPAWN_LIFT, Side
+from fraglab.maps.aas import DamagedAasError, read_aas
 from fraglab.maps.blueprint import Blueprint, ItemSpot, SpawnSpot, UnplayableMapError
+from fraglab.navigation.area_planning import empty_atlas, locate_item, plan_atlas
+from fraglab.navigation.areas import NO_AREA, UNREACHABLE, Atlas, area_near, time_to_area
+from fraglab.navigation.gaps import Ground, survey_gaps
 from fraglab.navigation.graph import Graph, build_graph
 from fraglab.navigation.grid import (
     MOST_COLUMNS,
@@ -32,11 +37,14 @@ from fraglab.worlds.arena.level import DoorSwitch, Level, Placement, Spawn
 
 LONGEST_ITEM_DROP = 4096.0
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Layout:
     """A map that has proved playable, short of its routes."""
 
+    name: str
     terrain: Terrain
     graph: Graph
     usable: np.ndarray  # by node: there is a way there from a spawn point, and on to the flags
@@ -82,11 +90,12 @@ def lay_out(blueprint: Blueprint) -> Layout:
     spawn_lists = [*opening, *later, free or later[0] + later[1]]
     usable |= graph.reached_from([node_below(graph.grid, s.origin) for s in chain(*spawn_lists)])
     switches = [s for s in find_switches(blueprint, terrain, graph.grid) if usable[s.node]]
-    return Layout(terrain, graph, usable, items, spawn_lists, switches)
+    return Layout(name, terrain, graph, usable, items, spawn_lists, switches)
 
 
-def build_level(layout: Layout) -> Level:
+def build_level(layout: Layout, aas: bytes | None = None) -> Level:
     items = layout.items
+    atlas, spots = _chart(layout, aas) if aas else (empty_atlas(), {})
     nodes = [
         _node_in_reach(layout.graph, layout.usable, item.origin)
         if item.for_bots or item.kind < len(Side)
@@ -94,10 +103,13 @@ def build_level(layout: Layout) -> Level:
         for item in items
     ]
     goals = [node for node in nodes if node != NO_NODE] + [s.node for s in layout.switches]
-    routes = plan_routes(layout.graph, goals, layout.usable)
+    routes = plan_routes(layout.graph, goals, layout.usable, atlas)
     placements = [_placement(items, number) for number in range(len(items))]
     for placement, node in zip(placements, nodes, strict=True):
         placement.place = _place_at(routes, node)
+    for number, (area, origin) in spots.items():
+        place = placements[number].place
+        place.area, place.origin = area, origin if area != NO_AREA else place.origin
     switches = [
         DoorSwitch(door=s.door, place=_place_at(routes, s.node), origin=s.origin, is_shot=s.is_shot)
         for s in layout.switches
@@ -122,9 +134,33 @@ def build_level(layout: Layout) -> Level:
     )
 
 
+def _chart(layout: Layout, data: bytes) -> tuple[Atlas, dict[int, tuple[int, Vec]]]:
+    """The game's own routes, and where they place each item that bots seek."""
+    try:
+        aas = read_aas(data)
+        atlas = plan_atlas(aas, layout.terrain, layout.graph.leaps)
+        spots = {
+            number: locate_item(atlas, aas, layout.terrain, item)
+            for number, item in enumerate(layout.items)
+            if item.for_bots or item.kind < len(Side)
+        }
+        for side in Side:
+            if time_to_area(atlas, *spots[side], spots[1 - side][0]) == UNREACHABLE:
+                raise DamagedAasError("it has no way between the flags that our bots can take")
+    except DamagedAasError as error:
+        log.warning("Passing over the .aas file of %s: %s.", layout.name, error)
+        return empty_atlas(), {}
+    survey_gaps(Ground(terrain=layout.terrain, grid=layout.graph.grid))
+    return atlas, spots
+
+
 def _place_at(routes: Routes, node: int) -> Place:
     spot = routes.grid.nodes[node]
-    return Place(origin=spot.origin, node=node, hub=NO_HUB if node == NO_NODE else spot.hub)
+    if node == NO_NODE:
+        return Place(node=NO_NODE, hub=NO_HUB)
+    return Place(
+        origin=spot.origin, area=area_near(routes.atlas, spot.origin), node=node, hub=spot.hub
+    )
 
 
 def _settle_items(blueprint: Blueprint, terrain: Terrain) -> list[ItemSpot]:

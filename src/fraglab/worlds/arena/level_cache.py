@@ -10,6 +10,8 @@ import numpy as np
 
 from fraglab.compiled.sources import source_digest
 from fraglab.files import atomic_write, cache_folder, write_text
+from fraglab.maps.aas import find_aas
+from fraglab.maps.archives import archives_in
 from fraglab.maps.blueprint import UnplayableMapError
 from fraglab.maps.catalogue import MapSource
 from fraglab.worlds.arena.level import Level
@@ -18,7 +20,8 @@ log = logging.getLogger(__name__)
 
 
 def load_level(source: MapSource, cache: Path | None = None) -> Level:
-    path = _cache_path(source, ".npz", cache)
+    aas = find_aas(source, archives_in(source.path.parent) if source.member else [])
+    path = _cache_path(source.read() + (aas or b""), ".npz", cache)
     # A missing or damaged copy is simply made again.
     with (
         suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile),
@@ -30,14 +33,14 @@ def load_level(source: MapSource, cache: Path | None = None) -> Level:
 
     blueprint = source.blueprint()
     log.info("Preparing %s. This happens once.", source.name)
-    level = build_level(lay_out(blueprint))
+    level = build_level(lay_out(blueprint), aas)
     with atomic_write(path, make_folder=True) as file:
         np.savez(file, allow_pickle=False, **level.to_arrays())
     return level
 
 
 def why_unplayable(source: MapSource) -> str | None:
-    path = _cache_path(source, ".txt")
+    path = _cache_path(source.read(), ".txt")
     if not path.exists():
         from fraglab.worlds.arena.level_builder import lay_out
 
@@ -50,6 +53,6 @@ def why_unplayable(source: MapSource) -> str | None:
     return path.read_text(encoding="utf-8") or None
 
 
-def _cache_path(source: MapSource, suffix: str, cache: Path | None = None) -> Path:
+def _cache_path(data: bytes, suffix: str, cache: Path | None = None) -> Path:
     folder = (cache or cache_folder()) / "maps" / source_digest(__name__)
-    return folder / (hashlib.sha256(source.read()).hexdigest()[:32] + suffix)
+    return folder / (hashlib.sha256(data).hexdigest()[:32] + suffix)

@@ -61,8 +61,7 @@ def _find_neighbours(match: Match, player: Player) -> None:
     body.neighbours.resize(0)
     for number in set_bits(shelved_between(match.crowd, low, high) & ~(1 << player.number)):
         if match.players[number].alive:
-            body.neighbours.resize(len(body.neighbours) + 1)
-            body.neighbours[len(body.neighbours) - 1] = match.players[number].body.origin
+            body.neighbours.append(match.players[number].body.origin)
     notice_movers(match.machinery, body, reach)
 
 

@@ -159,8 +159,7 @@ def activate(level: Level, match: Match, player: Player, mover: int, effect: int
 
 @kernel
 def record(match: Match, kind: int, actor: int, detail: int) -> Event:
-    match.events.resize(len(match.events) + 1)
-    event = match.events[len(match.events) - 1]
+    event = match.events.grow()
     event.time_ms, event.kind, event.actor, event.detail = match.time_ms, kind, actor, detail
     event.subject, event.circumstances = NOBODY, 0
     match.kinds_this_frame |= 1 << kind

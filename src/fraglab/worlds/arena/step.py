@@ -10,7 +10,7 @@ from fraglab.teams.observation import Role
 from fraglab.worlds.arena.bot.aiming import turn
 from fraglab.worlds.arena.bot.mind import THINK_MS
 from fraglab.worlds.arena.bot.think import think, wake
-from fraglab.worlds.arena.bot.travel import steer
+from fraglab.worlds.arena.bot.travel import locate, steer
 from fraglab.worlds.arena.drops import move_drops
 from fraglab.worlds.arena.flags import flag_state
 from fraglab.worlds.arena.level import Level
@@ -67,9 +67,10 @@ def drive_bots(level: Level, match: Match) -> None:
         is_due = match.time_ms >= bot.mind.next_think_ms
         bot.mind.next_think_ms += THINK_MS * is_due
         if bot.alive and bot.is_bot:
-            if is_due:
-                think(level, match, bot)
             if is_due or not bot.mind.feet.coasting:
+                locate(level, bot)
+                if is_due:
+                    think(level, match, bot)
                 steer(level, match, bot)
             turn(match, bot)
 
@@ -99,11 +100,10 @@ def _send_orders(level: Level, match: Match, side: int) -> None:
     members.resize(0)
     for player in match.players:
         if player.side == side:
-            members.resize(len(members) + 1)
-            member = members[len(members) - 1]
+            member = members.grow()
             member.number, member.carrying = player.number, player.carrying
             member.time_home = travel_time(
-                level.routes, player.mind.feet.node, level.items[side].place
+                level.routes, player.mind.feet.here, level.items[side].place
             )
     give_orders(match.leaders[side], match.squad, match.random)
     for member in members:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from fraglab.game.limits import MOST_PER_SIDE
 from fraglab.game.rules import Side
-from fraglab.navigation.routes import UNREACHABLE
+from fraglab.navigation.areas import UNREACHABLE
 from fraglab.teams.leader import Leader, give_orders, orders_due
 from fraglab.teams.observation import Role, Squad, Teammate, flag_state_of
 from fraglab.teams.team import Team

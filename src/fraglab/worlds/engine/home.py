@@ -7,7 +7,6 @@ and fixed words only, and all that a user wrote goes through `setting` or `check
 import os
 import re
 import shutil
-import struct
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -15,8 +14,8 @@ from functools import cache
 from pathlib import Path
 
 from fraglab.errors import UserError
-from fraglab.files import read_bytes
 from fraglab.game.items import ITEM_KINDS
+from fraglab.maps.aas import DamagedAasError, find_aas, loose_aas, read_aas
 from fraglab.maps.archives import archives_in, find_member, read_member
 from fraglab.maps.blueprint import UnplayableMapError
 from fraglab.maps.bsp import read_bsp
@@ -26,7 +25,6 @@ from fraglab.worlds.engine.install import Install
 PREFIX = "fraglab-engine-"
 HOME, DATA = "home", "data"
 LONGEST_MAP_NAME, LONGEST_VALUE = 54, 200
-AAS_HEADER_SIZE = 124
 
 _UNSAFE = re.compile(r'[^ -~]|["\\;%]')
 _ITEM_INFO = re.compile(r'iteminfo\s+"(\w+)"\s*\{[^}]*?\bname\s+"([^"\n]+)"')
@@ -53,22 +51,13 @@ def check_map(install: Install, source: MapSource) -> None:
     if len(source.name) > LONGEST_MAP_NAME:
         raise UnplayableInEngineError(source.name, "has too long a name for the engine")
     read_bsp(source.name, source.read())  # the engine trusts what it reads
-    archives = [*archives_in(install.data), *[source.path] * bool(source.member)]
-    loose, packed = _loose_routes(source), find_member(archives, f"maps/{source.name}.aas")
-    routes = read_bytes(loose) if loose else packed and read_member(*packed)
-    if routes is None:
+    aas = find_aas(source, archives_in(install.data))
+    if aas is None:
         raise UnplayableInEngineError(source.name, "has no .aas file, which the game's bots need")
-    if _is_cut_short(routes):  # the game would play on, with bots that stand still
-        raise UnplayableInEngineError(source.name, "has a damaged .aas file")
-
-
-def _is_cut_short(routes: bytes) -> bool:
-    header = routes[8:AAS_HEADER_SIZE]
-    if routes[4:5] == b"\5":  # this version scrambles its header
-        header = bytes(byte ^ 119 * place & 255 for place, byte in enumerate(header))
-    return len(routes) < AAS_HEADER_SIZE or any(
-        offset + size > len(routes) for offset, size in struct.iter_unpack("<II", header[4:])
-    )
+    try:
+        read_aas(aas)  # the game would play on, with bots that stand still
+    except DamagedAasError as error:
+        raise UnplayableInEngineError(source.name, f"has a damaged .aas file ({error})") from None
 
 
 class UnplayableInEngineError(UnplayableMapError):
@@ -105,7 +94,7 @@ def map_files(install: Install, maps: Sequence[MapSource]) -> dict[str, Path]:
     for source in maps:
         if source.member is None:
             files[f"maps/{source.name}.bsp"] = source.path
-            if routes := _loose_routes(source):
+            if routes := loose_aas(source):
                 files[f"maps/{source.name}.aas"] = routes
         elif not source.path.parent.samefile(install.data):
             files[re.sub(r"[^\w.-]", "_", source.path.stem, flags=re.ASCII) + ".pk3"] = source.path
@@ -117,12 +106,6 @@ def link_into(folder: Path, files: Mapping[str, Path]) -> None:
     for name, target in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).symlink_to(target.absolute())
-
-
-def _loose_routes(source: MapSource) -> Path | None:
-    wanted = f"{source.name}.aas".lower()
-    beside = [] if source.member else source.path.parent.iterdir()
-    return next((path for path in beside if path.name.lower() == wanted), None)
 
 
 def _remove_abandoned() -> None:

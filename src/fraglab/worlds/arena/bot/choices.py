@@ -1,9 +1,9 @@
 """Putting a bot's two questions to its team: which weapon, and which item."""
 
 from fraglab.compiled import inline_kernel, kernel
-from fraglab.compiled.geometry import flat, length
 from fraglab.game.items import ITEMS, Category, Holdable
-from fraglab.navigation.routes import UNREACHABLE, travel_time
+from fraglab.navigation.areas import UNREACHABLE
+from fraglab.navigation.routes import travel_time
 from fraglab.teams.item_choice import DECLINE, choose_item
 from fraglab.teams.observation import Situation, add_candidate, is_due_back
 from fraglab.teams.weapon_choice import choose_weapon
@@ -11,9 +11,7 @@ from fraglab.worlds.arena.bot.mind import NO_ITEM
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Hands, Match, Player
 
-# The game charges nothing for crossing the area that holds the goal. This is a usual crossing.
-FREE_LAST_LEG = 70
-ANY_DISTANCE = UNREACHABLE - FREE_LAST_LEG
+ANY_DISTANCE = UNREACHABLE
 # A bot's guess of how long an item stays away, once it has chosen it. They are OpenArena's.
 AVOID_MS, RARE_AVOID_MS, DROPPED_AVOID_MS = 30_000, 60_000, 10_000
 
@@ -23,8 +21,7 @@ def pick_weapon(match: Match, bot: Player) -> None:
     if bot.hands == Hands.LOWERING or bot.hands == Hands.RAISING:
         return
     mind, situation = bot.mind, _observe(match, bot)
-    enemy = match.players[mind.target.enemy]
-    situation.enemy_distance = length(flat(enemy.body.origin - bot.body.origin))
+    situation.enemy_distance = mind.target.distance
     weapon = choose_weapon(mind.weapon_chooser, situation)
     mind.health_at_choice = bot.health
     if weapon != bot.controls.weapon:
@@ -71,19 +68,19 @@ def _make_offer(level: Level, match: Match, bot: Player, farthest: int) -> None:
     routes, feet, offer = level.routes, bot.mind.feet, match.offer
     offer.is_detour = farthest != ANY_DISTANCE
     offer.candidates.resize(0)
-    time_to_goal = travel_time(routes, feet.node, feet.goal) + FREE_LAST_LEG
+    time_to_goal = travel_time(routes, feet.here, feet.goal)
     for number in range(len(match.items)):
         item, dropped = match.items[number], number >= len(level.items)
         if dropped and item.expires_ms <= match.time_ms:
             continue
-        time = max(travel_time(routes, feet.node, item.place) - FREE_LAST_LEG, 1)
+        time = travel_time(routes, feet.here, item.place)
         avoid_ms = max(bot.mind.avoid_until_ms[number] - match.time_ms, 0)
         if time >= farthest or not is_due_back(time, avoid_ms):
             continue
         if (
             offer.is_detour
             and not dropped
-            and travel_time(routes, item.place.node, feet.goal) > time_to_goal
+            and travel_time(routes, item.place, feet.goal) > time_to_goal
         ):
             continue
         add_candidate(offer, number, item.kind, dropped, time, avoid_ms)

@@ -2,8 +2,9 @@
 
 from fraglab.compiled import Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import flat, length, unit
+from fraglab.navigation.areas import UNREACHABLE
 from fraglab.navigation.grid import SPACING
-from fraglab.navigation.routes import UNREACHABLE, travel_time
+from fraglab.navigation.routes import time_by_grid
 from fraglab.physics.machinery import is_at_rest, misses_movers
 from fraglab.worlds.arena.bot.mind import NO_SWITCH, THINK_MS, Gait
 from fraglab.worlds.arena.bot.travel import head_for, route_ahead
@@ -37,7 +38,7 @@ def _choose_switch(level: Level, match: Match, bot: Player, door: int) -> None:
     chore, origin, least = bot.mind.chore, bot.body.origin, UNREACHABLE
     for number in range(len(level.switches)):
         switch = level.switches[number]
-        time = travel_time(level.routes, bot.mind.feet.node, switch.place)
+        time = time_by_grid(level.routes, bot.mind.feet.here.node, switch.place)
         if switch.door == door and time < least:
             ahead = origin + route_ahead(level.routes, bot, switch.place)
             if misses_movers(level.terrain.walls, match.machinery, origin, ahead):  # on this side

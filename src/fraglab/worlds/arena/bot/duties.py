@@ -136,7 +136,7 @@ def _rush_base(match: Match, bot: Player) -> bool:
 def _defend(level: Level, match: Match, bot: Player) -> bool:
     duty, stand = bot.mind.duty, match.items[bot.side]
     leash = READY_DEFENDER_RANGE if readiness(bot) >= UNDECIDED else DEFENDER_RANGE
-    if travel_time(level.routes, bot.mind.feet.node, stand.place) > leash:
+    if travel_time(level.routes, bot.mind.feet.here, stand.place) > leash:
         duty.away_until_ms = 0
     if match.time_ms < duty.away_until_ms:
         return False

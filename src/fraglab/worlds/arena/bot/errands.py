@@ -1,9 +1,12 @@
 """Fetching items: one at any distance when there is nothing else to do, and detours on the way."""
 
-from fraglab.compiled import kernel
+from fraglab.compiled import Vec, inline_kernel, kernel
+from fraglab.game.rules import BOX_MAX, BOX_MIN, ITEM_RADIUS
+from fraglab.navigation.areas import NO_AREA
+from fraglab.navigation.routes import Place
 from fraglab.physics.search import NO_BRUSH
-from fraglab.physics.sweep import find_blocker
-from fraglab.worlds.arena.bot.choices import ANY_DISTANCE, avoid, pick_item
+from fraglab.physics.sweep import find_blocker, within
+from fraglab.worlds.arena.bot.choices import ANY_DISTANCE, avoid, pick_item, pick_weapon
 from fraglab.worlds.arena.bot.mind import NO_ITEM, Errand, Mode, Task
 from fraglab.worlds.arena.bot.travel import head_for
 from fraglab.worlds.arena.level import Level
@@ -54,20 +57,29 @@ def keep_fetching(level: Level, match: Match, bot: Player, errand: Errand) -> bo
     if errand.item == NO_ITEM:
         return False
     item = match.items[errand.item]
-    is_reached = in_reach(bot.body.origin, item)
+    is_near, is_missing = in_reach(bot.body.origin, item), False
+    is_reached = _touches(bot, item.place) if item.place.area != NO_AREA else is_near
     if is_reached:
         avoid(level, match, bot, errand.item)
-    is_missing = False
-    if item.appears_ms > match.time_ms:
+    elif item.appears_ms > match.time_ms and not is_near:
         errand.blocker = find_blocker(
             level.terrain.solids, errand.blocker, eye_of(bot), item.origin
         )
         is_missing = errand.blocker == NO_BRUSH
+    if is_reached or is_missing:
+        pick_weapon(match, bot)
     if is_reached or is_missing or match.time_ms > errand.until_ms:
         errand.item = NO_ITEM
         return False
     head_for(bot, item.place)
     return True
+
+
+@inline_kernel
+def _touches(bot: Player, place: Place) -> bool:
+    """The game's bots go on a little after they have picked an item up."""
+    size = Vec(ITEM_RADIUS, ITEM_RADIUS, ITEM_RADIUS)
+    return within(place.origin - bot.body.origin, BOX_MIN - size, BOX_MAX + size)
 
 
 @kernel

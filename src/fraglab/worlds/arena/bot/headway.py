@@ -3,8 +3,11 @@
 from fraglab.compiled import Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import facing, length
 from fraglab.compiled.random import around_zero, chance
-from fraglab.navigation.routes import UNREACHABLE, travel_time
-from fraglab.worlds.arena.bot.mind import NO_LEAP, THINK_MS, Gait
+from fraglab.navigation.areas import UNREACHABLE
+from fraglab.navigation.routes import Routes, time_by_grid, travel_time
+from fraglab.navigation.trials import TIME_PER_UNIT
+from fraglab.worlds.arena.bot.course import knows_the_way
+from fraglab.worlds.arena.bot.mind import NO_LEAP, THINK_MS, Feet, Gait
 from fraglab.worlds.arena.bot.travel import is_riding
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Match, Player
@@ -37,7 +40,7 @@ def watch_headway(level: Level, match: Match, bot: Player) -> None:
 def _count_stuck_time(level: Level, match: Match, bot: Player) -> None:
     """Stuck is getting no nearer to the goal by the route, however much the bot moves about."""
     feet, progress, now = bot.mind.feet, bot.mind.feet.progress, match.time_ms
-    time = travel_time(level.routes, feet.node, feet.goal)
+    time = _time_left(level.routes, feet)
     has_moved = length(bot.body.origin - progress.origin) > NEW_GROUND
     is_new_way = feet.goal.hub != progress.hub or time > progress.time + SETBACK
     is_under_way = (
@@ -54,6 +57,16 @@ def _count_stuck_time(level: Level, match: Match, bot: Player) -> None:
         feet.longest_stuck_ms = max(feet.longest_stuck_ms, now - progress.since_ms)
         progress.counted_ms = now
     progress.checked_ms = now
+
+
+@inline_kernel
+def _time_left(routes: Routes, feet: Feet) -> int:
+    if not knows_the_way(routes.atlas, feet, feet.goal.area):
+        return time_by_grid(routes, feet.here.node, feet.goal)
+    last_leg = int(TIME_PER_UNIT * length(feet.goal.origin - feet.here.origin))
+    return (
+        last_leg if feet.here.area == feet.goal.area else travel_time(routes, feet.here, feet.goal)
+    )
 
 
 @inline_kernel

@@ -71,6 +71,7 @@ class Target(Struct):
     seen_ms: int
     died_ms: int
     in_sight: bool
+    distance: float  # level, at the last choice of weapon in a fight
     last_seen: Vec
     # Sampled twice a second, to tell whether the enemy is on the move or has turned round.
     sample_at_ms: int
@@ -100,10 +101,28 @@ class Progress(Struct):
     counted_ms: int
 
 
+class Course(Struct):
+    """Where a bot has got to on the game's own routes."""
+
+    link: int
+    area: int  # that it last stood in
+    goal_area: int
+    until_ms: int  # when it chooses its link afresh
+    has_jumped: bool
+    passes_left: bool  # of a player in its way
+    gaze: Vec  # where a swimmer must look; otherwise ZERO
+    worn_link: int
+    tries: int  # of that link
+    worn_until_ms: int
+
+
 class Feet(Struct):
     gait: int
     goal: Place
-    node: int  # the last one it was known to be at
+    here: Place  # with the last node and the last area that it was known to be in
+    is_on_node: bool
+    is_in_area: bool
+    course: Course
     leap: int
     passage: Passage
     strafes_right: bool
@@ -111,7 +130,7 @@ class Feet(Struct):
     jump_after_ms: int
     tack: float  # sideways share of its step
     tack_until_ms: int
-    coasting: bool  # in the open it keeps its course until its next thought, as the game's bots do
+    coasting: bool  # it keeps its course until its next thought, as the game's bots do
     swerve: Vec  # overrides the route, to get round someone or come free
     swerve_until_ms: int
     anchor: Vec  # where it last made headway

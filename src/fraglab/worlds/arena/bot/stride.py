@@ -77,9 +77,9 @@ def _zigzag(match: Match, bot: Player, way: Vec) -> Vec:
 
 @inline_kernel
 def _may_tack(grid: Grid, body: Body, node: int, tack: Vec) -> bool:
-    if not is_in_the_open(grid, node):
+    is_on_slope = body.walking and body.ground_normal.z != 1.0  # it could slip over an edge
+    if is_on_slope or not is_in_the_open(grid, node):
         return False
-    if grid.nodes[node].is_roomy:
-        return True
-    is_on_slope = body.walking and body.ground_normal.z != 1.0  # it could slip over the edge
-    return not is_on_slope and is_in_the_open(grid, node_at(grid, body.origin + tack * TACK_ROOM))
+    return grid.nodes[node].is_roomy or is_in_the_open(
+        grid, node_at(grid, body.origin + tack * TACK_ROOM)
+    )

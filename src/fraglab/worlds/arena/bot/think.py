@@ -1,10 +1,11 @@
 """A bot's state machine. Each mode does one thought's work, or names the mode that should."""
 
 from fraglab.compiled import ZERO, inline_kernel, kernel
-from fraglab.compiled.geometry import length
+from fraglab.compiled.geometry import flat, length
 from fraglab.compiled.random import chance
 from fraglab.game.items import Holdable
 from fraglab.game.rules import NEVER, NOBODY
+from fraglab.navigation.areas import NO_AREA, NO_LINK
 from fraglab.navigation.grid import NO_NODE
 from fraglab.navigation.routes import NO_HUB, mark
 from fraglab.worlds.arena.bot.aiming import aim_at_enemy, look_along
@@ -57,7 +58,8 @@ def wake(match: Match, bot: Player) -> None:
     mind.mode, mind.target.enemy, mind.chore.switch = Mode.SEEK, NOBODY, NO_SWITCH
     mind.last_health = mind.health_at_choice = bot.health
     mind.aim.yaw, mind.aim.pitch = bot.controls.yaw, 0.0
-    feet.gait, feet.leap, feet.node = Gait.STAND, NO_LEAP, NO_NODE
+    feet.gait, feet.leap, feet.course.link = Gait.STAND, NO_LEAP, NO_LINK
+    feet.here.node, feet.here.area = NO_NODE, NO_AREA
     feet.anchor_ms, feet.coasting = match.time_ms, False
     bot.controls.wish, bot.controls.use = ZERO, False
     forget_items(match, bot)
@@ -94,6 +96,7 @@ def _use_hands_and_eyes(level: Level, match: Match, bot: Player) -> None:
     elif mind.mode == Mode.CHASE:
         aim_at_enemy(level, match, bot)
     else:
+        mind.target.distance = length(flat(_enemy_of(match, bot).body.origin - bot.body.origin))
         pick_weapon(match, bot)
         aim_at_enemy(level, match, bot)
         controls.fire = wants_to_fire(level, match, bot)
@@ -164,7 +167,11 @@ def _chase(level: Level, match: Match, bot: Player) -> Mode:
     mark(level.routes, feet.goal, mind.target.last_seen)
     if feet.goal.hub == NO_HUB or match.time_ms - mind.mode_since_ms > CHASE_MS:
         return Mode.SEEK
-    if length(level.routes.grid.nodes[feet.goal.node].origin - bot.body.origin) < ARRIVED:
+    is_in_its_area = feet.here.area == feet.goal.area != NO_AREA
+    if (
+        is_in_its_area
+        or length(level.routes.grid.nodes[feet.goal.node].origin - bot.body.origin) < ARRIVED
+    ):
         return Mode.SEEK
     if wants_to_retreat(match, bot, _enemy_of(match, bot)):
         return Mode.RETREAT

@@ -1,12 +1,15 @@
-"""Following a route, a frame at a time."""
+"""Travelling: by the game's own routes where there are any, else by ours, a frame at a time."""
 
 from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import flat, length
+from fraglab.navigation.areas import NO_AREA, area_near
 from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, SPACING, node_below
 from fraglab.navigation.leaps import Leap, TakeOff, begin, is_over, steer_leap
 from fraglab.navigation.rides import Stage, steer_ride
 from fraglab.navigation.routes import NO_HUB, Place, Routes, next_step
 from fraglab.physics.body import Body
+from fraglab.worlds.arena.bot.aiming import look_along
+from fraglab.worlds.arena.bot.course import follow_links, knows_the_way, point_ahead
 from fraglab.worlds.arena.bot.mind import NO_LEAP, Feet, Gait
 from fraglab.worlds.arena.bot.stride import is_in_the_open, run_to
 from fraglab.worlds.arena.level import Level
@@ -21,14 +24,22 @@ def head_for(bot: Player, place: Place) -> None:
     bot.mind.feet.gait, bot.mind.feet.goal = Gait.TRAVEL, place
 
 
+@inline_kernel
+def locate(level: Level, bot: Player) -> None:
+    feet, origin = bot.mind.feet, bot.body.origin
+    node, area = node_below(level.routes.grid, origin), area_near(level.routes.atlas, origin)
+    feet.here.origin, feet.is_on_node, feet.is_in_area = origin, node != NO_NODE, area != NO_AREA
+    if feet.is_on_node:
+        feet.here.node = node
+    if feet.is_in_area:
+        feet.here.area = area
+
+
 @kernel
 def steer(level: Level, match: Match, bot: Player) -> None:
     """Set this frame's movement controls."""
     feet, body, controls = bot.mind.feet, bot.body, bot.controls
-    feet.coasting = False
-    node = node_below(level.routes.grid, body.origin)
-    if node != NO_NODE:
-        feet.node = node
+    feet.coasting, feet.course.gaze = False, ZERO
     if is_riding(level.routes, feet):
         _ride(level, match, bot)
         return
@@ -39,10 +50,12 @@ def steer(level: Level, match: Match, bot: Player) -> None:
     # A leap that has left the ground is seen through, whatever else the bot has in mind.
     if feet.leap != NO_LEAP and feet.gait != Gait.TRAVEL and not feet.passage.left_ground:
         feet.leap = NO_LEAP
-    if feet.leap == NO_LEAP and feet.gait != Gait.STRAFE:
-        controls.wish, controls.jump = ZERO, False
-        if feet.gait == Gait.TRAVEL and not body.launched:
-            _follow_route(level, match, bot, node)
+    if feet.leap == NO_LEAP:
+        feet.coasting = feet.gait != Gait.TRAVEL
+        if feet.gait != Gait.STRAFE:
+            controls.wish, controls.jump = ZERO, False
+        if feet.gait == Gait.TRAVEL:
+            _travel(level, match, bot)
     if feet.leap != NO_LEAP and not is_riding(level.routes, feet):
         command = steer_leap(
             level.terrain, level.routes.leaps[feet.leap], feet.passage, body, match.frame_ms
@@ -67,18 +80,28 @@ def _ride(level: Level, match: Match, bot: Player) -> None:
         feet.leap = NO_LEAP
 
 
-@kernel
-def _follow_route(level: Level, match: Match, bot: Player, node: int) -> None:
-    routes, feet, body = level.routes, bot.mind.feet, bot.body
-    if match.time_ms < feet.swerve_until_ms:
+@inline_kernel
+def _travel(level: Level, match: Match, bot: Player) -> None:
+    feet, body = bot.mind.feet, bot.body
+    if match.time_ms < feet.swerve_until_ms and not body.launched:
         bot.controls.wish = feet.swerve
         bot.controls.jump = feet.swerve.z > 0.0 and not body.jump_held
-        return
+    elif follow_links(level, match, bot):
+        feet.coasting = feet.leap == NO_LEAP
+        if length(feet.course.gaze) > 0.0:
+            look_along(bot, feet.course.gaze)
+    elif not body.launched:
+        _follow_grid(level, match, bot, feet.here.node if feet.is_on_node else NO_NODE)
+
+
+@kernel
+def _follow_grid(level: Level, match: Match, bot: Player, node: int) -> None:
+    routes, feet, body = level.routes, bot.mind.feet, bot.body
     if node == NO_NODE or feet.goal.hub == NO_HUB:
         point = (
             feet.goal.origin
-            if feet.node == NO_NODE or node != NO_NODE
-            else routes.grid.nodes[feet.node].origin
+            if feet.here.node == NO_NODE or node != NO_NODE
+            else routes.grid.nodes[feet.here.node].origin
         )
     else:
         step = next_step(routes, node, feet.goal.hub)
@@ -133,7 +156,9 @@ def _last_stretch(routes: Routes, origin: Vec, goal: Place, node: int) -> Vec:
 @kernel
 def route_ahead(routes: Routes, bot: Player, goal: Place) -> Vec:
     """The way to a point some way along the route, which is where a travelling bot looks."""
-    node = bot.mind.feet.node
+    feet, node = bot.mind.feet, bot.mind.feet.here.node
+    if knows_the_way(routes.atlas, feet, goal.area):
+        return point_ahead(routes.atlas, feet, goal.area, goal.origin) - bot.body.origin
     if node == NO_NODE or goal.hub == NO_HUB:
         return goal.origin - bot.body.origin
     for _ in range(LOOK_AHEAD_STEPS):

@@ -1,0 +1,125 @@
+"""The .aas file beside a Quake III map: the areas that the game's bots know, and their links."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.files import read_bytes
+from fraglab.maps.archives import find_member, read_member
+from fraglab.maps.blueprint import FARTHEST
+from fraglab.maps.bsp import record
+from fraglab.maps.catalogue import MapSource
+
+HEADER_SIZE = 124
+SCRAMBLED_VERSION, SCRAMBLE = 5, 119
+
+_VEC = ("<f4", 3)
+_LUMPS = {
+    "planes": (2, record(20, plane=(0, ("<f4", 4)))),
+    "areas": (7, record(48, centre=(36, _VEC))),
+    "settings": (
+        8,
+        record(
+            28,
+            contents=(0, "<i4"),
+            presence=(8, "<i4"),
+            cluster=(12, "<i4"),
+            link_count=(20, "<i4"),
+            first_link=(24, "<i4"),
+        ),
+    ),
+    "links": (
+        9,
+        record(
+            44,
+            target=(0, "<i4"),
+            launch=(4, ("<i4", 2)),  # of a jump pad: the upward speed, and the level speed
+            start=(12, _VEC),
+            end=(24, _VEC),
+            type=(36, "<i4"),
+            time=(40, "<u2"),
+        ),
+    ),
+    "forks": (10, record(12, plane=(0, "<i4"), children=(4, ("<i4", 2)))),
+}
+
+
+class DamagedAasError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Aas:
+    """Every index is in range. The first area, link and fork are dummies."""
+
+    planes: NDArray[Any]
+    areas: NDArray[Any]
+    settings: NDArray[Any]  # by area
+    links: NDArray[Any]
+    forks: NDArray[Any]  # a child is a later fork, minus an area, or 0 for solid
+
+
+def loose_aas(source: MapSource) -> Path | None:
+    wanted = f"{source.name}.aas".lower()
+    beside = [] if source.member else source.path.parent.iterdir()
+    return next((path for path in beside if path.name.lower() == wanted), None)
+
+
+def find_aas(source: MapSource, archives: Sequence[Path]) -> bytes | None:
+    """The map's own, or else the strongest in `archives`: a patch may replace the map alone."""
+    if loose := loose_aas(source):
+        return read_bytes(loose)
+    own = [source.path] * bool(source.member)
+    packed = find_member([*archives, *own], f"maps/{source.name}.aas")
+    return read_member(*packed) if packed else None
+
+
+def read_aas(data: bytes) -> Aas:
+    if (
+        len(data) < HEADER_SIZE
+        or data[:4] != b"EAAS"
+        or data[4:8] not in (b"\4\0\0\0", b"\5\0\0\0")
+    ):
+        raise DamagedAasError("it has no header of version 4 or 5")
+    header = np.frombuffer(data, np.uint8, HEADER_SIZE - 8, offset=8)
+    if data[4] == SCRAMBLED_VERSION:
+        header = header ^ (SCRAMBLE * np.arange(len(header))).astype(np.uint8)
+    places = header[4:].view("<u4").reshape(-1, 2).tolist()
+    if max(map(sum, places)) > len(data):
+        raise DamagedAasError("it is cut short")
+    lumps = {}
+    for name, (number, layout) in _LUMPS.items():
+        offset, size = places[number]
+        lumps[name] = np.frombuffer(data, layout, size // layout.itemsize, offset)
+    aas = Aas(**lumps)
+    _check(aas)
+    return aas
+
+
+def _check(aas: Aas) -> None:
+    def between(values: NDArray[Any], low: Any, high: Any) -> bool:
+        with np.errstate(invalid="ignore"):
+            return bool(((low <= values) & (values <= high)).all())
+
+    last_area, forks = len(aas.areas) - 1, aas.forks[1:]
+    counts, firsts = (aas.settings[key].astype(np.int64) for key in ("link_count", "first_link"))
+    children, numbers = forks["children"], np.arange(1, len(aas.forks))[:, None]
+    if not (
+        len(forks)
+        and len(aas.settings) == len(aas.areas) > 1
+        and between(counts, 0, len(aas.links) - firsts)
+        and between(firsts, 0, len(aas.links))
+        and counts.sum() <= len(aas.links)
+        and between(aas.links["target"], 0, last_area)
+        and between(forks["plane"], 0, len(aas.planes) - 1)
+        and between(children, -last_area, len(forks))
+        and ((children <= 0) | (children > numbers)).all()  # so that every descent ends
+    ):
+        raise DamagedAasError("an index is out of range")
+    points = (aas.planes["plane"], aas.areas["centre"], aas.links["start"], aas.links["end"])
+    if not all(between(values, -2 * FARTHEST, 2 * FARTHEST) for values in points):
+        raise DamagedAasError("a coordinate is out of range")

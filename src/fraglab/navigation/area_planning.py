@@ -1,0 +1,225 @@
+"""Makes an Atlas from a map's .aas file, and finds the areas of the map's items."""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.compiled import I32, Array, Struct, Vec, kernel
+from fraglab.compiled.geometry import raised
+from fraglab.game.rules import BOX_MIN, ITEM_RADIUS, REACH_MAX
+from fraglab.maps.aas import Aas, DamagedAasError
+from fraglab.maps.blueprint import ItemSpot
+from fraglab.navigation.areas import (
+    NO_AREA,
+    UNREACHABLE,
+    Area,
+    Atlas,
+    Fork,
+    Link,
+    LinkKind,
+    Way,
+    area_at,
+    crossing_time,
+    exit_to,
+    may_take,
+    way_to,
+)
+from fraglab.navigation.grid import is_afloat
+from fraglab.navigation.leaps import TakeOff
+from fraglab.navigation.trials import TIME_PER_UNIT, TIME_PER_UNIT_AFLOAT
+from fraglab.physics.search import NO_BRUSH
+from fraglab.physics.sweep import brush_at, is_clear, stop_of, sweep
+from fraglab.physics.terrain import Terrain
+
+MOST_AREAS, MOST_LINKS = 5000, 60_000
+WATER, BURNING, KEEP_OUT, JUMP_PAD = 1, 2 | 4, 256, 128  # an area's contents
+STANDING_ROOM = 2  # in an area's presence
+MOST_BURIED = 0.2  # the share of areas in walls, beyond which the file is another map's
+FARTHEST_RIDE = 400.0  # from a link's two ends to those of the ride that we surveyed
+HANGING_HEIGHT, SETTLING_DEPTH = 32.0, 50.0
+FLIGHT_SECONDS = np.arange(0, 3, 0.025)[:, None, None]
+
+# The game looks for an item's area in this order.
+_NUDGES = [
+    Vec(x * step, y * step, z)
+    for z, step, x, y in product(range(0, 20, 4), range(0, 20, 4), (-1, 0, 1), (-1, 0, 1))
+]
+
+
+class Planner(Struct):
+    atlas: Atlas
+    arrivals: Array[I32]  # links, by their target
+    arrival_starts: Array[I32]  # by area
+    tolls: Array[I32]  # by area: if not 0, the price of any crossing
+    queue: Array[I32]
+    is_queued: Array[bool]
+
+
+def empty_atlas() -> Atlas:
+    tables: dict[str, Any] = {"forks": Fork, "areas": Area, "links": Link, "ways": Way}
+    return Atlas(**{name: Array.table(kind, []) for name, kind in tables.items()})
+
+
+def plan_atlas(aas: Aas, terrain: Terrain, leaps: NDArray[Any]) -> Atlas:
+    """`leaps` are those of our own survey, which know how to board the map's movers."""
+    is_routed = (aas.settings["link_count"] > 0) & (aas.settings["presence"] & STANDING_ROOM != 0)
+    is_routed[NO_AREA] = True
+    order = np.argsort(~is_routed, kind="stable")
+    numbers, routed = np.argsort(order), order[: is_routed.sum()]
+    links = _usable_links(aas, is_routed, leaps)
+    if len(routed) > MOST_AREAS or len(links) > MOST_LINKS:
+        raise DamagedAasError(f"it has over {MOST_AREAS:,} areas or {MOST_LINKS:,} links")
+    centres = aas.areas["centre"][routed[1:]].tolist()
+    if sum(brush_at(terrain.walls, Vec(*c)) != NO_BRUSH for c in centres) > MOST_BURIED * len(
+        routed
+    ):
+        raise DamagedAasError("it was made for another version of the map")
+    for end in ("source", "target"):
+        links[end] = numbers[links[end]]
+    ways = np.zeros(len(routed) ** 2, Way.dtype)
+    ways["time"] = UNREACHABLE
+    atlas = Atlas(
+        forks=Array.of(Fork, _forks(aas, numbers)),
+        areas=Array.of(Area, _areas(aas.settings[routed], links)),
+        links=Array.of(Link, links),
+        ways=Array.of(Way, ways),
+    )
+    arrivals = np.argsort(links["target"], kind="stable")
+    starts = np.searchsorted(links["target"][arrivals], np.arange(len(routed) + 1))
+    _plan_ways(
+        Planner(
+            atlas=atlas,
+            arrivals=Array.of(I32, arrivals),
+            arrival_starts=Array.of(I32, starts),
+            tolls=Array.of(I32, _tolls(aas.settings[routed], links)),
+            queue=Array.of(I32, np.zeros(len(routed))),
+            is_queued=Array.of(bool, np.zeros(len(routed))),
+        )
+    )
+    return atlas
+
+
+def locate_item(atlas: Atlas, aas: Aas, terrain: Terrain, item: ItemSpot) -> tuple[int, Vec]:
+    """The area that the game's bots go to for an item, and the point that they head for."""
+    origin = item.origin
+    below = raised(origin, -BOX_MIN.z - ITEM_RADIUS - HANGING_HEIGHT)
+    if item.suspended and is_clear(terrain.walls, origin, below) and not is_afloat(terrain, origin):
+        area, point = _pad_that_passes(atlas, aas, terrain.gravity, origin), origin
+    else:
+        start = next((origin + n for n in _NUDGES if area_at(atlas, origin + n)), origin)
+        end = raised(start, -SETTLING_DEPTH)
+        point = raised(stop_of(sweep(terrain.walls, start, end), start, end), 0.25)
+        area = area_at(atlas, point)
+    return (area if area < len(atlas.areas) else NO_AREA), point
+
+
+def _pad_that_passes(atlas: Atlas, aas: Aas, gravity: float, point: Vec) -> int:
+    pads = aas.links[aas.links["type"] == LinkKind.PAD]
+    starts, ways = pads["start"].astype(float), (pads["end"] - pads["start"]) * (1, 1, 0)
+    ways /= np.maximum(np.linalg.norm(ways, axis=1, keepdims=True), 1)
+    velocities = ways * pads["launch"][:, 1:] + pads["launch"][:, :1] * (0, 0, 1)
+    paths = starts + FLIGHT_SECONDS * (velocities - FLIGHT_SECONDS * (0, 0, gravity / 2))
+    passes = (np.abs(paths - tuple(point)) < REACH_MAX.y).all(axis=2).any(axis=0)
+    links = atlas.links.numpy
+    for start in starts[passes]:
+        for source in links["source"][(links["start"] == start).all(axis=1)]:
+            return int(source)
+    return NO_AREA
+
+
+def _usable_links(aas: Aas, is_routed: NDArray[np.bool_], leaps: NDArray[Any]) -> NDArray[Any]:
+    """The arena's bots neither crouch nor rocket-jump. No bot walks into lava."""
+    counts, firsts = aas.settings["link_count"], aas.settings["first_link"]
+    stored = aas.links[
+        np.repeat(firsts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+    ]
+    links = np.zeros(len(stored), Link.dtype)
+    links["source"], links["kind"] = np.repeat(np.arange(len(counts)), counts), stored["type"]
+    for field in ("target", "time", "start", "end"):
+        links[field] = stored[field]
+    sources, targets, burns = (
+        links["source"],
+        links["target"],
+        aas.settings["contents"] & BURNING != 0,
+    )
+    usable = np.isin(links["kind"], list(LinkKind)) & (burns[sources] | ~burns[targets])
+    usable &= is_routed[sources] & is_routed[targets] & (sources != NO_AREA) & (targets != NO_AREA)
+    rides = np.flatnonzero(leaps["take_off"] == TakeOff.RIDE)
+    for number in np.flatnonzero(np.isin(links["kind"], (LinkKind.LIFT, LinkKind.FERRY))):
+        misses = sum(
+            np.linalg.norm(leaps[end][rides] - links[end][number], axis=1)
+            for end in ("start", "end")
+        )
+        usable[number] &= np.min(misses, initial=np.inf) < FARTHEST_RIDE
+        links["ride"][number] = rides[np.argmin(misses)] if len(rides) else 0
+    return links[usable]
+
+
+def _forks(aas: Aas, numbers: NDArray[np.int64]) -> NDArray[Any]:
+    forks, stored = np.zeros(len(aas.forks), Fork.dtype), aas.forks[1:]
+    planes, children = aas.planes["plane"][stored["plane"]], stored["children"]
+    forks["normal"][1:], forks["distance"][1:] = planes[:, :3], planes[:, 3]
+    renumbered = np.where(children > 0, children, -numbers[-np.minimum(children, 0)])
+    forks["front"][1:], forks["back"][1:] = renumbered.T
+    return forks
+
+
+def _areas(settings: NDArray[Any], links: NDArray[Any]) -> NDArray[Any]:
+    areas, contents = np.zeros(len(settings), Area.dtype), settings["contents"]
+    bounds = np.searchsorted(links["source"], np.arange(len(areas) + 1))
+    areas["first_link"], areas["end_link"] = bounds[:-1], bounds[1:]
+    is_liquid = contents & (WATER | BURNING) != 0
+    areas["time_per_unit"] = np.where(is_liquid, TIME_PER_UNIT_AFLOAT, TIME_PER_UNIT)
+    areas["is_shunned"], areas["is_pad"] = contents & KEEP_OUT != 0, contents & JUMP_PAD != 0
+    return areas
+
+
+def _tolls(settings: NDArray[Any], links: NDArray[Any]) -> NDArray[Any]:
+    """The game charges an area between two of its clusters the longest way across."""
+    tolls = np.zeros(len(settings))
+    for area in np.flatnonzero(settings["cluster"] < 0):
+        ends, starts = (
+            links["end"][links["target"] == area],
+            links["start"][links["source"] == area],
+        )
+        longest = max((np.linalg.norm(ends - s, axis=1).max(initial=0) for s in starts), default=0)
+        tolls[area] = TIME_PER_UNIT * longest
+    return tolls
+
+
+@kernel
+def _plan_ways(planner: Planner) -> None:
+    """Spread out backwards from each goal, revisiting any area whose time falls."""
+    atlas, queue, count = planner.atlas, planner.queue, len(planner.queue)
+    for goal in range(NO_AREA + 1, count):
+        way_to(atlas, goal, goal).time = 1
+        queue[0], taken, added = goal, 0, 1
+        while taken < added:
+            area = queue[taken % count]
+            planner.is_queued[area], taken = False, taken + 1
+            for arrival in range(planner.arrival_starts[area], planner.arrival_starts[area + 1]):
+                source = atlas.links[planner.arrivals[arrival]].source
+                if (
+                    _improves(planner, planner.arrivals[arrival], goal)
+                    and not planner.is_queued[source]
+                ):
+                    planner.is_queued[source], queue[added % count] = True, source
+                    added += 1
+
+
+@kernel
+def _improves(planner: Planner, number: int, goal: int) -> bool:
+    atlas, link = planner.atlas, planner.atlas.links[number]
+    time = way_to(atlas, link.target, goal).time + link.time
+    if link.target != goal:
+        onward = exit_to(atlas, link.target, goal).start
+        time += planner.tolls[link.target] or crossing_time(
+            atlas.areas[link.target], link.end, onward
+        )
+    way = way_to(atlas, link.source, goal)
+    if time >= way.time or not may_take(atlas, link, goal):
+        return False
+    way.time, way.exit = time, number - atlas.areas[link.source].first_link
+    return True

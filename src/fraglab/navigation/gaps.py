@@ -1,0 +1,56 @@
+"""How far ahead the floor ends. The game's bots slow down for that."""
+
+from fraglab.compiled import Struct, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import heading, raised, yaw_of
+from fraglab.navigation.grid import NO_NODE, Grid, is_afloat
+from fraglab.physics.sweep import stop_of, sweep
+from fraglab.physics.terrain import Terrain
+
+NO_GAP = 0
+STRIDE, FARTHEST_GAP = 8, 96
+SURVEY_STRIDE, FARTHEST_SURVEYED = 16, 112  # a bot may stand ahead of its node
+PROBE_RISE, PROBE_FALL, LEAST_GAP = 24.0, 56.0, 26.0
+BEARINGS = 16
+
+
+class Ground(Struct):
+    terrain: Terrain
+    grid: Grid
+
+
+@inline_kernel
+def gap_ahead(terrain: Terrain, grid: Grid, node: int, origin: Vec, way: Vec) -> int:
+    """The distance to a drop of more than a step, or NO_GAP. Most nodes know that there is none."""
+    bearing = round(yaw_of(way) * (BEARINGS / 360)) % BEARINGS
+    if node != NO_NODE and not grid.nodes[node].gaps >> bearing & 1:
+        return NO_GAP
+    return _feel_for_gap(terrain, origin, way, STRIDE, FARTHEST_GAP)
+
+
+@kernel
+def survey_gaps(ground: Ground) -> None:
+    for node in ground.grid.nodes:
+        for bearing in range(BEARINGS):
+            way = heading(bearing * (360 / BEARINGS))
+            if _feel_for_gap(ground.terrain, node.origin, way, SURVEY_STRIDE, FARTHEST_SURVEYED):
+                for near in (bearing - 1, bearing, bearing + 1):
+                    node.gaps |= 1 << near % BEARINGS
+
+
+@kernel
+def _feel_for_gap(terrain: Terrain, origin: Vec, way: Vec, stride: int, farthest: int) -> int:
+    below = raised(origin, -PROBE_FALL)
+    floor = sweep(terrain.walls, origin, below)
+    if floor.fraction == 1.0:
+        return 1
+    level = stop_of(floor, origin, below).z
+    for distance in range(stride, farthest + 1, stride):
+        spot = Vec(origin.x, origin.y, level) + way * float(distance)
+        start, end = raised(spot, PROBE_RISE), raised(spot, -PROBE_FALL)
+        floor = sweep(terrain.walls, start, end)
+        landing = stop_of(floor, start, end)
+        if landing.z < level - LEAST_GAP:
+            return NO_GAP if is_afloat(terrain, raised(landing, -20.0)) else distance
+        if floor.fraction > 0.0:
+            level = landing.z
+    return NO_GAP

@@ -1,0 +1,142 @@
+"""Following the game's own routes, from area to area, with one decision in each thought."""
+
+from fraglab.compiled import Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import length, raised, unit
+from fraglab.game.rules import WALKABLE_NORMAL_Z
+from fraglab.navigation.areas import (
+    NO_AREA,
+    NO_LINK,
+    UNREACHABLE,
+    Atlas,
+    LinkKind,
+    area_at,
+    exit_to,
+    may_take,
+    time_to_area,
+    way_to,
+)
+from fraglab.physics.body import Body
+from fraglab.physics.sweep import sweep
+from fraglab.worlds.arena.bot.crossing import approach_goal, cross, finish_crossing
+from fraglab.worlds.arena.bot.mind import Course, Feet
+from fraglab.worlds.arena.level import Level
+from fraglab.worlds.arena.state import Match, Player
+
+LINK_MS, WORN_MS, MOST_TRIES = 5000, 6000, 4
+NEAR_GROUND, RISING_SPEED = 10.0, 100.0
+LOOK_AHEAD, MOST_LINKS_AHEAD = 300.0, 16
+PAD_SAMPLES, PAD_SAMPLE_SECONDS = 5, 0.025
+
+
+@kernel
+def follow_links(level: Level, match: Match, bot: Player) -> bool:
+    """Set the controls until the next thought. False if the atlas knows no way from here."""
+    atlas, feet, course, body = level.routes.atlas, bot.mind.feet, bot.mind.feet.course, bot.body
+    if feet.goal.area == NO_AREA or body.flying:
+        return False
+    if not _has_footing(level, body):
+        if body.launched and (
+            course.link == NO_LINK or atlas.links[course.link].kind != LinkKind.PAD
+        ):
+            _notice_pad(atlas, match, bot)
+        if course.link != NO_LINK:
+            finish_crossing(level, bot, atlas.links[course.link])
+    elif not feet.is_in_area:
+        course.link = NO_LINK
+    elif feet.here.area == feet.goal.area:
+        course.link, course.area = NO_LINK, NO_AREA
+        approach_goal(bot)
+        return True
+    else:
+        _keep_link_current(atlas, match, feet)
+        if course.link != NO_LINK:
+            cross(level, match, bot, atlas.links[course.link])
+    return course.link != NO_LINK
+
+
+@inline_kernel
+def knows_the_way(atlas: Atlas, feet: Feet, goal_area: int) -> bool:
+    return goal_area != NO_AREA and way_to(atlas, feet.here.area, goal_area).time != UNREACHABLE
+
+
+@kernel
+def point_ahead(atlas: Atlas, feet: Feet, goal_area: int, goal: Vec) -> Vec:
+    """Some way along the route, or where it leaves the ground for long."""
+    area, point, left = feet.here.area, feet.here.origin, LOOK_AHEAD
+    for _ in range(MOST_LINKS_AHEAD):
+        if area == goal_area:
+            break
+        link = exit_to(atlas, area, goal_area)
+        if length(link.start - point) > left:
+            return point + unit(link.start - point) * left
+        if link.kind >= LinkKind.TELEPORT:
+            return link.start
+        left -= length(link.start - point) + length(link.end - link.start)
+        if left <= 0.0:
+            return link.end
+        area, point = link.target, link.end
+    return point + unit(goal - point) * min(left, length(goal - point))
+
+
+@inline_kernel
+def _has_footing(level: Level, body: Body) -> bool:
+    """A bot on its way down a stair still counts as on the ground."""
+    if body.walking or body.water_level >= 2:
+        return True
+    if body.launched or body.velocity.z > RISING_SPEED:
+        return False
+    floor = sweep(level.terrain.walls, body.origin, raised(body.origin, -NEAR_GROUND))
+    return floor.normal.z >= WALKABLE_NORMAL_Z
+
+
+@inline_kernel
+def _keep_link_current(atlas: Atlas, match: Match, feet: Feet) -> None:
+    course, area, goal = feet.course, feet.here.area, feet.goal.area
+    has_same_goal = goal == course.goal_area
+    if (
+        course.link == NO_LINK
+        or not has_same_goal
+        or area != course.area
+        or match.time_ms > course.until_ms
+    ):
+        came_from = course.area if has_same_goal else NO_AREA
+        is_worn = course.tries > MOST_TRIES and match.time_ms < course.worn_until_ms
+        course.link = _best_link(
+            atlas, area, goal, came_from, course.worn_link if is_worn else NO_LINK
+        )
+        course.until_ms, course.has_jumped = match.time_ms + LINK_MS, False
+        _count_try(course, match.time_ms)
+    course.area, course.goal_area = area, goal
+
+
+@inline_kernel
+def _count_try(course: Course, now_ms: int) -> None:
+    """A bot watches one link at a time, and gives it up if it takes it again and again."""
+    if now_ms >= course.worn_until_ms:
+        course.worn_link, course.tries = course.link, 0
+    if course.link == course.worn_link:
+        course.tries, course.worn_until_ms = course.tries + 1, now_ms + WORN_MS
+
+
+@kernel
+def _best_link(atlas: Atlas, area: int, goal: int, came_from: int, worn: int) -> int:
+    best, least = NO_LINK, UNREACHABLE
+    for number in range(atlas.areas[area].first_link, atlas.areas[area].end_link):
+        link = atlas.links[number]
+        if link.target != came_from and number != worn and may_take(atlas, link, goal):
+            time = link.time + time_to_area(atlas, link.target, link.end, goal)
+            if time < least:
+                best, least = number, time
+    return best
+
+
+@kernel
+def _notice_pad(atlas: Atlas, match: Match, bot: Player) -> None:
+    """A pad throws a bot before it has stood in the pad's area, so it looks back for that."""
+    course, body = bot.mind.feet.course, bot.body
+    for sample in range(PAD_SAMPLES):
+        area = area_at(atlas, body.origin - body.velocity * (sample * PAD_SAMPLE_SECONDS))
+        if area < len(atlas.areas) and atlas.areas[area].is_pad:
+            course.area = area
+            course.link = _best_link(atlas, area, bot.mind.feet.goal.area, NO_AREA, NO_LINK)
+            return
