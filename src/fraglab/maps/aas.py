@@ -48,7 +48,7 @@ _LUMPS = {
 }
 
 
-class DamagedAasError(Exception):
+class UnusableAasError(Exception):
     pass
 
 
@@ -84,13 +84,13 @@ def read_aas(data: bytes) -> Aas:
         or data[:4] != b"EAAS"
         or data[4:8] not in (b"\4\0\0\0", b"\5\0\0\0")
     ):
-        raise DamagedAasError("it has no header of version 4 or 5")
+        raise UnusableAasError("it has no header of version 4 or 5")
     header = np.frombuffer(data, np.uint8, HEADER_SIZE - 8, offset=8)
     if data[4] == SCRAMBLED_VERSION:
         header = header ^ (SCRAMBLE * np.arange(len(header))).astype(np.uint8)
     places = header[4:].view("<u4").reshape(-1, 2).tolist()
     if max(map(sum, places)) > len(data):
-        raise DamagedAasError("it is cut short")
+        raise UnusableAasError("it is cut short")
     lumps = {}
     for name, (number, layout) in _LUMPS.items():
         offset, size = places[number]
@@ -119,7 +119,7 @@ def _check(aas: Aas) -> None:
         and between(children, -last_area, len(forks))
         and ((children <= 0) | (children > numbers)).all()  # so that every descent ends
     ):
-        raise DamagedAasError("an index is out of range")
+        raise UnusableAasError("an index is out of range")
     points = (aas.planes["plane"], aas.areas["centre"], aas.links["start"], aas.links["end"])
     if not all(between(values, -2 * FARTHEST, 2 * FARTHEST) for values in points):
-        raise DamagedAasError("a coordinate is out of range")
+        raise UnusableAasError("a coordinate is out of range")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fraglab.compiled import I32, Array, Struct, Vec, kernel
 from fraglab.compiled.geometry import raised
 from fraglab.game.rules import BOX_MIN, ITEM_RADIUS, REACH_MAX
-from fraglab.maps.aas import Aas, DamagedAasError
+from fraglab.maps.aas import Aas, UnusableAasError
 from fraglab.maps.blueprint import ItemSpot
 from fraglab.navigation.areas import (
     NO_AREA,
@@ -70,12 +70,11 @@ def plan_atlas(aas: Aas, terrain: Terrain, leaps: NDArray[Any]) -> Atlas:
     numbers, routed = np.argsort(order), order[: is_routed.sum()]
     links = _usable_links(aas, is_routed, leaps)
     if len(routed) > MOST_AREAS or len(links) > MOST_LINKS:
-        raise DamagedAasError(f"it has over {MOST_AREAS:,} areas or {MOST_LINKS:,} links")
+        raise UnusableAasError(f"it has over {MOST_AREAS:,} areas or {MOST_LINKS:,} links")
     centres = aas.areas["centre"][routed[1:]].tolist()
-    if sum(brush_at(terrain.walls, Vec(*c)) != NO_BRUSH for c in centres) > MOST_BURIED * len(
-        routed
-    ):
-        raise DamagedAasError("it was made for another version of the map")
+    buried = sum(brush_at(terrain.walls, Vec(*centre)) != NO_BRUSH for centre in centres)
+    if buried > MOST_BURIED * len(routed):
+        raise UnusableAasError("it was made for another version of the map")
     for end in ("source", "target"):
         links[end] = numbers[links[end]]
     ways = np.zeros(len(routed) ** 2, Way.dtype)
@@ -139,11 +138,8 @@ def _usable_links(aas: Aas, is_routed: NDArray[np.bool_], leaps: NDArray[Any]) -
     links["source"], links["kind"] = np.repeat(np.arange(len(counts)), counts), stored["type"]
     for field in ("target", "time", "start", "end"):
         links[field] = stored[field]
-    sources, targets, burns = (
-        links["source"],
-        links["target"],
-        aas.settings["contents"] & BURNING != 0,
-    )
+    sources, targets = links["source"], links["target"]
+    burns = aas.settings["contents"] & BURNING != 0
     usable = np.isin(links["kind"], list(LinkKind)) & (burns[sources] | ~burns[targets])
     usable &= is_routed[sources] & is_routed[targets] & (sources != NO_AREA) & (targets != NO_AREA)
     rides = np.flatnonzero(leaps["take_off"] == TakeOff.RIDE)
@@ -180,10 +176,8 @@ def _tolls(settings: NDArray[Any], links: NDArray[Any]) -> NDArray[Any]:
     """The game charges an area between two of its clusters the longest way across."""
     tolls = np.zeros(len(settings))
     for area in np.flatnonzero(settings["cluster"] < 0):
-        ends, starts = (
-            links["end"][links["target"] == area],
-            links["start"][links["source"] == area],
-        )
+        ends = links["end"][links["target"] == area]
+        starts = links["start"][links["source"] == area]
         longest = max((np.linalg.norm(ends - s, axis=1).max(initial=0) for s in starts), default=0)
         tolls[area] = TIME_PER_UNIT * longest
     return tolls
@@ -200,11 +194,9 @@ def _plan_ways(planner: Planner) -> None:
             area = queue[taken % count]
             planner.is_queued[area], taken = False, taken + 1
             for arrival in range(planner.arrival_starts[area], planner.arrival_starts[area + 1]):
-                source = atlas.links[planner.arrivals[arrival]].source
-                if (
-                    _improves(planner, planner.arrivals[arrival], goal)
-                    and not planner.is_queued[source]
-                ):
+                link = planner.arrivals[arrival]
+                source = atlas.links[link].source
+                if _improves(planner, link, goal) and not planner.is_queued[source]:
                     planner.is_queued[source], queue[added % count] = True, source
                     added += 1
 

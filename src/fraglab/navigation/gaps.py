@@ -9,7 +9,7 @@ from fraglab.physics.terrain import Terrain
 NO_GAP = 0
 STRIDE, FARTHEST_GAP = 8, 96
 SURVEY_STRIDE, FARTHEST_SURVEYED = 16, 112  # a bot may stand ahead of its node
-PROBE_RISE, PROBE_FALL, LEAST_GAP = 24.0, 56.0, 26.0
+PROBE_RISE, PROBE_FALL, LEAST_GAP = 24.0, 60.0, 26.0
 BEARINGS = 16
 
 

@@ -90,7 +90,7 @@ def build_graph(scenery: Scenery, terrain: Terrain, items: list[Vec], spawns: li
     neighbours = np.hstack([neighbours, _knight_moves(around, is_open)])
     sources, ways = np.nonzero(neighbours != NO_NODE)
     targets = neighbours[sources, ways]
-    pace = TIME_PER_UNIT * CAUTION[footing] * _hindrance(terrain, origins)
+    pace = TIME_PER_UNIT * CAUTION[footing] * _hindrance(terrain, grid)
     times = np.linalg.norm(origins[targets] - origins[sources], axis=1) * pace[targets]
     count = len(origins)
     walks = csr_array((times, (sources, targets)), (count, count))
@@ -117,12 +117,11 @@ def _knight_moves(neighbours: np.ndarray, is_open: np.ndarray) -> np.ndarray:
     return np.where(usable, one_way, NO_NODE)
 
 
-def _hindrance(terrain: Terrain, origins: np.ndarray) -> np.ndarray:
-    volumes, factors = terrain.volumes, np.ones(len(origins))
+def _hindrance(terrain: Terrain, grid: Grid) -> np.ndarray:
+    volumes, factors = terrain.volumes, np.ones(len(grid.nodes))
     for brush in volumes.bounds.numpy:
-        inside = ((brush["low"] <= origins) & (origins <= brush["high"])).all(axis=1)
-        for node in np.flatnonzero(inside):
-            contents = contents_at(volumes, Vec(*origins[node]))
+        for node in np.flatnonzero(nodes_inside(grid, brush["low"], brush["high"])).tolist():
+            contents = contents_at(volumes, grid.nodes[node].origin)
             if contents & surfaces.DO_NOT_ENTER:
                 factors[node] = KEEP_OUT_FACTOR
             elif contents & surfaces.WATER:

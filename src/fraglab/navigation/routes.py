@@ -51,6 +51,11 @@ def mark(routes: Routes, place: Place, origin: Vec) -> None:
 
 
 @inline_kernel
+def is_routed(routes: Routes, place: Place) -> bool:
+    return place.area != NO_AREA if len(routes.atlas.areas) else place.hub != NO_HUB
+
+
+@inline_kernel
 def travel_time(routes: Routes, start: Place, goal: Place) -> int:
     """In 1/100 s, as the game counts it: at least 1, and UNREACHABLE if there is no way."""
     if len(routes.atlas.areas):

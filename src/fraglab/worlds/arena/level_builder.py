@@ -9,7 +9,7 @@ import numpy as np
 from fraglab.compiled import UP, Array, Vec
 from fraglab.game.items import ITEMS, Category, quantity_of
 from fraglab.game.rules import ITEM_RADIUS, NEVER, REACH_MAX, REACH_MIN, SPAWN_LIFT, Side
-from fraglab.maps.aas import DamagedAasError, read_aas
+from fraglab.maps.aas import UnusableAasError, read_aas
 from fraglab.maps.blueprint import Blueprint, ItemSpot, SpawnSpot, UnplayableMapError
 from fraglab.navigation.area_planning import empty_atlas, locate_item, plan_atlas
 from fraglab.navigation.areas import NO_AREA, UNREACHABLE, Atlas, area_near, time_to_area
@@ -146,8 +146,8 @@ def _chart(layout: Layout, data: bytes) -> tuple[Atlas, dict[int, tuple[int, Vec
         }
         for side in Side:
             if time_to_area(atlas, *spots[side], spots[1 - side][0]) == UNREACHABLE:
-                raise DamagedAasError("it has no way between the flags that our bots can take")
-    except DamagedAasError as error:
+                raise UnusableAasError("it has no way between the flags that our bots can take")
+    except UnusableAasError as error:
         log.warning("Passing over the .aas file of %s: %s.", layout.name, error)
         return empty_atlas(), {}
     survey_gaps(Ground(terrain=layout.terrain, grid=layout.graph.grid))

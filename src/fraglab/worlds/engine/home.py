@@ -15,7 +15,7 @@ from pathlib import Path
 
 from fraglab.errors import UserError
 from fraglab.game.items import ITEM_KINDS
-from fraglab.maps.aas import DamagedAasError, find_aas, loose_aas, read_aas
+from fraglab.maps.aas import UnusableAasError, find_aas, loose_aas, read_aas
 from fraglab.maps.archives import archives_in, find_member, read_member
 from fraglab.maps.blueprint import UnplayableMapError
 from fraglab.maps.bsp import read_bsp
@@ -56,7 +56,7 @@ def check_map(install: Install, source: MapSource) -> None:
         raise UnplayableInEngineError(source.name, "has no .aas file, which the game's bots need")
     try:
         read_aas(aas)  # the game would play on, with bots that stand still
-    except DamagedAasError as error:
+    except UnusableAasError as error:
         raise UnplayableInEngineError(source.name, f"has a damaged .aas file ({error})") from None
 
 

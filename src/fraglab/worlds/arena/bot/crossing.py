@@ -135,7 +135,7 @@ def _vault(match: Match, bot: Player, link: Link) -> None:
     rise = VAULT_RISE + around_zero(match.random, VAULT_SPREAD)
     bot.mind.feet.course.gaze = raised(offset, rise)
     ahead = facing(bot.controls.yaw, bot.controls.pitch)
-    bot.controls.wish = unit(ahead + UP) if length(flat(offset)) < AT_VAULT else ahead
+    bot.controls.wish = (ahead + UP) * math.sqrt(0.5) if length(flat(offset)) < AT_VAULT else ahead
 
 
 @kernel

@@ -42,9 +42,7 @@ def think(level: Level, match: Match, bot: Player) -> None:
         left |= 1 << mind.mode
         if mode == mind.mode:
             break
-        mind.mode, mind.mode_since_ms = mode, match.time_ms
-        if mode == Mode.FIGHT or mode == Mode.CHASE:
-            mind.errand.item = NO_ITEM
+        _enter(match, bot, mode)
     see_to_doors(level, match, bot)
     _use_hands_and_eyes(level, match, bot)
     watch_headway(level, match, bot)
@@ -63,6 +61,13 @@ def wake(match: Match, bot: Player) -> None:
     feet.anchor_ms, feet.coasting = match.time_ms, False
     bot.controls.wish, bot.controls.use = ZERO, False
     forget_items(match, bot)
+
+
+@inline_kernel
+def _enter(match: Match, bot: Player, mode: Mode) -> None:
+    bot.mind.mode, bot.mind.mode_since_ms = mode, match.time_ms
+    if mode == Mode.FIGHT or mode == Mode.CHASE:
+        bot.mind.errand.item = NO_ITEM
 
 
 @inline_kernel
@@ -153,10 +158,11 @@ def _fight(level: Level, match: Match, bot: Player) -> Mode:
         return Mode.SEEK
     if not track_enemy(level, match, bot):
         return Mode.CHASE if enemy.alive and wants_to_chase(match, bot, enemy) else Mode.SEEK
-    if wants_to_retreat(match, bot, enemy):
-        return Mode.RETREAT
     circle_enemy(level, match, bot)
-    return Mode.FIGHT
+    if not wants_to_retreat(match, bot, enemy):
+        return Mode.FIGHT
+    _enter(match, bot, Mode.RETREAT)  # that ends this thought, which has had its step
+    return Mode.RETREAT
 
 
 @inline_kernel
