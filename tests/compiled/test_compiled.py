@@ -35,9 +35,10 @@ FIRST, SECOND = Array.of(int, [1, 2]), Array.of(int, [30, 40])
 @kernel
 def fill(whole: Whole, index: int) -> Vec:
     whole.fixed[index] = whole.borrowed[1] + FIRST[1] + SECOND[1]
-    whole.parts.resize(2)
-    whole.parts[0].is_on, whole.parts[0].at = True, Vec(1, 2, 3) * 2.0 - Vec(1, 1, 1)
-    whole.parts[1] = whole.parts[0]
+    whole.parts.resize(0)
+    part = whole.parts.grow()
+    part.is_on, part.at = True, Vec(1, 2, 3) * 2.0 - Vec(1, 1, 1)
+    whole.parts.append(part)
     return whole.parts[1].at
 
 

@@ -3,7 +3,7 @@ import pytest
 from fraglab.compiled import Vec
 from fraglab.maps.blueprint import UnplayableMapError
 from fraglab.navigation.grid import node_at
-from fraglab.navigation.routes import UNREACHABLE, Place, mark, travel_time
+from fraglab.navigation.routes import UNREACHABLE, Place, mark, time_by_grid
 from tests.support.scenes import ARENA, BUILT_IN_MAPS, STANDING, find_map, level_of, map_text
 
 HALVES = """{{ from = [-1024, -512, -32], to = [0, 512, 0] }},
@@ -11,7 +11,7 @@ HALVES = """{{ from = [-1024, -512, -32], to = [0, 512, 0] }},
 
 
 def flag_to_flag(level, side=0):
-    return travel_time(level.routes, level.items[side].place.node, level.items[1 - side].place)
+    return time_by_grid(level.routes, level.items[side].place.node, level.items[1 - side].place)
 
 
 def test_a_unit_of_distance_costs_a_third_of_a_hundredth_of_a_second():
@@ -21,7 +21,7 @@ def test_a_unit_of_distance_costs_a_third_of_a_hundredth_of_a_second():
 def test_any_place_has_a_travel_time():
     routes, place = level_of(map_text()).routes, Place()
     mark(routes, place, Vec(333, -222, STANDING))
-    time = travel_time(routes, node_at(routes.grid, Vec(-467, 378, STANDING)), place)
+    time = time_by_grid(routes, node_at(routes.grid, Vec(-467, 378, STANDING)), place)
     assert 0.95 * 330 <= time <= 330 + 100  # by way of the nearest hub
 
 
@@ -47,7 +47,7 @@ def test_an_item_on_a_block_can_be_reached_only_if_a_jump_clears_it(height, reac
     level = level_of(
         map_text(block, f'items = [{{ kind = "item_quad", at = [[0, 0, {height}]] }}]')
     )
-    time = travel_time(level.routes, level.items[0].place.node, level.items[2].place)
+    time = time_by_grid(level.routes, level.items[0].place.node, level.items[2].place)
     assert (time != UNREACHABLE) == reachable
 
 
@@ -62,5 +62,5 @@ def test_built_in_maps_are_as_long_both_ways_and_every_item_can_be_reached(name)
     ("name", "time"),
     [("ps37ctf2", 1218), ("oasago2", 1563), ("am_lavactf", 1013), ("ps9ctf", 1820)],
 )
-def test_travel_times_are_within_a_tenth_of_those_in_the_games_own_files(name, time, openarena):
+def test_our_own_routes_are_within_a_tenth_of_those_in_the_games_own_files(name, time, openarena):
     assert flag_to_flag(ARENA.level(find_map(name))) == pytest.approx(time, rel=0.1)

@@ -23,8 +23,8 @@ from fraglab.worlds.engine.world import RealGame
 REFERENCE_MAPS = ("ps37ctf2", "oasago2", "am_lavactf", "ps9ctf", "ctf_gate1")
 # The arena's bots were fitted to the real game on these too, so they are never drawn.
 OTHER_FITTED_MAPS = (
-    *("am_thornish", "ctf_inyard", "delta", "hydronex"),
-    *("oa_bases5", "oa_ctf4ish", "oa_spirit3", "oacmpctf1"),
+    *("am_thornish", "ctf_inyard", "czest3ctf", "delta", "hydronex", "oa_bases3plus3", "oa_bases5"),
+    *("oa_ctf4ish", "oa_spirit3", "oa_thor", "oacmpctf1", "oacmpctf3", "oacmpdm6"),
 )
 ARENA_REPEATS = 5  # the arena goes on for this many times as long, which costs little
 

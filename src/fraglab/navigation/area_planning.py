@@ -150,7 +150,7 @@ def _usable_links(aas: Aas, is_routed: NDArray[np.bool_], leaps: NDArray[Any]) -
         )
         usable[number] &= np.min(misses, initial=np.inf) < FARTHEST_RIDE
         links["ride"][number] = rides[np.argmin(misses)] if len(rides) else 0
-    return links[usable]
+    return np.compress(usable, links)
 
 
 def _forks(aas: Aas, numbers: NDArray[np.int64]) -> NDArray[Any]:

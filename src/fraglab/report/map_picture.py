@@ -9,9 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
+from fraglab.compiled import Vec
 from fraglab.game.items import ITEMS, Category
 from fraglab.game.rules import BOX_MAX, BOX_MIN, Side
-from fraglab.navigation.routes import NO_HUB, Place, Routes
+from fraglab.navigation.areas import UNREACHABLE, Atlas, LinkKind, exit_to
+from fraglab.navigation.routes import Place, Routes, is_routed, travel_time
 from fraglab.report.plan import SIDE_COLOURS, check_path, draw_deaths, draw_plans, match_title, save
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.level_cache import load_level
@@ -28,7 +30,7 @@ ITEM_STYLES = {  # categories, marker, size, colour
 HOME_RUN_WIDTHS = (4.0, 1.6)  # so that both show where they are the same
 ITEM_ROUTE_COLOUR, MOVER_COLOUR = "#777777", "#882255"
 
-Step = tuple[int, int, bool]  # from a node to a node, and whether it is a leap
+Step = tuple[Vec, Vec, bool]  # from, to, and whether it is a leap
 
 
 def draw_map(path: Path, fixture: Fixture) -> None:
@@ -62,37 +64,53 @@ def _draw_items(axes: Axes, level: Level) -> list[Line2D]:
     for label, (members, marker, size, colour) in ITEM_STYLES.items():
         points = items["origin"][np.isin(categories, members), :2].T
         keys += axes.plot(*points, marker, color=colour, ms=size, mec="white", mew=0.5, label=label)
-    unsought = items["origin"][items["place"]["hub"] == NO_HUB, :2].T
+    is_unsought = [not is_routed(level.routes, item.place) for item in level.items]
+    unsought = items["origin"][is_unsought, :2].T
     return keys + axes.plot(*unsought, "s", color="black", mfc="none", ms=12, label="bots leave it")
 
 
 def _draw_routes(axes: Axes, level: Level) -> list[Line2D]:
     stands = [level.items[side].place for side in Side]
-    sought = [item.place for item in level.items if item.place.hub != NO_HUB]
-    steps = {
-        step for start in stands for end in sought for step in _route(level.routes, start, end)
-    }
-    _draw_steps(axes, level.routes, list(steps), ITEM_ROUTE_COLOUR, 0.6)
+    ends = [item.place for item in level.items]
+    steps = {step for pair in product(stands, ends) for step in _route(level.routes, *pair)}
+    _draw_steps(axes, list(steps), ITEM_ROUTE_COLOUR, 0.6)
     keys = [Line2D([], [], color=ITEM_ROUTE_COLOUR, lw=0.6, label="from a flag to an item")]
     for side in Side:
         home_run = list(_route(level.routes, stands[1 - side], stands[side]))
-        _draw_steps(axes, level.routes, home_run, SIDE_COLOURS[side], HOME_RUN_WIDTHS[side])
+        _draw_steps(axes, home_run, SIDE_COLOURS[side], HOME_RUN_WIDTHS[side])
         label = f"{side.name.lower()}'s way home"
         keys.append(Line2D([], [], color=SIDE_COLOURS[side], lw=2, label=label))
     return [*keys, Line2D([], [], color="black", ls=":", label="jump, teleport or ride")]
 
 
-def _draw_steps(axes: Axes, routes: Routes, steps: list[Step], colour: str, width: float) -> None:
-    points = routes.grid.nodes.numpy["origin"][:, :2]
-    lines = [points[[source, target]] for source, target, _ in steps]
+def _draw_steps(axes: Axes, steps: list[Step], colour: str, width: float) -> None:
+    lines = [[(start.x, start.y), (end.x, end.y)] for start, end, _ in steps]
     styles = [":" if is_leap else "-" for *_, is_leap in steps]
     axes.add_collection(LineCollection(lines, colors=colour, lw=width, ls=styles), autolim=False)
 
 
 def _route(routes: Routes, start: Place, end: Place) -> Iterator[Step]:
+    if travel_time(routes, start, end) == UNREACHABLE:
+        return
+    has_atlas = len(routes.atlas.areas) > 0
+    yield from _by_areas(routes.atlas, start, end) if has_atlas else _by_nodes(routes, start, end)
+
+
+def _by_areas(atlas: Atlas, start: Place, end: Place) -> Iterator[Step]:
+    area, point = start.area, start.origin
+    while area != end.area:
+        link = exit_to(atlas, area, end.area)
+        yield point, link.start, False
+        yield link.start, link.end, link.kind not in (LinkKind.WALK, LinkKind.SWIM)
+        area, point = link.target, link.end
+    yield point, end.origin, False
+
+
+def _by_nodes(routes: Routes, start: Place, end: Place) -> Iterator[Step]:
+    nodes = routes.grid.nodes
     steps, node = routes.steps.numpy.reshape(routes.hub_count, -1)[end.hub], start.node
     while steps[node] != node:
         step = int(steps[node])
         following = step if step >= 0 else routes.leaps[~step].target
-        yield node, following, step < 0
+        yield nodes[node].origin, nodes[following].origin, step < 0
         node = following

@@ -9,7 +9,7 @@ from fraglab.teams.observation import Role
 ROLE_LETTERS = {"D": Role.DEFEND, "E": Role.ESCORT, "A": Role.ATTACK, "-": Role.NONE}
 TABLE_REPEAT_MS = 20_000
 QUAKE3_DELAY_MS = 3000
-STOCK_ATTACK_ORDERS_HEEDED = 0.12
+STOCK_ATTACK_ORDERS_HEEDED = 0.07
 
 # By strategy, then by flag state. A role and its tenths of the team, which is also the most
 # players that it takes: first those nearest home, then those farthest from it.

@@ -21,7 +21,7 @@ from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Hands, Match, Player, eye_of, has_powerup
 
 AIM_HEIGHT = 8.0
-AIM_LAG = 0.015  # seconds, fitted: without it, shots hit more often than the game's do
+AIM_LAG = 0.04  # seconds, fitted: without it, shots hit more often than the game's do
 SAMPLE_MS = 500
 POSITION_NOISE = Vec(20.0, 20.0, 10.0)
 DIRECTION_NOISE = 0.3

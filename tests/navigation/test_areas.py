@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fraglab.compiled import Vec
+from fraglab.game.events import EventKind
+from fraglab.maps.toml_map import read_toml_map
+from fraglab.navigation.routes import Place, mark, travel_time
+from fraglab.worlds.arena.level_builder import build_level, lay_out
+from fraglab.worlds.arena.world import LiveMatch
+from fraglab.worlds.engine import calls
+from fraglab.worlds.engine.world import RealGame, flag_stands
+from tests.support.aas_writer import aas_bytes
+from tests.support.scenes import ARENA, find_map, fixture_on, map_text
+
+
+@pytest.fixture(scope="module")
+def layout():
+    return lay_out(read_toml_map("test", map_text().encode(), "test.toml"))
+
+
+def test_travel_times_go_by_the_files_links_and_the_last_area_is_free(layout):
+    level = build_level(layout, aas_bytes())
+    time = travel_time(level.routes, level.items[0].place, level.items[1].place)
+    assert time == pytest.approx((1000 + 600) * 0.33, abs=5)
+
+
+def test_bots_go_by_the_files_links_though_a_straight_line_is_shorter(layout):
+    fixture = fixture_on(None, "rush", sizes=(1, 0), minutes=1)
+    match = LiveMatch(build_level(layout, aas_bytes()), fixture)
+    match.advance(stop_at=[EventKind.FLAG_GRAB])
+    body = match.state.players[0].body
+    while body.origin.x > 0 and not match.is_over:
+        match.advance(match.state.time_ms + 50)
+    assert body.origin.y == pytest.approx(-400, abs=60)
+    match.advance()
+    assert len(match.result().of_kind(EventKind.CAPTURE))
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"IBSP" + aas_bytes()[4:], "no header"),
+        (aas_bytes()[:-1], "cut short"),
+        (aas_bytes(fork=(2, -4)), "index is out of range"),
+        (aas_bytes(fork=(1, -1)), "index is out of range"),
+        (aas_bytes(link_type=12), "no way between the flags"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unusable_file_is_passed_over_with_its_cause(layout, data, cause, caplog):
+    level = build_level(layout, data)
+    assert cause in caplog.text
+    assert len(level.routes.atlas.areas) == 0
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 2**32))
+def test_damage_is_passed_over_or_harmless(layout, seed):
+    random, data = np.random.default_rng(seed), bytearray(aas_bytes())
+    for place in random.integers(len(data), size=random.integers(1, 8)):
+        data[place] = random.choice([0, 1, 11, 18, 127, 255, random.integers(256)])
+    level = build_level(layout, bytes(data))
+    match = LiveMatch(level, fixture_on(None, "rush", sizes=(2, 2), minutes=0.5))
+    match.advance()
+    assert np.isfinite(match.state.players.numpy["body"]["origin"]).all()
+
+
+def test_travel_times_are_those_that_the_engine_works_out(real_game):
+    source, game = find_map("ps37ctf2"), RealGame("quake3", [])
+    level, place, ratios = ARENA.level(source), Place(), []
+    with game.live_match(fixture_on(source)) as match:
+        stands = flag_stands(match.link, game.install)
+        for seconds in range(2, 40, 2):
+            match.advance(1000 * seconds)
+            for client in match.clients:
+                mark(level.routes, place, Vec(*client.state["origin"].tolist()))
+                far = 1 - client.side
+                if place.area and (theirs := calls.travel_time(match.link, client, stands[far])):
+                    ratios.append(travel_time(level.routes, place, level.items[far].place) / theirs)
+    assert len(ratios) > 150
+    assert np.mean(np.abs(np.array(ratios) - 1) < 0.05) > 0.9
