@@ -1,19 +1,7 @@
-import numpy as np
 import pytest
 
 from fraglab.experiments.agreement import compare_probe, compare_rates, compare_weapons
-from fraglab.game.events import Event, EventKind
-from fraglab.game.result import MatchResult
-from fraglab.game.weapons import Weapon
-
-
-def hour(captures=(0, 0), rails=0, rockets=0):
-    rows = [
-        (0, EventKind.CAPTURE, team, -1, 0, 0) for team in (0, 1) for _ in range(captures[team])
-    ]
-    causes = [Weapon.RAIL] * rails + [Weapon.ROCKET] * rockets
-    rows += [(0, EventKind.DEATH, 0, 1, cause, 0) for cause in causes]
-    return MatchResult((1, 1), 3_600_000, np.array(rows, Event.dtype))
+from tests.support.results import hour
 
 
 @pytest.mark.parametrize(("frags", "agrees"), [(119, True), (121, False), (79, False)])

@@ -3,31 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fraglab.compiled import Array
-from fraglab.compiled.random import Random
 from fraglab.game.items import ITEM_KINDS
 from fraglab.game.weapons import Weapon
 from fraglab.teams.catalogue import find_team
-from fraglab.teams.item_choice import CLASS_OF_KIND, DECLINE, choose_item
-from fraglab.teams.observation import Candidate, Offer, Situation
+from fraglab.teams.item_choice import DECLINE
+from fraglab.teams.item_network import CLASS_OF_KIND
+from fraglab.teams.observation import Situation
 from fraglab.teams.team import Team
-from fraglab.teams.weapon_choice import choose_weapon
-
-
-def holding(*weapons, **fields):
-    situation = Situation(**fields)
-    for weapon in (Weapon.GAUNTLET, Weapon.MACHINEGUN, *weapons):
-        situation.owned[weapon], situation.ammo[weapon] = True, 10
-    return situation
-
-
-def offer(*candidates, is_detour=False):
-    rows = [Candidate(number=number, **fields) for number, fields in enumerate(candidates)]
-    return Offer(is_detour=is_detour, candidates=Array.table(Candidate, rows))
-
-
-def item(classname, travel_time=100, **fields):
-    return {"kind": ITEM_KINDS[classname], "travel_time": travel_time, **fields}
+from tests.support.questions import holding, item, item_of, offer, textbook_network, weapon_of
 
 
 @pytest.mark.parametrize(
@@ -43,14 +26,11 @@ def item(classname, travel_time=100, **fields):
     ],
 )
 def test_written_weapon_choices(team, weapons, distance, chosen):
-    assert (
-        choose_weapon(find_team(team).weapon_chooser(0), holding(*weapons, enemy_distance=distance))
-        == chosen
-    )
+    assert weapon_of(find_team(team), holding(*weapons, enemy_distance=distance)) == chosen
 
 
 def stock_choice(situation, *candidates):
-    return choose_item(find_team("stock").item_chooser(0), situation, offer(*candidates), Random())
+    return item_of(find_team("stock"), situation, offer(*candidates))
 
 
 def test_stock_divides_an_items_weight_by_its_travel_time():
@@ -68,16 +48,6 @@ def test_stock_ignores_health_at_100_and_adds_1000_for_a_drop():
 def test_every_item_has_one_of_ten_classes():
     assert len(CLASS_OF_KIND) == len(ITEM_KINDS)
     assert set(CLASS_OF_KIND) == set(range(10))
-
-
-def textbook_network(genes, inputs, hidden):
-    def layer(weights, values):
-        return 1 / (1 + np.exp(weights[:, -1] - weights[:, :-1] @ values))
-
-    first, second = np.split(genes, [(len(inputs) + 1) * hidden])
-    return layer(
-        second.reshape(-1, hidden + 1), layer(first.reshape(hidden, -1), np.minimum(inputs, 1))
-    )
 
 
 @given(st.integers(0, 2**32))
@@ -106,9 +76,7 @@ def test_the_networks_are_those_of_tables_3_1_and_3_2(seed):
     scores = textbook_network(
         genes["weapons"], np.r_[ammo[2:], health, armour, theirs, ours, damage] / scales, 25
     )
-    assert choose_weapon(team.weapon_chooser(0), situation) == 1 + np.argmax(
-        scores * (owned * ammo != 0)[1:]
-    )
+    assert weapon_of(team, situation) == 1 + np.argmax(scores * (owned * ammo != 0)[1:])
 
     rows = random.integers([0, 0, 1, 0], [len(ITEM_KINDS), 2, 3000, 60_000], (8, 4))
     scores = [
@@ -131,6 +99,4 @@ def test_the_networks_are_those_of_tables_3_1_and_3_2(seed):
     candidates = (
         dict(zip(("kind", "dropped", "travel_time", "avoid_ms"), row, strict=True)) for row in rows
     )
-    assert choose_item(team.item_chooser(0), situation, offer(*candidates), Random()) == np.argmax(
-        scores
-    )
+    assert item_of(team, situation, offer(*candidates)) == np.argmax(scores)

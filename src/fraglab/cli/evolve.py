@@ -1,5 +1,4 @@
 import shlex
-import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,29 +14,48 @@ app = typer.Typer(no_args_is_help=True, help="Evolve bots.")
 
 @app.command()
 def ctf(
-    maps: Annotated[
-        list[str] | None, option(f"{options.MAP_HELP} Repeatable.", "--map", default="bastion")
-    ] = None,
+    maps: options.Maps = None,
     opponent: Annotated[str | None, option(options.TEAM_HELP, default="stock")] = None,
+    pool: Annotated[list[str] | None, option("Another team to train against. Repeatable.")] = None,
+    pool_every: Annotated[
+        int | None, option("Add the run's best team to the pool, each this many generations.")
+    ] = None,
     generations: Annotated[int | None, option("How long to evolve.", default=200)] = None,
+    captures: Annotated[
+        int | None, option("End a run sooner, once either team has this many.")
+    ] = None,
     runs: Annotated[int | None, option("Independent runs.", default=1)] = None,
     out: Annotated[Path | None, option("The run's folder.", default="runs/ctf-DATE-TIME")] = None,
     config: Annotated[
         Path | None, option("Settings in TOML, such as a run's. Options override them.")
     ] = None,
     learn: Annotated[
-        str | None, option("The decisions to evolve.", default="weapons,items")
+        str | None, option("Any of weapons, items and roles.", default="weapons,items")
     ] = None,
-    method: Annotated[str | None, option("The learner.", default="ga")] = None,
+    observation: Annotated[
+        str | None, option("What the networks see: gerrits or rich.", default="gerrits")
+    ] = None,
+    comms: Annotated[bool | None, option("Evolve signals between teammates.", "--comms")] = None,
+    method: Annotated[str | None, option("ga, pso, cma, or none.", default="ga")] = None,
+    population: Annotated[int | None, option("Genomes.", default="the team's size")] = None,
+    fitness: Annotated[
+        str | None, option("personal or team.", default="personal; with roles, team")
+    ] = None,
+    caution: Annotated[
+        float | None, option("For team fitness: the weight of a capture conceded.", default=1)
+    ] = None,
     mutation: Annotated[
-        float | None, option("Standard deviation of a mutation.", default=0.05)
+        float | None, option("For ga: standard deviation of a mutation.", default=0.05)
     ] = None,
     crossover: Annotated[
-        float | None, option("Chance that a weight is averaged.", default=0.1)
+        float | None, option("For ga: chance that a weight is averaged.", default=0.1)
     ] = None,
-    matches: Annotated[int | None, option("Matches in a generation.", default=6)] = None,
+    sigma: Annotated[float | None, option("For cma: the first step size.", default=0.5)] = None,
+    matches: Annotated[
+        int | None, option("Matches for each genome in a generation.", default=6)
+    ] = None,
     minutes: options.Minutes = None,
-    test_captures: Annotated[int | None, option("Captures in the final test.", default=300)] = None,
+    test_captures: options.TestCaptures = None,
     size: options.Size = None,
     skill: options.Skill = None,
     opponent_skill: options.OpponentSkill = None,
@@ -48,7 +66,7 @@ def ctf(
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
-    """Evolve a capture-the-flag team's weapon and item choices (Gerrits 2009)."""
+    """Evolve a capture-the-flag team's weapon, item and role choices (Gerrits 2009)."""
     from fraglab.cli.progress import ProgressDisplay
     from fraglab.experiments import ctf_run
     from fraglab.experiments.run_folder import read_settings
@@ -59,10 +77,15 @@ def ctf(
         game_dirs, maps=maps, opponent=opponent, generations=generations, runs=runs, learn=learn,
         method=method, mutation=mutation, crossover=crossover, matches=matches, minutes=minutes,
         test_captures=test_captures, size=size, skill=skill, opponent_skill=opponent_skill,
-        world=world, extra_weapons=extra_weapons, seed=seed,
+        world=world, extra_weapons=extra_weapons, seed=seed, pool=pool, pool_every=pool_every,
+        captures=captures, observation=observation, comms=comms, population=population,
+        fitness=fitness, caution=caution, sigma=sigma,
     )  # fmt: skip
-    settings = read_settings(config, fields) if config else validate(CtfSettings, fields, "Options")
-    out = out or Path("runs", time.strftime("ctf-%Y%m%d-%H%M%S"))
+    if config:
+        settings = read_settings(CtfSettings, config, fields)
+    else:
+        settings = validate(CtfSettings, fields, "Options")
+    out = out or options.new_run_folder("ctf")
     with ProgressDisplay() as progress:
         result = ctf_run.start(settings, out, workers, progress)
     print_result(out, result, as_json)
@@ -70,7 +93,7 @@ def ctf(
 
 def print_result(folder: Path, result: Mapping[str, Any], as_json: bool) -> None:
     from fraglab.experiments.run_folder import SETTINGS, read_settings
-    from fraglab.experiments.settings import MatchSettings
+    from fraglab.experiments.settings import CtfSettings, MatchSettings
 
     if as_json:
         print_json({"folder": str(folder), **result})
@@ -81,7 +104,7 @@ def print_result(folder: Path, result: Mapping[str, Any], as_json: bool) -> None
     if len(result["runs"]) > 1:
         print(f"Run {result['best_run']} did best in training, so its team is the folder's team.")
 
-    settings = read_settings(folder / SETTINGS)
+    settings = read_settings(CtfSettings, folder / SETTINGS)
     command = ["fraglab", "match", str(folder), settings.opponent, "--map", settings.maps[0]]
     for name in ("size", "skill", "opponent_skill", "world"):
         if getattr(settings, name) != MatchSettings.model_fields[name].default:
@@ -89,4 +112,5 @@ def print_result(folder: Path, result: Mapping[str, Any], as_json: bool) -> None
     command += [word for game_dir in settings.game_dirs for word in ("--game-dir", game_dir)]
     command += ["--extra-weapons"] * settings.extra_weapons
     command += ["--tracks", "tracks.png"] * (settings.world == "arena")
-    print(f"\nTry next:\n  {shlex.join(command)}")
+    print(f"\nTry next:\n  {shlex.join(['fraglab', 'teams', 'show', str(folder)])}")
+    print(f"  {shlex.join(command)}")

@@ -8,7 +8,20 @@ from typing import Annotated
 import typer
 
 from fraglab import __version__
-from fraglab.cli import bench, calibrate, doctor, evolve, maps, match, play, resume, serve, teams
+from fraglab.cli import (
+    bench,
+    calibrate,
+    doctor,
+    evolve,
+    maps,
+    match,
+    play,
+    reproduce,
+    resume,
+    serve,
+    teams,
+    tournament,
+)
 from fraglab.cli.output import show_log_messages
 from fraglab.errors import UserError
 
@@ -18,6 +31,8 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.add_typer(evolve.app, name="evolve")
 app.command()(resume.resume)
 app.command()(match.match)
+app.command()(tournament.tournament)
+app.add_typer(reproduce.app, name="reproduce")
 app.command()(serve.serve)
 app.command()(play.play)
 app.add_typer(maps.app, name="maps")

@@ -1,5 +1,6 @@
 """Options that several commands share. Left out, they take their defaults from the settings."""
 
+import time
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -24,6 +25,8 @@ ExtraWeapons = Annotated[
 Size = Annotated[int | None, option("Players a side, 1 to 16; in the real game, to 12.", default=6)]
 Skill = Annotated[int | None, option("The bots' skill, 1 to 5.", default=4)]
 OpponentSkill = Annotated[int | None, option("The second team's skill, if it is to differ.")]
+Maps = Annotated[list[str] | None, option(f"{MAP_HELP} Repeatable.", "--map", default="bastion")]
+TestCaptures = Annotated[int | None, option("Captures in the final test.", default=300)]
 Minutes = Annotated[float | None, option("Game time of each match.", default=10)]
 Seed = Annotated[int | None, option("Equal seeds give equal results.", default=1)]
 Workers = Annotated[
@@ -49,6 +52,10 @@ Rotation = Annotated[
 Games = Annotated[int | None, option("Stop after this many games.", min=1)]
 HostSeed = Annotated[int | None, option("Seeds the game's chances.", default="random")]
 OneWorker = Annotated[int | None, option("A server is one engine.", hidden=True)]
+
+
+def new_run_folder(experiment: str) -> Path:
+    return Path("runs", time.strftime(f"{experiment}-%Y%m%d-%H%M%S"))
 
 
 def given(game_dirs: list[Path] | None, **options: object) -> dict[str, object]:

@@ -6,6 +6,8 @@ import typer
 from fraglab.cli import options
 from fraglab.cli.evolve import print_result
 from fraglab.cli.options import option
+from fraglab.cli.reproduce import report_gerrits
+from fraglab.errors import UserError
 
 
 def resume(
@@ -17,7 +19,19 @@ def resume(
     """Continue a run, with the same result as if it had never stopped."""
     from fraglab.cli.progress import ProgressDisplay
     from fraglab.experiments import ctf_run
+    from fraglab.experiments.run_folder import RunFolder
 
+    if RunFolder(folder).experiment == "gerrits":
+        from fraglab.experiments import gerrits
+
+        if generations is not None:
+            raise UserError(
+                "A reproduction ends at a number of captures, so leave --generations out."
+            )
+        with ProgressDisplay() as progress:
+            result = gerrits.resume(folder, workers, progress)
+        report_gerrits(folder, result, as_json)
+        return
     with ProgressDisplay() as progress:
         result = ctf_run.resume(folder, generations, workers, progress)
     print_result(folder, result, as_json)

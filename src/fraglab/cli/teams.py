@@ -1,3 +1,5 @@
+from typing import Annotated, Any
+
 import typer
 
 from fraglab.cli import options
@@ -7,8 +9,10 @@ app = typer.Typer()
 
 
 @app.callback(invoke_without_command=True)
-def teams(as_json: options.Json = False) -> None:
+def teams(context: typer.Context, as_json: options.Json = False) -> None:
     """List the built-in teams."""
+    if context.invoked_subcommand:
+        return
     from fraglab.teams.catalogue import BUILT_IN_TEAMS
 
     if as_json:
@@ -18,3 +22,41 @@ def teams(as_json: options.Json = False) -> None:
         print_table(
             ("Team", "Description"), [(t.name, t.description) for t in BUILT_IN_TEAMS.values()]
         )
+
+
+@app.command()
+def show(
+    team: Annotated[str, typer.Argument(help=options.TEAM_HELP)],
+    size: options.Size = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say what a team prefers: weapons by distance, items, and roles by flag state."""
+    from fraglab.experiments.settings import GameSettings
+    from fraglab.files.documents import validate
+    from fraglab.teams.catalogue import find_team
+    from fraglab.teams.portrait import portrait
+
+    settings, found = (
+        validate(GameSettings, options.given(None, size=size), "Options"),
+        find_team(team),
+    )
+    facts = portrait(found, settings.size)
+    if as_json:
+        print_json(facts)
+        return
+    _print_preferences(facts)
+    print(
+        "\nRoles, from nearest home to farthest: D defends, E escorts, A attacks, - has no order."
+    )
+    print_table(("Flags", "Roles"), [(s.replace("_", " "), w) for s, w in facts["roles"].items()])
+    if found.leader == "stock":
+        print("The leader is `stock`, so few of these orders are understood.")
+
+
+def _print_preferences(facts: dict[str, Any]) -> None:
+    print(f"{facts['name']}, for a healthy bot without orders, with both flags home.\n")
+    rows = [(row["distance"], ", ".join(row["order"])) for row in facts["weapons"]]
+    print_table(("Enemy at", "Weapons, best first"), rows)
+    print()
+    rows = [(row["item"], f"{row['detour_share']:.0%}") for row in facts["items"]]
+    print_table(("Items, best first", "Detours taken"), rows)

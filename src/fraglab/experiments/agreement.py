@@ -1,13 +1,11 @@
 """How near the arena's matches come to the real game's, and what counts as near enough."""
 
-import math
 from collections.abc import Sequence
-from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
-from scipy import stats
 
+from fraglab.experiments.inference import mean_interval
 from fraglab.game.events import EventKind
 from fraglab.game.result import MatchResult
 from fraglab.game.statistics import wilson_interval
@@ -55,9 +53,7 @@ def _count(result: MatchResult, name: str) -> int:
 
 
 def _rate(results: Results, name: str) -> dict[str, Any]:
-    rates = [_count(result, name) * HOUR_MS / result.duration_ms for result in results]
-    half = float(stats.t.ppf(0.975, len(rates) - 1)) * stdev(rates) / math.sqrt(len(rates))
-    return {"mean": fmean(rates), "ci95": [fmean(rates) - half, fmean(rates) + half]}
+    return mean_interval([_count(r, name) * HOUR_MS / r.duration_ms for r in results])
 
 
 def _weapon_share(results: Results, weapon: Weapon) -> dict[str, Any]:

@@ -98,8 +98,8 @@ def untrained_team(settings: MatchSettings) -> Team:
     members = [
         Member(
             **{
-                name: random.uniform(-1, 1, shape.gene_count).tolist()
-                for name, shape in NETWORKS.items()
+                name: random.uniform(-1, 1, shapes["gerrits"].gene_count).tolist()
+                for name, shapes in NETWORKS.items()
             }
         )
         for _ in range(settings.size)

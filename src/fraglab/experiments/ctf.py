@@ -1,26 +1,47 @@
-"""Gerrits's experiment: a team's members are the population, and their scores are their fitness."""
+"""Evolving a capture-the-flag team: what each generation plays, and what its learner is told."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
+from fraglab.experiments.fitness import fitness_for
+from fraglab.experiments.genome import GenomeLayout
 from fraglab.experiments.settings import CtfSettings
 from fraglab.experiments.venue import Purpose, Venue
-from fraglab.game.scoring import GERRITS_SCORING, personal_scores
+from fraglab.game.result import MatchResult
 from fraglab.game.statistics import Tally
+from fraglab.learn.cma import CmaEvolution, CmaParameters
+from fraglab.learn.frozen import FrozenPopulation
 from fraglab.learn.ga import GaParameters, GeneticAlgorithm
 from fraglab.learn.learner import Learner, Matrix, Vector
-from fraglab.teams.team import NETWORKS, Member, Team
+from fraglab.learn.pso import ParticleSwarm, PsoParameters
+from fraglab.teams.team import Team
+from fraglab.worlds.world import Fixture
 
 RECENT_GENERATIONS = 20
+MOST_CHAMPIONS = 10
+
+
+@dataclass
+class Run:
+    """One of an experiment's independent runs. Captures are for, then against."""
+
+    number: int
+    learner: Learner
+    recent_captures: NDArray[np.int64]  # (RECENT_GENERATIONS, 2)
+    captures: NDArray[np.int64]
+    generation: int = 0
+    champions: list[Matrix] = field(default_factory=list)  # its earlier best teams
 
 
 @dataclass(frozen=True)
 class Generation:
     """How one run's population fared."""
 
+    run: Run
     tally: Tally
     fitness: Vector
 
@@ -28,74 +49,97 @@ class Generation:
 class CtfEvolution:
     """All of an experiment's runs. They advance together, which keeps more workers busy."""
 
-    def __init__(self, settings: CtfSettings, opponent: Team) -> None:
-        self.settings, self.opponent = settings, opponent
-        self._learned: list[str] = [decision for decision in NETWORKS if decision in settings.learn]
-        self._gene_counts = [NETWORKS[decision].gene_count for decision in self._learned]
-        self.generation = 0
-        self.learners = [self._new_learner(run) for run in range(settings.runs)]
-        self.recent_captures = np.zeros((RECENT_GENERATIONS, settings.runs, 2), np.int64)
+    def __init__(self, settings: CtfSettings, opponent: Team, pool: Sequence[Team] = ()) -> None:
+        self.settings, self.opponent, self._pool = settings, opponent, [opponent, *pool]
+        self._layout, self._fitness = GenomeLayout(settings, opponent), fitness_for(settings)
+        self.runs = [self._new_run(number) for number in range(settings.runs)]
+
+    @property
+    def generation(self) -> int:
+        return max(run.generation for run in self.runs)
+
+    @property
+    def unfinished(self) -> list[Run]:
+        generations, captures = self.settings.generations, self.settings.captures or np.inf
+        return [r for r in self.runs if r.generation < generations and r.captures.max() < captures]
 
     def advance(self, venue: Venue) -> list[Generation]:
-        generations = list(self._play(venue))
-        for learner, generation in zip(self.learners, generations, strict=True):
-            learner.tell(generation.fitness)
-        self.recent_captures[self.generation % RECENT_GENERATIONS] = [
-            g.tally.captures for g in generations
-        ]
-        self.generation += 1
+        runs = self.unfinished
+        results = venue.play(fixture for run in runs for fixture in self._fixtures(venue, run))
+        generations = [self._score(run, results) for run in runs]
+        for generation in generations:
+            self._learn(generation)
         return generations
 
-    def best_team(self, run: int) -> Team:
-        name = "evolved" if self.settings.runs == 1 else f"evolved-{run + 1}"
-        return self._team(self.learners[run].best(), name)
+    def best_team(self, run: Run) -> Team:
+        name = "evolved" if self.settings.runs == 1 else f"evolved-{run.number + 1}"
+        description = f"Evolved against {self.opponent.name} for {run.generation} generations"
+        return self._layout.team(list(self._best_genomes(run)), name, description)
 
-    def best_run(self) -> int:
+    def best_run(self) -> Run:
         """Judged by training alone, so that its test is still a fair one."""
-        ours, theirs = self.recent_captures.sum(axis=0).T
-        return int(np.argmax((ours + 1) / (ours + theirs + 2)))
+        ours, theirs = np.array([run.recent_captures.sum(axis=0) for run in self.runs]).T
+        return self.runs[np.argmax((ours + 1) / (ours + theirs + 2))]
 
-    def _play(self, venue: Venue) -> Iterator[Generation]:
-        settings = self.settings
-        numbers = range(
-            self.generation * settings.matches, (self.generation + 1) * settings.matches
-        )
-        teams = (self._team(learner.ask(), "population") for learner in self.learners)
-        results = venue.play(
-            venue.fixture((team, self.opponent), Purpose.TRAINING, number, run)
-            for run, team in enumerate(teams)
-            for number in numbers
-        )
-        for _ in self.learners:
-            tally, fitness = (
-                Tally(("population", self.opponent.name), settings.size),
-                np.zeros(settings.size),
-            )
-            for result in islice(results, settings.matches):
-                tally.add(result)
-                fitness += personal_scores(result, GERRITS_SCORING)[: settings.size]
-            yield Generation(tally, fitness)
+    def _lineups(self, run: Run) -> Iterator[tuple[int, NDArray[np.int64]]]:
+        """This generation's matches, by number. Rivals play the same numbers, so the same seeds."""
+        first = run.generation * self.settings.matches
+        for number in range(first, first + self.settings.matches):
+            for lineup in self._fitness.lineups(self._random(Purpose.LINEUP, run.number, number)):
+                yield number, lineup
 
-    def _new_learner(self, run: int) -> Learner:
-        settings = self.settings
-        parameters = GaParameters(settings.size, settings.crossover, settings.mutation)
-        random = np.random.default_rng((Purpose.LEARNER, run, settings.seed))
-        return GeneticAlgorithm(sum(self._gene_counts), parameters, random)
+    def _fixtures(self, venue: Venue, run: Run) -> Iterator[Fixture]:
+        genomes = run.learner.ask()
+        for number, lineup in self._lineups(run):
+            teams = self._layout.team(list(genomes[lineup]), "population"), self._foe(run, number)
+            yield venue.fixture(teams, Purpose.TRAINING, number, run.number)
 
-    def _team(self, genomes: Matrix, name: str) -> Team:
-        """What the team does not learn, it decides as its opponent does."""
-        count = len(genomes)
-        if any(getattr(self.opponent, d) == "network" for d in NETWORKS if d not in self._learned):
-            count = self.settings.size  # each seat keeps the opponent's network for that seat
-        members = []
-        for seat in range(count):
-            parts = np.split(genomes[seat % len(genomes)], np.cumsum(self._gene_counts)[:-1])
-            genes = {
-                decision: part.tolist() for decision, part in zip(self._learned, parts, strict=True)
-            }
-            members.append(Member(**{**dict(self.opponent.member(seat)), **genes}))
-        learned = dict.fromkeys(self._learned, "network")
-        description = f"Evolved against {self.opponent.name} for {self.generation} generations"
-        return self.opponent.model_copy(
-            update={"name": name, "description": description, "members": members, **learned}
-        )
+    def _foe(self, run: Run, number: int) -> Team:
+        """One for each pair of matches. The run's champions share one place in the pool."""
+        random = self._random(Purpose.OPPONENT, run.number, number // 2)
+        place = random.integers(len(self._pool) + bool(run.champions))
+        if place < len(self._pool):
+            return self._pool[place]
+        return self._layout.team(list(run.champions[random.integers(len(run.champions))]), "elder")
+
+    def _score(self, run: Run, results: Iterator[MatchResult]) -> Generation:
+        settings, lineups = self.settings, [lineup for _, lineup in self._lineups(run)]
+        tally = Tally(("population", self.opponent.name), settings.size)
+        earned = np.zeros(settings.population_size)
+        for lineup, result in zip(lineups, islice(results, len(lineups)), strict=True):
+            tally.add(result)
+            np.add.at(earned, lineup, self._fitness.earnings(result))
+        return Generation(run, tally, earned * settings.matches / np.bincount(np.ravel(lineups)))
+
+    def _learn(self, generation: Generation) -> None:
+        run, every = generation.run, self.settings.pool_every
+        run.learner.tell(generation.fitness)
+        run.recent_captures[run.generation % RECENT_GENERATIONS] = generation.tally.captures
+        run.captures += generation.tally.captures
+        run.generation += 1
+        if every and run.generation % every == 0:
+            run.champions = [*run.champions, self._best_genomes(run)][-MOST_CHAMPIONS:]
+
+    def _best_genomes(self, run: Run) -> Matrix:
+        return run.learner.best()[: self._fitness.team_size]
+
+    def _random(self, purpose: Purpose, *place: int) -> np.random.Generator:
+        return np.random.default_rng((purpose, *place, self.settings.seed))
+
+    def _new_run(self, number: int) -> Run:
+        learner = self._new_learner(self._random(Purpose.LEARNER, number))
+        recent = np.zeros((RECENT_GENERATIONS, 2), np.int64)
+        return Run(number, learner, recent, captures=np.zeros(2, np.int64))
+
+    def _new_learner(self, random: np.random.Generator) -> Learner:
+        settings, genes, count = self.settings, self._layout.length, self.settings.population_size
+        match settings.method:
+            case "ga":
+                parameters = GaParameters(count, settings.crossover, settings.mutation)
+                return GeneticAlgorithm(genes, parameters, random)
+            case "pso":
+                return ParticleSwarm(genes, PsoParameters(count), random)
+            case "cma":
+                return CmaEvolution(genes, CmaParameters(count, settings.sigma), random)
+            case "none":
+                return FrozenPopulation(genes, count, random)

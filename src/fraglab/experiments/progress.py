@@ -9,3 +9,12 @@ class Progress(Protocol):
 
 def silent(stage: str, done: int, total: int, note: str = "") -> None:
     pass
+
+
+def labelled(progress: Progress, label: str) -> Progress:
+    """For one part of a larger job."""
+
+    def report(stage: str, done: int, total: int, note: str = "") -> None:
+        progress(f"{label}: {stage}", done, total, note)
+
+    return report

@@ -4,13 +4,14 @@ import csv
 import json
 import logging
 import os
+import shlex
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import tomli_w
@@ -18,7 +19,8 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from fraglab.errors import UserError
-from fraglab.experiments.settings import FORMAT_VERSION, CtfSettings
+from fraglab.experiments.settings import FORMAT_VERSION, RunSettings
+from fraglab.experiments.venue import Venue
 from fraglab.files import atomic_write, read_bytes, write_text
 from fraglab.files.documents import check_version, parse_toml, validate
 
@@ -28,21 +30,45 @@ CHECKPOINT_VERSION = 1
 log = logging.getLogger(__name__)
 
 Arrays = Mapping[str, NDArray[Any]]
+S = TypeVar("S", bound=RunSettings)
 
 
-def read_settings(path: Path, options: Mapping[str, Any] | None = None) -> CtfSettings:
+def read_settings(model: type[S], path: Path, options: Mapping[str, Any] | None = None) -> S:
     fields = parse_toml(read_bytes(path), str(path))
     check_version(fields, FORMAT_VERSION, str(path))
     source = f"{path}, with the options" if options else str(path)
-    return validate(CtfSettings, {**fields, **(options or {})}, source)
+    return validate(model, {**fields, **(options or {})}, source)
 
 
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
 
+    @property
+    def experiment(self) -> object:
+        if not (self.path / SETTINGS).is_file():
+            raise UserError(
+                f"{self.path} is not a run: it has no {SETTINGS}. 'fraglab evolve ctf' starts one."
+            )
+        path = self.path / SETTINGS
+        return parse_toml(read_bytes(path), str(path)).get("experiment")
+
     @contextmanager
-    def create(self, settings: CtfSettings) -> Iterator[None]:
+    def begin(self, settings: S, venue: Venue) -> Iterator[S]:
+        """Create the run and ready its maps. Gives the settings as they were saved."""
+        settings = settings.made_portable()
+        with self.create(settings):
+            try:
+                venue.prepare()
+            except UserError:
+                (self.path / SETTINGS).unlink()  # the run never began, so leave the folder free
+                raise
+            folder = shlex.quote(str(self.path))
+            log.info("Stop whenever you like. To go on: fraglab resume %s", folder)
+            yield settings
+
+    @contextmanager
+    def create(self, settings: RunSettings) -> Iterator[None]:
         self._refuse_if_used()
         try:
             self.path.mkdir(parents=True, exist_ok=True)
@@ -54,17 +80,13 @@ class RunFolder:
             yield
 
     @contextmanager
-    def reopen(self) -> Iterator[CtfSettings]:
-        if not (self.path / SETTINGS).is_file():
-            raise UserError(
-                f"{self.path} is not a run: it has no {SETTINGS}. 'fraglab evolve ctf' starts one."
-            )
+    def reopen(self, model: type[S]) -> Iterator[S]:
         with self._lock():
             for draft in self.path.glob(".*.tmp"):
                 draft.unlink()
-            yield read_settings(self.path / SETTINGS)
+            yield read_settings(model, self.path / SETTINGS)
 
-    def save_settings(self, settings: CtfSettings) -> None:
+    def save_settings(self, settings: RunSettings) -> None:
         write_text(self.path / SETTINGS, tomli_w.dumps(settings.model_dump(exclude_none=True)))
 
     def save_result(self, result: Mapping[str, Any]) -> None:
@@ -87,6 +109,7 @@ class RunFolder:
         except (
             OSError,
             ValueError,
+            IndexError,
             KeyError,
             TypeError,
             EOFError,

@@ -5,14 +5,18 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from fraglab import __version__
 from fraglab.files.documents import Document
 from fraglab.game.limits import MOST_MINUTES, MOST_PER_REAL_SIDE, MOST_PER_SIDE
 from fraglab.game.rules import Side
-from fraglab.teams.team import Team
+from fraglab.maps.catalogue import is_map_path
+from fraglab.teams.catalogue import BUILT_IN_TEAMS
+from fraglab.teams.team import Observation, Team
 from fraglab.worlds.world import Entry
 
 FORMAT_VERSION = 1
 DEFAULT_MAP, DEFAULT_REAL_MAP = "bastion", "ps37ctf2"
+MOST_GENOMES = 10_000
 PROBES = ("rail-first", "machinegun-only", "no-detours", "all-attack", "rush")
 
 Skill = Annotated[int, Field(ge=1, le=5)]
@@ -25,6 +29,10 @@ def _split_commas(value: Any) -> Any:
         if isinstance(value, str)
         else value
     )
+
+
+def _absolute(name: str) -> str:
+    return str(Path(name).resolve())
 
 
 def _listed(value: Any) -> Any:
@@ -98,25 +106,79 @@ class CalibrationSettings(PlaySettings):
         return fields
 
 
-class CtfSettings(PlaySettings):
+class TournamentSettings(PlaySettings):
+    maps: Names = Field(default=[DEFAULT_MAP], min_length=1)
+    matches: int = Field(default=6, ge=2, le=1_000_000, multiple_of=2)  # for a pair, on a map
+
+
+class RunSettings(PlaySettings):
+    """Of an experiment that has a folder."""
+
     format_version: Literal[1] = 1
     fraglab_version: str | None = None  # that began the run
-    experiment: Literal["ctf"] = "ctf"
     maps: Names = Field(default=[DEFAULT_MAP], min_length=1)
-    opponent: str = "stock"
-    method: Literal["ga"] = "ga"
-    learn: Annotated[list[Literal["weapons", "items"]], BeforeValidator(_split_commas)] = Field(
-        default=["weapons", "items"], min_length=1
-    )
-    generations: int = Field(default=200, ge=1, le=100_000_000)
-    runs: int = Field(default=1, ge=1, le=1000)
-    matches: int = Field(default=6, ge=1, le=10_000)  # in a generation
-    crossover: float = Field(default=0.1, ge=0, le=1)
-    mutation: float = Field(default=0.05, ge=0, le=100)
     test_captures: int = Field(default=300, ge=1, le=1_000_000)
 
+    def made_portable(self) -> Self:
+        """With absolute paths, so that the run resumes from any directory."""
+        maps = [_absolute(name) if is_map_path(name) else name for name in self.maps]
+        game_dirs = [_absolute(folder) for folder in self.game_dirs]
+        return self.model_copy(
+            update={"fraglab_version": __version__, "maps": maps, "game_dirs": game_dirs}
+        )
+
+
+class CtfSettings(RunSettings):
+    experiment: Literal["ctf"] = "ctf"
+    opponent: str = "stock"
+    pool: Names = Field(default=[])  # more opponents to train against
+    pool_every: int | None = Field(default=None, ge=1)  # generations, until its best joins them
+    learn: Annotated[list[Literal["weapons", "items", "roles"]], BeforeValidator(_split_commas)] = (
+        Field(default=["weapons", "items"], min_length=1)
+    )
+    observation: Observation = "gerrits"
+    comms: bool = False
+    method: Literal["ga", "pso", "cma", "none"] = "ga"
+    population: int | None = Field(default=None, ge=2, le=MOST_GENOMES)  # the team's size
+    fitness: Literal["personal", "team"] | None = None  # personal, unless it learns roles
+    caution: float = Field(default=1, ge=0, le=1000)
+    generations: int = Field(default=200, ge=1, le=100_000_000)
+    captures: int | None = Field(default=None, ge=1)  # by either team, which also end a run
+    runs: int = Field(default=1, ge=1, le=1000)
+    matches: int = Field(default=6, ge=1, le=10_000)  # for each genome, in a generation
+    crossover: float = Field(default=0.1, ge=0, le=1)
+    mutation: float = Field(default=0.05, ge=0, le=100)
+    sigma: float = Field(default=0.5, gt=0, le=100)
+
+    @property
+    def population_size(self) -> int:
+        return self.population or self.size
+
+    @property
+    def has_team_fitness(self) -> bool:
+        return self.fitness == "team" or "roles" in self.learn
+
+    def made_portable(self) -> Self:
+        opponent, *pool = (
+            name if name in BUILT_IN_TEAMS else _absolute(name)
+            for name in (self.opponent, *self.pool)
+        )
+        return super().made_portable().model_copy(update={"opponent": opponent, "pool": pool})
+
     @model_validator(mode="after")
-    def _can_breed(self) -> Self:
-        if self.size < 2:
-            raise ValueError("the team is the population, so 'size' must be at least 2.")
+    def _hangs_together(self) -> Self:
+        if self.population_size < 2:
+            raise ValueError("a population needs at least 2 genomes. Set 'population'.")
+        if self.fitness == "personal" and "roles" in self.learn:
+            raise ValueError("a role table is the whole team's, so it needs the fitness 'team'.")
+        if self.caution != 1 and not self.has_team_fitness:
+            raise ValueError("'caution' needs the fitness 'team'.")
+        if set(self.learn) == {"roles"} and (self.comms or self.observation != "gerrits"):
+            raise ValueError("'comms' and 'observation' are for networks: learn weapons or items.")
         return self
+
+
+class GerritsSettings(RunSettings):
+    experiment: Literal["gerrits"] = "gerrits"
+    runs: int = Field(default=10, ge=2, le=1000)
+    captures: int = Field(default=4000, ge=1, le=100_000_000)

@@ -32,6 +32,8 @@ class Purpose(IntEnum):
     TEST = 3
     LEARNER = 4
     CALIBRATION = 5
+    LINEUP = 6
+    OPPONENT = 7
 
 
 def usable_cores() -> int:

@@ -1,11 +1,10 @@
 """The genetic algorithm of Gerrits (2009), section 3.3.2."""
 
-import json
 from dataclasses import dataclass
 
 import numpy as np
 
-from fraglab.learn.learner import Matrix, State, Vector
+from fraglab.learn.learner import Matrix, State, Vector, first_genomes, load_state, save_state
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class GeneticAlgorithm:
     def __init__(self, genes: int, parameters: GaParameters, random: np.random.Generator) -> None:
         self._parameters, self._random = parameters, random
         self._survivors = (parameters.population + 1) // 2
-        self._population = random.uniform(-1, 1, (parameters.population, genes))
+        self._population = first_genomes(parameters.population, genes, random)
 
     def ask(self) -> Matrix:
         return self._population.copy()
@@ -40,9 +39,7 @@ class GeneticAlgorithm:
         return self._population[: self._survivors].copy()
 
     def state(self) -> State:
-        random = np.array(json.dumps(self._random.bit_generator.state))
-        return {"population": self._population.copy(), "random": random}
+        return save_state({"population": self._population}, self._random)
 
     def restore(self, state: State) -> None:
-        self._population = state["population"].reshape(self._population.shape).copy()
-        self._random.bit_generator.state = json.loads(state["random"].item())
+        load_state(state, {"population": self._population}, self._random)

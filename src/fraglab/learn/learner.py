@@ -1,5 +1,6 @@
-"""The interface that all learners share."""
+"""What all learners share."""
 
+import json
 from collections.abc import Mapping
 from typing import Any, Protocol
 
@@ -25,3 +26,19 @@ class Learner(Protocol):
         """All that `restore` needs to carry on exactly, the random generator included."""
 
     def restore(self, state: State) -> None: ...
+
+
+def first_genomes(count: int, genes: int, random: np.random.Generator) -> Matrix:
+    return random.uniform(-1, 1, (count, genes))
+
+
+def save_state(arrays: State, random: np.random.Generator) -> State:
+    copies = {name: array.copy() for name, array in arrays.items()}
+    return copies | {"random": np.array(json.dumps(random.bit_generator.state))}
+
+
+def load_state(state: State, arrays: State, random: np.random.Generator) -> None:
+    """Into `arrays`, in place. A state that does not fit them raises KeyError or ValueError."""
+    for name, array in arrays.items():
+        array[...] = state[name].reshape(array.shape)
+    random.bit_generator.state = json.loads(state["random"].item())

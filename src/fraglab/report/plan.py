@@ -65,6 +65,10 @@ def draw_deaths(axes: Axes, tracks: Tracks) -> Line2D:
 def save(figure: Figure, keys: list[Line2D], path: Path) -> None:
     keys = [*keys, Line2D([], [], color="black", ls="", marker="*", ms=12, label="flag stand")]
     figure.legend(handles=keys, loc="outside lower center", ncols=4, frameon=False)
+    write_figure(figure, path)
+
+
+def write_figure(figure: Figure, path: Path) -> None:
     with atomic_write(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower(), bbox_inches="tight")
 

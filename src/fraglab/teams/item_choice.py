@@ -7,41 +7,11 @@ from fraglab.compiled import Array, Struct, inline_kernel, kernel
 from fraglab.compiled.random import Random, between
 from fraglab.game.items import ITEMS, Category, Holdable, ItemRules
 from fraglab.game.rules import FULL_HEALTH, MOST_AMMO
-from fraglab.game.weapons import Weapon
-from fraglab.teams.network import Network, Shape, activate, output, scaled
-from fraglab.teams.observation import Candidate, Offer, Situation
-from fraglab.teams.weapon_choice import VITAL_SCALE
+from fraglab.teams.brain import Brain, Channel, listen, signal_of
+from fraglab.teams.item_network import network_score
+from fraglab.teams.observation import Offer, Situation
 
-ITEM_NETWORK = Shape(inputs=17, hidden=30, outputs=1)
 DECLINE = -1
-
-# Gerrits, table 3.2
-TRAVEL_TIME_SCALE = 2000.0
-AVOID_MS_SCALE = 50_000.0
-
-# The network's ten item types.
-ITEM_CLASSES: tuple[set[object], ...] = (
-    {(Category.WEAPON, Weapon.MACHINEGUN), (Category.WEAPON, Weapon.SHOTGUN)},
-    {(Category.WEAPON, Weapon.GRENADE), (Category.WEAPON, Weapon.ROCKET)},
-    {(Category.WEAPON, Weapon.LIGHTNING)},
-    {(Category.WEAPON, Weapon.RAIL)},
-    {(Category.WEAPON, Weapon.PLASMA), (Category.WEAPON, Weapon.BFG)},
-    {Category.AMMO},
-    {Category.HEALTH},
-    {Category.ARMOUR},
-    {Category.POWERUP, Category.HOLDABLE},
-    {Category.FLAG},
-)
-CLASS_COUNT = len(ITEM_CLASSES)
-CLASS_OF_KIND = Array.of(
-    int,
-    [
-        number
-        for item in ITEMS
-        for number, members in enumerate(ITEM_CLASSES)
-        if members & {item.category, (item.category, item.which)}
-    ],
-)
 
 # Sarge's item weights. Most are drawn afresh each time, from a twentieth to twenty times these.
 WHIM = 20.0
@@ -62,41 +32,40 @@ class ItemRule(IntEnum):
 
 class ItemChooser(Struct):
     rule: int
-    network: Network
+    brain: Brain
 
 
 @kernel
-def choose_item(chooser: ItemChooser, situation: Situation, offer: Offer, random: Random) -> int:
+def choose_item(
+    chooser: ItemChooser, situation: Situation, offer: Offer, channel: Channel, random: Random
+) -> int:
     """The number of the best candidate, or DECLINE."""
+    if chooser.rule == ItemRule.NETWORK:
+        return _choose_by_network(chooser.brain, situation, offer, channel)
     if offer.is_detour and chooser.rule == ItemRule.NO_DETOURS:
         return DECLINE
-    is_learned = chooser.rule == ItemRule.NETWORK
-    best, best_score = DECLINE, -math.inf if is_learned else 0.0
+    best, best_score = DECLINE, 0.0
     for candidate in offer.candidates:
-        if is_learned:
-            score = _network_score(chooser.network, situation, candidate)
-        else:
-            weight = _stock_weight(ITEMS[candidate.kind], situation, random)
-            score = (weight + DROPPED_BONUS * candidate.dropped) / candidate.travel_time
+        weight = _stock_weight(ITEMS[candidate.kind], situation, random)
+        score = (weight + DROPPED_BONUS * candidate.dropped) / candidate.travel_time
         if score > best_score:
             best, best_score = candidate.number, score
     return best
 
 
 @inline_kernel
-def _network_score(network: Network, situation: Situation, candidate: Candidate) -> float:
-    inputs = network.inputs
-    for item_class in range(CLASS_COUNT):
-        inputs[item_class] = item_class == CLASS_OF_KIND[candidate.kind]
-    inputs[10] = scaled(situation.health, VITAL_SCALE)
-    inputs[11] = scaled(situation.armour, VITAL_SCALE)
-    inputs[12] = candidate.dropped
-    inputs[13] = scaled(candidate.travel_time, TRAVEL_TIME_SCALE)
-    inputs[14] = scaled(candidate.avoid_ms, AVOID_MS_SCALE)
-    inputs[15] = situation.enemy_flag_away
-    inputs[16] = situation.own_flag_away
-    activate(network)
-    return output(network, 0)
+def _choose_by_network(brain: Brain, situation: Situation, offer: Offer, channel: Channel) -> int:
+    if brain.listens:
+        listen(brain, channel)
+    may_decline = brain.is_rich and offer.is_detour
+    best, best_score = DECLINE, 0.0 if may_decline else -math.inf
+    for candidate in offer.candidates:
+        score = network_score(brain, situation, offer, candidate)
+        if score > best_score:
+            best, best_score = candidate.number, score
+            if brain.speaks:  # so the chosen item's signal is the one that stays
+                channel.signals[brain.seat] = signal_of(brain.network)
+    return best
 
 
 @inline_kernel

@@ -25,9 +25,8 @@ class Leader(Struct):
     counts_carrier: bool  # the carrier uses up a place in the lineup, though it takes no order
     delay_ms: int  # from a change of flag state to the orders
     repeat_ms: int
-    heeded: Annotated[
-        Array[float], len(Role)
-    ]  # the chance that an order of each role is understood
+    heeded: Annotated[Array[float], len(Role)]  # the chance that each order is understood
+    is_stock: bool  # the real game's own, so no decision can know its orders
     # Memory
     strategy: int
     flag_state: int

@@ -21,14 +21,23 @@ class Layer(Struct):
     units: Annotated[Array[Lanes], ROWS]
 
 
+class Shortcuts(Struct):
+    """An output's weights for the inputs themselves."""
+
+    weights: Annotated[Array[F32], MOST_UNITS]
+
+
 class Network(Struct):
     input_count: int
+    output_count: int
+    shortcut_count: int
     inputs: Annotated[Array[F32], MOST_UNITS]
     hidden: Layer
     hidden_bias: Layer
     hidden_weights: Annotated[Array[Layer], MOST_UNITS]  # by input
     output_bias: Annotated[Array[F32], MOST_OUTPUTS]
     output_weights: Annotated[Array[Layer], MOST_OUTPUTS]
+    shortcuts: Annotated[Array[Shortcuts], MOST_OUTPUTS]
 
 
 @dataclass(frozen=True)
@@ -36,28 +45,33 @@ class Shape:
     inputs: int
     hidden: int
     outputs: int
+    has_shortcuts: bool = False  # each output also weighs the inputs, after the hidden units
 
     @property
     def gene_count(self) -> int:
-        return (self.inputs + 1) * self.hidden + (self.hidden + 1) * self.outputs
+        sources = self.hidden + self.has_shortcuts * self.inputs
+        return (self.inputs + 1) * self.hidden + (sources + 1) * self.outputs
 
     def network(self, genes: ArrayLike) -> Network:
         """`genes` lists each hidden unit, then each output: its weights, then its threshold."""
         hidden, outputs = np.split(np.asarray(genes), [(self.inputs + 1) * self.hidden])
-        hidden, outputs = hidden.reshape(self.hidden, -1), outputs.reshape(self.outputs, -1)
+        hidden, outputs = hidden.reshape(-1, self.inputs + 1), outputs.reshape(self.outputs, -1)
         return Network(
             input_count=self.inputs,
-            hidden_bias=_layers(-hidden[:, -1:].T)[0],
-            hidden_weights=_layers(hidden[:, :-1].T),
+            output_count=self.outputs,
+            shortcut_count=self.has_shortcuts * self.inputs,
+            hidden_bias=_padded(Layer, -hidden[:, -1:].T)[0],
+            hidden_weights=_padded(Layer, hidden[:, :-1].T),
             output_bias=-outputs[:, -1],
-            output_weights=_layers(outputs[:, :-1]),
+            output_weights=_padded(Layer, outputs[:, : self.hidden]),
+            shortcuts=_padded(Shortcuts, outputs[:, self.hidden : -1]),
         )
 
 
-def _layers(weights: NDArray[np.float64]) -> Array[Layer]:
+def _padded(row: type[Struct], weights: NDArray[np.float64]) -> Array[Struct]:
     padded = np.zeros((len(weights), MOST_UNITS), np.float32)
     padded[:, : weights.shape[1]] = weights
-    return Array.of(Layer, padded.ravel().view(Layer.dtype))
+    return Array.of(row, padded.ravel().view(row.dtype))
 
 
 @inline_kernel
@@ -96,4 +110,7 @@ def output(network: Network, number: int) -> float:
     total = in_all_lanes(0.0)
     for row in range(ROWS):
         total += network.hidden.units[row] * network.output_weights[number].units[row]
-    return network.output_bias[number] + float(np.sum(total))
+    value = network.output_bias[number] + float(np.sum(total))
+    for source in range(network.shortcut_count):
+        value += network.inputs[source] * network.shortcuts[number].weights[source]
+    return value

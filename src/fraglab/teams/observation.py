@@ -3,16 +3,19 @@
 from enum import IntEnum
 from typing import Annotated
 
-from fraglab.compiled import Array, Pool, Struct, inline_kernel
+from fraglab.compiled import Array, Pool, Struct, Vec, inline_kernel
+from fraglab.compiled.geometry import dot
 from fraglab.game.limits import MOST_ITEMS, MOST_PER_SIDE
 from fraglab.game.weapons import WEAPON_SLOTS
 
 AVOID_MS_PER_TRAVEL_TIME = 9
+NEARBY = 600.0
 
 
 class Situation(Struct):
     """A bot's own state."""
 
+    side: int
     health: int
     armour: int
     owned: Annotated[Array[bool], WEAPON_SLOTS]
@@ -21,7 +24,16 @@ class Situation(Struct):
     own_flag_away: bool
     enemy_flag_away: bool
     damage: int  # health lost since the last choice of weapon
-    enemy_distance: float  # horizontal
+    enemy_distance: float  # horizontal; like the height, it dates from the latest fight
+    enemy_height: float
+    role: int  # the latest order from a leader that is not `stock`
+    carrying: bool
+    teammates_nearby: int  # living
+
+
+@inline_kernel
+def is_nearby(offset: Vec) -> bool:
+    return dot(offset, offset) < NEARBY**2
 
 
 class Candidate(Struct):
@@ -31,6 +43,7 @@ class Candidate(Struct):
     kind: int
     dropped: bool
     travel_time: int  # 1/100 s
+    time_off_route: int  # for a detour: what it adds to the way to the bot's goal
     avoid_ms: int  # left on the bot's private guess of when it will be back
 
 
@@ -46,12 +59,25 @@ def is_due_back(travel_time: int, avoid_ms: int) -> bool:
 
 
 @inline_kernel
+def is_on_the_way(dropped: bool, onward_time: int, time_to_goal: int) -> bool:
+    """A detour must not lead away from the bot's goal, unless it is for a dropped item."""
+    return dropped or onward_time <= time_to_goal
+
+
+@inline_kernel
 def add_candidate(
     offer: Offer, number: int, kind: int, dropped: bool, travel_time: int, avoid_ms: int
-) -> None:
+) -> Candidate:
     candidate = offer.candidates.grow()
     candidate.number, candidate.kind, candidate.dropped = number, kind, dropped
     candidate.travel_time, candidate.avoid_ms = travel_time, avoid_ms
+    return candidate
+
+
+@inline_kernel
+def note_route(offer: Offer, candidate: Candidate, onward_time: int, time_to_goal: int) -> None:
+    added = candidate.travel_time + onward_time - time_to_goal
+    candidate.time_off_route = max(added, 0) * offer.is_detour
 
 
 class FlagState(IntEnum):

@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from fraglab.compiled import Array
 from fraglab.teams.leader import Leader, Lineup, Strategy
-from fraglab.teams.observation import Role
+from fraglab.teams.observation import FlagState, Role
 
 ROLE_LETTERS = {"D": Role.DEFEND, "E": Role.ESCORT, "A": Role.ATTACK, "-": Role.NONE}
+TABLE_LETTERS = "DEA"  # from home outwards
+TABLE_GENES = len(FlagState) * len(TABLE_LETTERS)
 TABLE_REPEAT_MS = 20_000
 QUAKE3_DELAY_MS = 3000
 STOCK_ATTACK_ORDERS_HEEDED = 0.07
@@ -27,10 +32,16 @@ _QUAKE3_SMALL_TEAMS = {
 
 def table_leader(table: Sequence[str], size: int) -> Leader:
     """`table` has a word for each flag state, such as AADD, which gives the roles' proportions."""
-    lineups = [_in_proportion(word, size) for word in table]
+    lineups = [_in_proportion([*map(word.count, TABLE_LETTERS)], size) for word in table]
     leader = _leader((lineups, lineups), counts_carrier=True)
     leader.repeat_ms = TABLE_REPEAT_MS
     return leader
+
+
+def table_of(genes: ArrayLike, size: int) -> tuple[str, ...]:
+    """For each flag state, `genes` has the logarithm of each role's share."""
+    rows = np.reshape(genes, (len(FlagState), len(TABLE_LETTERS)))
+    return tuple(_in_proportion(np.exp(row - row.max()).tolist(), size) for row in rows)
 
 
 def quake3_leader(size: int) -> Leader:
@@ -44,15 +55,20 @@ def quake3_leader(size: int) -> Leader:
 def stock_leader(size: int) -> Leader:
     """Quake III's leader, speaking with OpenArena's chat files: the bots hardly understand it."""
     leader = quake3_leader(size)
+    leader.is_stock = True
     leader.heeded[Role.DEFEND] = leader.heeded[Role.ESCORT] = 0.0
     leader.heeded[Role.ATTACK] = STOCK_ATTACK_ORDERS_HEEDED
     return leader
 
 
-def _in_proportion(word: str, size: int) -> str:
+def _in_proportion(shares: Sequence[float], size: int) -> str:
     """Largest remainders win the odd places, and attackers win ties."""
-    counts = {letter: word.count(letter) * size // len(word) for letter in "DEA"}
-    by_remainder = sorted("AED", key=lambda letter: -(word.count(letter) * size % len(word)))
+    places = {
+        letter: divmod(share * size, sum(shares))
+        for letter, share in zip(TABLE_LETTERS, shares, strict=True)
+    }
+    counts = {letter: int(whole) for letter, (whole, _) in places.items()}
+    by_remainder = sorted("AED", key=lambda letter: -places[letter][1])
     for letter in by_remainder[: size - sum(counts.values())]:
         counts[letter] += 1
     return "".join(letter * count for letter, count in counts.items())

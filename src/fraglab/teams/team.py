@@ -8,14 +8,24 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from fraglab.errors import did_you_mean
 from fraglab.files.documents import Document
 from fraglab.game.weapons import Weapon
-from fraglab.teams.item_choice import ITEM_NETWORK, ItemChooser, ItemRule
+from fraglab.teams.brain import Brain, BrainPlan
+from fraglab.teams.item_choice import ItemChooser, ItemRule
+from fraglab.teams.item_network import ITEM_NETWORK, RICH_ITEM_NETWORK
 from fraglab.teams.leader import Leader
 from fraglab.teams.observation import FlagState
 from fraglab.teams.role_tables import quake3_leader, stock_leader, table_leader
-from fraglab.teams.weapon_choice import WEAPON_NETWORK, WeaponChooser, WeaponRule
+from fraglab.teams.weapon_choice import (
+    RICH_WEAPON_NETWORK,
+    WEAPON_NETWORK,
+    WeaponChooser,
+    WeaponRule,
+)
 
 FORMAT_VERSION = 1
-NETWORKS = {"weapons": WEAPON_NETWORK, "items": ITEM_NETWORK}
+NETWORKS = {  # by decision, then by observation
+    "weapons": {"gerrits": WEAPON_NETWORK, "rich": RICH_WEAPON_NETWORK},
+    "items": {"gerrits": ITEM_NETWORK, "rich": RICH_ITEM_NETWORK},
+}
 
 _WEAPON_NAMES = {weapon.name.lower(): weapon for weapon in Weapon}
 _ITEM_RULES = {
@@ -53,6 +63,7 @@ def _check_name(name: str) -> str:
     return name
 
 
+Observation = Literal["gerrits", "rich"]
 Genes = list[Annotated[float, Field(ge=-1e6, le=1e6)]]
 
 
@@ -72,13 +83,14 @@ class Team(Document):
     leader: Annotated[
         Literal["stock", "quake3"] | tuple[str, ...], BeforeValidator(_check_leader)
     ] = "stock"
-    observation: Literal["gerrits"] = "gerrits"
+    observation: Observation = "gerrits"
+    comms: Literal["off", "on", "muted"] = "off"
     members: list[Member] = Field(default=[])  # repeated in turn, for a team larger than this
 
     @model_validator(mode="after")
     def _networks_are_whole(self) -> Self:
-        for decision, shape in NETWORKS.items():
-            wanted = shape.gene_count if getattr(self, decision) == "network" else 0
+        for decision in NETWORKS:
+            wanted = self.plan(decision).gene_count if getattr(self, decision) == "network" else 0
             if wanted and not self.members:
                 raise ValueError(f"'{decision}' is 'network', but 'members' lists nobody.")
             for number, member in enumerate(self.members, 1):
@@ -88,6 +100,11 @@ class Team(Document):
                     )
         return self
 
+    def plan(self, decision: str) -> BrainPlan:
+        """What the decision's networks are like, if it has any."""
+        shape = NETWORKS[decision][self.observation]
+        return BrainPlan(shape, is_rich=self.observation == "rich", talks=self.comms != "off")
+
     def member(self, seat: int) -> Member:
         return self.members[seat % len(self.members)] if self.members else Member()
 
@@ -95,8 +112,7 @@ class Team(Document):
         if self.weapons == "stock":
             return WeaponChooser(rule=WeaponRule.STOCK)
         if self.weapons == "network":
-            network = WEAPON_NETWORK.network(self.member(seat).weapons)
-            return WeaponChooser(rule=WeaponRule.NETWORK, network=network)
+            return WeaponChooser(rule=WeaponRule.NETWORK, brain=self._brain("weapons", seat))
         chooser = WeaponChooser(rule=WeaponRule.RANKING)
         for preference, name in enumerate(reversed(self.weapons), 1):
             chooser.preference[_WEAPON_NAMES[name]] = preference
@@ -105,10 +121,14 @@ class Team(Document):
     def item_chooser(self, seat: int) -> ItemChooser:
         chooser = ItemChooser(rule=_ITEM_RULES[self.items])
         if self.items == "network":
-            chooser.network = ITEM_NETWORK.network(self.member(seat).items)
+            chooser.brain = self._brain("items", seat)
         return chooser
 
     def new_leader(self, size: int) -> Leader:
         if isinstance(self.leader, str):
             return _NAMED_LEADERS[self.leader](size)
         return table_leader(self.leader, size)
+
+    def _brain(self, decision: str, seat: int) -> Brain:
+        genes = getattr(self.member(seat), decision)
+        return self.plan(decision).brain(genes, seat, is_muted=self.comms == "muted")

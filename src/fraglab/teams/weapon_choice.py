@@ -5,11 +5,21 @@ from enum import IntEnum
 from typing import Annotated
 
 from fraglab.compiled import Array, Struct, inline_kernel, kernel
+from fraglab.compiled.geometry import clamp
 from fraglab.game.weapons import WEAPON_SLOTS, Weapon
+from fraglab.teams.brain import (
+    TEAMWORK_INPUTS,
+    Brain,
+    Channel,
+    listen,
+    observe_teamwork,
+    signal_of,
+)
 from fraglab.teams.network import Network, Shape, activate, output, scaled
 from fraglab.teams.observation import Situation
 
 WEAPON_NETWORK = Shape(inputs=13, hidden=25, outputs=9)
+RICH_WEAPON_NETWORK = Shape(inputs=16 + TEAMWORK_INPUTS, hidden=4, outputs=9, has_shortcuts=True)
 
 # By weapon number. Sarge's weight for a weapon falls to a tenth from its range on.
 STOCK_WEIGHTS = Array.of(float, [0, 50, 110, 200, 220, 150, 220, 190, 200, 300])
@@ -18,6 +28,8 @@ STOCK_RANGES = Array.of(float, [0, math.inf, 800, 600, 600, 4000, 768, math.inf,
 # Gerrits, table 3.1
 AMMO_SCALES = Array.of(float, [200, 25, 25, 25, 200, 20, 100, 40])  # machinegun to BFG
 VITAL_SCALE = 200.0
+
+NEAR_SCALE, FAR_SCALE, HEIGHT_SCALE = 400.0, 1600.0, 200.0
 
 
 class WeaponRule(IntEnum):
@@ -29,13 +41,13 @@ class WeaponRule(IntEnum):
 class WeaponChooser(Struct):
     rule: int
     preference: Annotated[Array[float], WEAPON_SLOTS]  # for a ranking
-    network: Network
+    brain: Brain
 
 
 @kernel
-def choose_weapon(chooser: WeaponChooser, situation: Situation) -> int:
+def choose_weapon(chooser: WeaponChooser, situation: Situation, channel: Channel) -> int:
     if chooser.rule == WeaponRule.NETWORK:
-        _observe(chooser.network, situation)
+        _think(chooser.brain, situation, channel)
     best, best_score = Weapon.GAUNTLET.value, -math.inf
     for weapon in range(1, WEAPON_SLOTS):
         if situation.owned[weapon] and situation.ammo[weapon] != 0:
@@ -48,10 +60,22 @@ def choose_weapon(chooser: WeaponChooser, situation: Situation) -> int:
 @inline_kernel
 def _score(chooser: WeaponChooser, situation: Situation, weapon: int) -> float:
     if chooser.rule == WeaponRule.NETWORK:
-        return output(chooser.network, weapon - 1)
+        return output(chooser.brain.network, weapon - 1)
     if chooser.rule == WeaponRule.RANKING:
         return chooser.preference[weapon]
     return STOCK_WEIGHTS[weapon] / (1 if situation.enemy_distance < STOCK_RANGES[weapon] else 10)
+
+
+@inline_kernel
+def _think(brain: Brain, situation: Situation, channel: Channel) -> None:
+    _observe(brain.network, situation)
+    if brain.is_rich:
+        _observe_more(brain.network, situation)
+    if brain.listens:
+        listen(brain, channel)
+    activate(brain.network)
+    if brain.speaks:
+        channel.signals[brain.seat] = signal_of(brain.network)
 
 
 @inline_kernel
@@ -64,4 +88,12 @@ def _observe(network: Network, situation: Situation) -> None:
     inputs[10] = situation.enemy_flag_away
     inputs[11] = situation.own_flag_away
     inputs[12] = scaled(situation.damage, VITAL_SCALE)
-    activate(network)
+
+
+@inline_kernel
+def _observe_more(network: Network, situation: Situation) -> None:
+    inputs = network.inputs
+    inputs[13] = scaled(situation.enemy_distance, NEAR_SCALE)
+    inputs[14] = scaled(situation.enemy_distance, FAR_SCALE)
+    inputs[15] = clamp(situation.enemy_height / HEIGHT_SCALE, -1.0, 1.0)
+    observe_teamwork(network, 16, situation)

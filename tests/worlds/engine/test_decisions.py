@@ -11,7 +11,7 @@ from fraglab.game.items import ITEM_KINDS
 from fraglab.game.weapons import WEAPON_SLOTS, Weapon
 from fraglab.maps.catalogue import find_map
 from fraglab.teams.catalogue import find_team
-from fraglab.teams.item_choice import CLASS_OF_KIND, ITEM_NETWORK
+from fraglab.teams.item_network import CLASS_OF_KIND, ITEM_NETWORK
 from fraglab.teams.team import Member, Team
 from fraglab.teams.weapon_choice import WEAPON_NETWORK
 from fraglab.worlds.engine import calls

@@ -16,6 +16,7 @@ from fraglab.physics.body import Body
 from fraglab.physics.boxes import Shelf, reshelve
 from fraglab.physics.machinery import Machinery, start_mover
 from fraglab.physics.vicinity import Clearing
+from fraglab.teams.brain import Channels
 from fraglab.teams.leader import Leader
 from fraglab.teams.observation import Offer, Situation, Squad
 from fraglab.worlds.arena.bot.mind import Mind
@@ -109,6 +110,7 @@ class Match(Struct):
     random: Random
     flags: Annotated[Array[Flag], 2]  # by side
     leaders: Annotated[Array[Leader], 2]
+    channels: Annotated[Array[Channels], 2]
     teleport_exit: Vec  # of the latest teleport, by anyone
     teleport_ms: int
     machinery: Machinery

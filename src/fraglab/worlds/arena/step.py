@@ -110,4 +110,5 @@ def _send_orders(level: Level, match: Match, side: int) -> None:
         if member.role != Role.NONE:
             duty = match.players[member.number].mind.duty
             duty.order = member.role
+            duty.role = Role.NONE.value if match.leaders[side].is_stock else member.role
             duty.order_at_ms = match.time_ms + int(between(match.random, *ORDER_READING_MS))

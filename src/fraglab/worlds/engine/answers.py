@@ -5,13 +5,22 @@ The loop is compiled and holds no GIL: each engine asks some ten thousand questi
 
 from typing import Annotated
 
-from fraglab.compiled import Array, Struct, inline_kernel, kernel
+from fraglab.compiled import Array, Struct, Vec, inline_kernel, kernel
 from fraglab.compiled.random import Random
 from fraglab.compiled.sockets import receive, send
 from fraglab.game.items import Holdable
 from fraglab.game.weapons import UNLIMITED, WEAPON_SLOTS, Weapon
+from fraglab.teams.brain import Channels
 from fraglab.teams.item_choice import ItemChooser, choose_item
-from fraglab.teams.observation import Offer, Situation, add_candidate, is_due_back
+from fraglab.teams.observation import (
+    Offer,
+    Situation,
+    add_candidate,
+    is_due_back,
+    is_nearby,
+    is_on_the_way,
+    note_route,
+)
 from fraglab.teams.weapon_choice import WeaponChooser, WeaponRule, choose_weapon
 from fraglab.worlds.engine.protocol import (
     ANY_RANGE,
@@ -24,7 +33,7 @@ from fraglab.worlds.engine.protocol import (
 )
 
 # Places in a bot's inventory. The lists are by weapon number.
-ARMOUR, HEALTH, TELEPORTER, MEDKIT, ENEMY_DISTANCE = 1, 29, 30, 31, 200
+ARMOUR, HEALTH, TELEPORTER, MEDKIT, ENEMY_DISTANCE, ENEMY_HEIGHT = 1, 29, 30, 31, 200, 201
 OWNED = Array.of(int, [0, 4, 6, 5, 7, 8, 9, 10, 11, 13])
 AMMO = Array.of(int, [0, 0, 19, 18, 20, 23, 22, 24, 21, 25])
 
@@ -36,6 +45,7 @@ class Seat(Struct):
     weapon_chooser: WeaponChooser
     item_chooser: ItemChooser
     health_at_choice: int
+    role: int
 
 
 class Desk(Struct):
@@ -46,6 +56,7 @@ class Desk(Struct):
     question_bytes: int
     reply_address: int
     seats: Annotated[Array[Seat], MOST_CLIENTS]  # by client
+    channels: Annotated[Array[Channels], 2]  # by side
     random: Random
     situation: Situation
     offer: Offer
@@ -82,6 +93,20 @@ def _observe(situation: Situation, seat: Seat, question: Choice) -> None:
     situation.enemy_flag_away = flags[1 - seat.side] != FlagStatus.HOME
     situation.damage = max(seat.health_at_choice - situation.health, 0)
     situation.enemy_distance = inventory[ENEMY_DISTANCE]
+    situation.enemy_height = inventory[ENEMY_HEIGHT]
+    situation.side, situation.role = seat.side, seat.role
+    situation.carrying = question.whereabouts[question.head.client].has_flag != 0
+    situation.teammates_nearby = _teammates_nearby(question)
+
+
+@inline_kernel
+def _teammates_nearby(question: Choice) -> int:
+    bot, count = question.whereabouts[question.head.client], 0
+    for client in range(MOST_CLIENTS):
+        other = question.whereabouts[client]
+        if other.team == bot.team and other.health > 0 and client != question.head.client:
+            count += is_nearby(Vec(other.x, other.y, other.z) - Vec(bot.x, bot.y, bot.z))
+    return count
 
 
 @inline_kernel
@@ -90,7 +115,7 @@ def _pick_weapon(desk: Desk, seat: Seat, question: Choice) -> int:
     game_wants_an_extra = question.head.value >= WEAPON_SLOTS
     if game_wants_an_extra and seat.weapon_chooser.rule == WeaponRule.NETWORK:
         return PASS
-    return choose_weapon(seat.weapon_chooser, desk.situation)
+    return choose_weapon(seat.weapon_chooser, desk.situation, desk.channels[seat.side].weapons)
 
 
 @inline_kernel
@@ -100,9 +125,9 @@ def _pick_item(desk: Desk, seat: Seat, question: Choice) -> int:
     offer.candidates.resize(0)
     for number in range(question.head.count):
         item = question.items[number]
-        is_on_the_way = item.dropped != 0 or item.onward_time <= question.goal_time
-        if is_on_the_way and is_due_back(item.travel_time, item.avoid_ms):
-            add_candidate(
-                offer, number, item.kind, item.dropped != 0, item.travel_time, item.avoid_ms
-            )
-    return choose_item(seat.item_chooser, desk.situation, offer, desk.random)
+        dropped, time, onward = item.dropped != 0, item.travel_time, item.onward_time
+        if is_on_the_way(dropped, onward, question.goal_time) and is_due_back(time, item.avoid_ms):
+            candidate = add_candidate(offer, number, item.kind, dropped, time, item.avoid_ms)
+            note_route(offer, candidate, onward, question.goal_time)
+    channel = desk.channels[seat.side].items
+    return choose_item(seat.item_chooser, desk.situation, offer, channel, desk.random)

@@ -101,6 +101,7 @@ class Coach:
             give_orders(leader, self._squad, random)
             for client, member in zip(members, self._squad.members, strict=True):
                 if is_ours(client) and member.role != Role.NONE:
+                    self._link.desk.seats[client.number].role = member.role
                     calls.give_order(self._link, client, _words(member.role, side, clients))
         return leader.speak_at_ms
 

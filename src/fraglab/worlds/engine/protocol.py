@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from fraglab.compiled import I32, U8, Array, Struct
+from fraglab.compiled import F32, I32, U8, Array, Struct
 from fraglab.game.limits import MOST_ITEMS
 
 MOST_CLIENTS = 64
@@ -59,11 +59,21 @@ class SurveyedItem(Struct):
     avoid_ms: I32
 
 
+class Whereabouts(Struct):
+    x: F32
+    y: F32
+    z: F32
+    team: I32  # as in a PLAYER
+    health: I32
+    has_flag: I32
+
+
 class Choice(Struct):
     """A question about a weapon or an item."""
 
     head: Head
     inventory: Annotated[Array[I32], 256]
+    whereabouts: Annotated[Array[Whereabouts], MOST_CLIENTS]
     goal_time: I32
     items: Annotated[Array[SurveyedItem], MOST_ITEMS]
 

@@ -5,7 +5,14 @@ from fraglab.game.items import ITEMS, Category, Holdable
 from fraglab.navigation.areas import UNREACHABLE
 from fraglab.navigation.routes import travel_time
 from fraglab.teams.item_choice import DECLINE, choose_item
-from fraglab.teams.observation import Situation, add_candidate, is_due_back
+from fraglab.teams.observation import (
+    Situation,
+    add_candidate,
+    is_due_back,
+    is_nearby,
+    is_on_the_way,
+    note_route,
+)
 from fraglab.teams.weapon_choice import choose_weapon
 from fraglab.worlds.arena.bot.mind import NO_ITEM
 from fraglab.worlds.arena.level import Level
@@ -20,9 +27,8 @@ AVOID_MS, RARE_AVOID_MS, DROPPED_AVOID_MS = 30_000, 60_000, 10_000
 def pick_weapon(match: Match, bot: Player) -> None:
     if bot.hands == Hands.LOWERING or bot.hands == Hands.RAISING:
         return
-    mind, situation = bot.mind, _observe(match, bot)
-    situation.enemy_distance = mind.target.distance
-    weapon = choose_weapon(mind.weapon_chooser, situation)
+    mind, channel = bot.mind, match.channels[bot.side].weapons
+    weapon = choose_weapon(mind.weapon_chooser, _observe(match, bot), channel)
     mind.health_at_choice = bot.health
     if weapon != bot.controls.weapon:
         bot.controls.weapon, mind.aim.weapon_chosen_ms = weapon, match.time_ms
@@ -34,7 +40,8 @@ def pick_item(level: Level, match: Match, bot: Player, farthest: int) -> int:
     _make_offer(level, match, bot, farthest)
     if len(match.offer.candidates) == 0:
         return NO_ITEM
-    number = choose_item(bot.mind.item_chooser, _observe(match, bot), match.offer, match.random)
+    situation, channel = _observe(match, bot), match.channels[bot.side].items
+    number = choose_item(bot.mind.item_chooser, situation, match.offer, channel, match.random)
     if number == DECLINE:
         return NO_ITEM
     avoid(level, match, bot, number)
@@ -59,6 +66,14 @@ def _observe(match: Match, bot: Player) -> Situation:
     situation.own_flag_away = not match.flags[bot.side].home
     situation.enemy_flag_away = not match.flags[1 - bot.side].home
     situation.damage = max(bot.mind.health_at_choice - bot.health, 0)
+    target = bot.mind.target
+    situation.enemy_distance, situation.enemy_height = target.distance, target.height
+    situation.side, situation.role, situation.carrying = bot.side, bot.mind.duty.role, bot.carrying
+    situation.teammates_nearby = 0
+    if bot.mind.weapon_chooser.brain.is_rich or bot.mind.item_chooser.brain.is_rich:
+        for other in match.players:
+            if other.side == bot.side and other.alive and other.number != bot.number:
+                situation.teammates_nearby += is_nearby(other.body.origin - bot.body.origin)
     return situation
 
 
@@ -77,10 +92,7 @@ def _make_offer(level: Level, match: Match, bot: Player, farthest: int) -> None:
         avoid_ms = max(bot.mind.avoid_until_ms[number] - match.time_ms, 0)
         if time >= farthest or not is_due_back(time, avoid_ms):
             continue
-        if (
-            offer.is_detour
-            and not dropped
-            and travel_time(routes, item.place, feet.goal) > time_to_goal
-        ):
-            continue
-        add_candidate(offer, number, item.kind, dropped, time, avoid_ms)
+        onward = travel_time(routes, item.place, feet.goal) if offer.is_detour else 0
+        if is_on_the_way(dropped, onward, time_to_goal):
+            candidate = add_candidate(offer, number, item.kind, dropped, time, avoid_ms)
+            note_route(offer, candidate, onward, time_to_goal)

@@ -52,6 +52,7 @@ class Duty(Struct):
     led_from_ms: int  # until then, it knows of no leader
     order: int  # a Role that has been sent, but not yet read
     order_at_ms: int
+    role: int  # the order that its decisions know of
 
 
 class Errand(Struct):
@@ -72,6 +73,7 @@ class Target(Struct):
     died_ms: int
     in_sight: bool
     distance: float  # level, at the last choice of weapon in a fight
+    height: float
     last_seen: Vec
     # Sampled twice a second, to tell whether the enemy is on the move or has turned round.
     sample_at_ms: int

@@ -101,7 +101,8 @@ def _use_hands_and_eyes(level: Level, match: Match, bot: Player) -> None:
     elif mind.mode == Mode.CHASE:
         aim_at_enemy(level, match, bot)
     else:
-        mind.target.distance = length(flat(_enemy_of(match, bot).body.origin - bot.body.origin))
+        offset = _enemy_of(match, bot).body.origin - bot.body.origin
+        mind.target.distance, mind.target.height = length(flat(offset)), offset.z
         pick_weapon(match, bot)
         aim_at_enemy(level, match, bot)
         controls.fire = wants_to_fire(level, match, bot)

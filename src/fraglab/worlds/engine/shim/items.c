@@ -98,9 +98,8 @@ int32_t choose_item(int client, const intptr_t *a, bool is_detour, bool shares_c
     if (!bot->last_area)
         return 0;
 
-    question.client = client;
+    describe_bot(client, a[2]);
     question.value = is_detour ? (int32_t)(union word){.bits = a[5]}.real : ANY_RANGE;
-    memcpy(question.inventory, (void *)a[2], sizeof question.inventory);
     survey(bot, a[1], a[3], is_detour ? (struct goal *)a[4] : NULL);
     if (shares_choice && game_prefers_an_extra(bot, a, is_detour))
         return 1;

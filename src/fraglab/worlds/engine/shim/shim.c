@@ -25,7 +25,8 @@ enum {                                                /* from the game to the en
     ALLOCATE_WEAPONS = 561,
 };
 enum { FLAG_STATUS = 23, CHAT_MESSAGE = 1 };
-enum { HEALTH = 46, ATTACKER = 68, RED_FLAG = 85, BLUE_FLAG = 86 }; /* in a player's state */
+/* In a player's state: */
+enum { ORIGIN = 5, HEALTH = 46, TEAM = 65, ATTACKER = 68, RED_FLAG = 85, BLUE_FLAG = 86 };
 enum duty { WEAPONS = 1, LONG_TERM_ITEMS = 2, DETOURS = 4, ORDERS = 8, SHARES_ITEMS = 16 };
 
 typedef intptr_t (*system_call)(intptr_t number, ...);
@@ -50,6 +51,22 @@ intptr_t call_engine(intptr_t number, const intptr_t *a) {
 
 static const int32_t *state_of(int client) {
     return (const int32_t *)(clients.states + client * clients.stride);
+}
+
+static bool has_flag(const int32_t *state) { return state[RED_FLAG] || state[BLUE_FLAG]; }
+
+void describe_bot(int client, intptr_t inventory) {
+    question.client = client;
+    memcpy(question.inventory, (void *)inventory, sizeof question.inventory);
+    memset(question.whereabouts, 0, sizeof question.whereabouts);
+    for (int other = 0; other < clients.count; other++) {
+        const int32_t *state = state_of(other);
+        struct whereabouts *place = &question.whereabouts[other];
+        memcpy(place->origin, &state[ORIGIN], sizeof place->origin);
+        place->team = state[TEAM];
+        place->health = state[HEALTH];
+        place->has_flag = has_flag(state);
+    }
 }
 
 static int32_t tell(enum topic topic, const char *text) {
@@ -89,8 +106,7 @@ static void watch_carriers(void) {
     for (int client = 0; client < clients.count; client++) {
         const int32_t *state = state_of(client);
         int32_t attacker = state[ATTACKER], loss = clients.health[client] - state[HEALTH];
-        bool is_carrier = state[RED_FLAG] || state[BLUE_FLAG];
-        if (is_carrier && loss > 1 && attacker != client && (unsigned)attacker < MOST_CLIENTS)
+        if (has_flag(state) && loss > 1 && attacker != client && (unsigned)attacker < MOST_CLIENTS)
             clients.hurt_carrier_ms[attacker] = question.time_ms;
         clients.health[client] = state[HEALTH];
     }
@@ -108,9 +124,8 @@ static intptr_t choose_weapon(const intptr_t *a) {
     int client = DELEGATE(weapons, a[0], WEAPONS);
     if (client < 0)
         return own;
-    question.client = client;
+    describe_bot(client, a[1]);
     question.value = own;
-    memcpy(question.inventory, (void *)a[1], sizeof question.inventory);
     int32_t choice = ask(WEAPON, question.items);
     return choice == PASS ? own : choice;
 }

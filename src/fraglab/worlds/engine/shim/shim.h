@@ -26,6 +26,11 @@ struct item {
     int32_t avoid_ms;
 };
 
+struct whereabouts {
+    float origin[3];
+    int32_t team, health, has_flag;
+};
+
 struct player {
     int32_t chat; /* a bot's handle; 0 for a person */
     int32_t hurt_carrier_ms;
@@ -42,6 +47,7 @@ struct question {
     union {
         struct {
             int32_t inventory[INVENTORY_SLOTS];
+            struct whereabouts whereabouts[MOST_CLIENTS];
             int32_t goal_time;
             struct item items[MOST_ITEMS];
         };
@@ -79,6 +85,7 @@ int32_t choose_item(int client, const intptr_t *arguments, bool is_detour, bool 
 
 /* shim.c */
 extern struct bot bots[MOST_CLIENTS];
+void describe_bot(int client, intptr_t inventory);
 intptr_t call_engine(intptr_t number, const intptr_t *arguments);
 
 /* The engine reads every argument as pointer-sized. */

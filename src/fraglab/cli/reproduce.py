@@ -1,0 +1,97 @@
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fraglab.cli import options
+from fraglab.cli.options import option
+from fraglab.cli.output import notice, print_json, print_table
+
+SIGNIFICANT = 0.05
+QUESTIONS = {1: "What does the optimiser change?", 2: "What does communication change?"}
+MEASURES = {  # the label and the format
+    "break_even": ("Ahead for good after", ",.0f"),
+    "captures_for": ("Final score, for", ",.0f"),
+    "captures_against": ("Final score, against", ",.0f"),
+    "rate_for": ("Settled rate, for", ".1f"),
+    "rate_against": ("Settled rate, against", ".1f"),
+    "settled_share": ("Settled share", ".0%"),
+    "test_share": ("Share on fresh seeds", ".0%"),
+}
+
+app = typer.Typer(no_args_is_help=True, help="Run a paper's whole protocol.")
+
+
+@app.command()
+def gerrits(
+    quick: Annotated[bool, option("A look in minutes: 3 runs to 600 captures.", "--quick")] = False,
+    maps: options.Maps = None,
+    runs: Annotated[int | None, option("Runs of each method.", default=10)] = None,
+    captures: Annotated[int | None, option("A run ends at this many.", default=4000)] = None,
+    test_captures: options.TestCaptures = None,
+    minutes: options.Minutes = None,
+    out: Annotated[Path | None, option("Its folder.", default="runs/gerrits-DATE-TIME")] = None,
+    world: options.World = None,
+    game_dirs: options.GameDirs = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """GA, PSO and GA with communication, against two controls (Gerrits 2009)."""
+    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.experiments import gerrits
+    from fraglab.experiments.settings import GerritsSettings
+    from fraglab.files.documents import validate
+
+    fields = options.given(
+        game_dirs, maps=maps, runs=runs, captures=captures, test_captures=test_captures,
+        minutes=minutes, world=world, seed=seed,
+    )  # fmt: skip
+    settings = validate(GerritsSettings, {**(gerrits.QUICK if quick else {}), **fields}, "Options")
+    out = out or options.new_run_folder("gerrits")
+    with ProgressDisplay() as progress:
+        result = gerrits.start(settings, out, workers, progress)
+    report_gerrits(out, result, as_json)
+
+
+def report_gerrits(folder: Path, result: Mapping[str, Any], as_json: bool) -> None:
+    from fraglab.experiments.gerrits_findings import ARMS
+    from fraglab.report.gerrits_figures import draw_figures
+
+    for path in draw_figures(folder):
+        notice(f"Drew {path}")
+    if as_json:
+        print_json({"folder": str(folder), **result})
+        return
+    for name, arm in result["arms"].items():
+        ahead = sum(run["break_even"] is not None for run in arm["runs"])
+        print(f"{ARMS[name].title}: {ahead} of {len(arm['runs'])} runs ended ahead.")
+        rows = [_row(arm, key) for key in MEASURES]
+        print_table(("", "Mean", "95% interval", "Thesis"), rows)
+        print()
+    print("Our rates are captures a game hour. The thesis does not give its unit.")
+    titles = {name: arm.title for name, arm in ARMS.items()} | {"muted": "the same teams muted"}
+    for number, question in QUESTIONS.items():
+        print(f"\n{question}")
+        for test in (test for test in result["tests"] if test["question"] == number):
+            print(f"  {titles[test['first']]}, less {titles[test['second']]}: {_verdict(test)}")
+    print("\nDifferences are in points of share. Each p is from a paired t-test, Holm-corrected.")
+
+
+def _row(arm: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    (label, style), figure = MEASURES[key], arm[key]
+    mean, published = figure["mean"], (arm["published"] or {}).get(key)
+    return (
+        label,
+        "never" if mean is None else format(mean, style),
+        " to ".join(format(end, style) for end in figure["ci95"] or []),
+        "" if published is None else format(published, style),
+    )
+
+
+def _verdict(test: Mapping[str, Any]) -> str:
+    low, high = (100 * end for end in test["ci95"])
+    verdict = "a real difference" if test["p_holm"] < SIGNIFICANT else "no difference shown"
+    size = f"{100 * test['mean']:+.1f} ({low:+.1f} to {high:+.1f})"
+    return f"{size}, p = {test['p_holm']:.2g}: {verdict}"

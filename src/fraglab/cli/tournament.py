@@ -1,0 +1,66 @@
+from typing import Annotated, Any
+
+import typer
+
+from fraglab.cli import options
+from fraglab.cli.options import option
+from fraglab.cli.output import print_json, print_table, share_in_words
+from fraglab.errors import UserError
+
+
+def tournament(
+    teams: Annotated[list[str], typer.Argument(help=f"Two or more. {options.TEAM_HELP}")],
+    maps: options.Maps = None,
+    matches: Annotated[
+        int | None, option("For each pair on each map; an even number.", default=6)
+    ] = None,
+    minutes: options.Minutes = None,
+    size: options.Size = None,
+    skill: options.Skill = None,
+    world: options.World = None,
+    extra_weapons: options.ExtraWeapons = None,
+    game_dirs: options.GameDirs = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play every team against every other, and rate them."""
+    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.experiments.settings import TournamentSettings
+    from fraglab.experiments.tournament import play_tournament
+    from fraglab.experiments.venue import REPLAYS, Venue
+    from fraglab.files.documents import validate
+    from fraglab.teams.catalogue import find_team
+
+    fields = options.given(
+        game_dirs, maps=maps, matches=matches, minutes=minutes, size=size, skill=skill,
+        world=world, extra_weapons=extra_weapons, seed=seed,
+    )  # fmt: skip
+    settings = validate(TournamentSettings, fields, "Options")
+    entrants = {name: find_team(name) for name in teams}  # many runs' teams have the same name
+    if len(entrants) < max(len(teams), 2):
+        raise UserError("A tournament needs two or more teams, each named once.")
+    with Venue(settings, settings.maps, workers, REPLAYS) as venue, ProgressDisplay() as progress:
+        result = play_tournament(venue, entrants, settings.matches, progress)
+    if as_json:
+        print_json(result)
+    else:
+        _print_standings(result)
+
+
+def _print_standings(result: dict[str, Any]) -> None:
+    for pair in result["pairs"]:
+        print(share_in_words(pair))
+    rows = [
+        (
+            team["name"],
+            round(team["rating"]),
+            "{:.0f} to {:.0f}".format(*team["rating_ci95"]),
+            team["captures_for"],
+            team["captures_against"],
+        )
+        for team in result["teams"]
+    ]
+    print()
+    print_table(("Team", "Rating", "95% interval", "Captures", "Conceded"), rows)
+    print("\nA lead of 100 points is 64% of the captures, and one of 400 is 91%.")

@@ -1,0 +1,59 @@
+"""Saving a CtfEvolution after each generation, and taking it up again."""
+
+import logging
+
+import numpy as np
+
+from fraglab.errors import UserError
+from fraglab.experiments.ctf import CtfEvolution
+from fraglab.experiments.run_folder import SETTINGS, RunFolder
+
+# Settings that may change under a checkpoint: the budget, and where things are on this machine.
+CHANGEABLE = {
+    *("generations", "test_captures", "fraglab_version"),
+    *("game_dirs", "maps", "opponent", "pool"),
+}
+
+log = logging.getLogger(__name__)
+
+
+def save(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> None:
+    """`maps` are the digests of the maps' files."""
+    runs = evolution.runs
+    arrays = {"recent_captures": np.stack([run.recent_captures for run in runs], axis=1)}
+    for run in runs:
+        counts = {"generation": run.generation, "captures": run.captures}
+        own = {**run.learner.state(), **counts, "champions": run.champions}
+        arrays |= {f"{run.number}.{name}": np.array(array) for name, array in own.items()}
+    settings = evolution.settings.model_dump(exclude=CHANGEABLE)
+    facts = {"generation": evolution.generation, "settings": settings, "maps": maps}
+    folder.save_checkpoint(facts, arrays)
+
+
+def restore(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> None:
+    settings = evolution.settings
+    with folder.checkpoint() as (facts, arrays):
+        for key, value in facts["settings"].items():
+            if (now := getattr(settings, key, value)) != value:
+                raise UserError(
+                    f"{folder.path / SETTINGS} says '{key}' is {now}, but the run was played with "
+                    f"{value}. Change it back, or start a new run from the file with --config."
+                )
+        if facts["generation"] > settings.generations:
+            raise UserError(
+                f"{folder.path} has already played {facts['generation']} generations, "
+                f"so it cannot stop at {settings.generations}."
+            )
+        if facts["maps"] != maps:
+            log.warning("The maps have changed since the last generation. Going on with them.")
+        for run in evolution.runs:
+            prefix = f"{run.number}."
+            own = {
+                key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)
+            }
+            run.learner.restore(own)
+            run.recent_captures[:] = arrays["recent_captures"][:, run.number]
+            # Older checkpoints have none of these three.
+            run.generation = int(own.get("generation", facts["generation"]))
+            run.captures[:] = own.get("captures", 0)
+            run.champions = list(own.get("champions", []))

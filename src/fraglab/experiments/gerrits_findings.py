@@ -1,0 +1,135 @@
+"""What a reproduction of Gerrits (2009) found, beside what the thesis did."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.errors import UserError
+from fraglab.experiments.ctf_run import GENERATIONS_LOG
+from fraglab.experiments.inference import holm, mean_interval, paired_test
+from fraglab.experiments.run_folder import RESULT
+from fraglab.files import read_bytes
+from fraglab.files.documents import decode, parse_json
+
+SETTLED_PART = 0.25  # of a run's generations, at its end
+
+History = NDArray[np.float64]  # a row for each generation: game hours, captures for and against
+
+
+@dataclass(frozen=True)
+class Arm:
+    title: str
+    method: str
+    comms: bool
+    published: dict[str, float] | None
+
+
+def _published(break_even: int, against: int, rate_against: float) -> dict[str, float]:
+    """From chapter 5. Its rates are in a unit of time that it does not give."""
+    return {
+        "break_even": break_even,
+        "captures_for": 4000,
+        "captures_against": against,
+        "rate_for": 3,
+        "rate_against": rate_against,
+        "settled_share": 3 / (3 + rate_against),
+    }
+
+
+ARMS = {
+    "ga": Arm("GA", "ga", False, _published(650, 2000, 0.8)),
+    "pso": Arm("PSO", "pso", False, _published(1700, 2500, 1)),
+    "ga-comms": Arm("GA with communication", "ga", True, _published(700, 2000, 0.8)),
+    "frozen": Arm("Never evolving", "none", False, None),
+}
+# The research question (section 1.4), the two arms, and the share of captures that is compared.
+COMPARISONS = (
+    (1, "ga", "frozen", "overall_share"),
+    (1, "pso", "frozen", "overall_share"),
+    (1, "ga", "pso", "overall_share"),
+    (2, "ga-comms", "ga", "overall_share"),
+    (2, "ga-comms", "muted", "test_share"),
+)
+
+
+def findings(path: Path, limit: int, muted: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """The keys are part of the --json output."""
+    runs = {"muted": [{"test_share": _test_share(test)} for test in muted]}
+    for name in ARMS:
+        tests = parse_json(read_bytes(path / name / RESULT), str(path / name / RESULT))["runs"]
+        runs[name] = [
+            measure(history, limit) | {"test_share": _test_share(test)}
+            for history, test in zip(read_histories(path / name), tests, strict=True)
+        ]
+    arms = {
+        name: {**_averages(runs[name]), "published": arm.published, "runs": runs[name]}
+        for name, arm in ARMS.items()
+    }
+    muted_arm = {**_averages(runs["muted"]), "runs": runs["muted"]}
+    return {"captures": limit, "arms": arms, "muted": muted_arm, "tests": _compare(runs)}
+
+
+def read_histories(path: Path) -> list[History]:
+    """For each run of an arm."""
+    log, rows = path / GENERATIONS_LOG, defaultdict(list)
+    try:
+        for row in csv.DictReader(io.StringIO(decode(read_bytes(log), str(log)))):
+            hours = float(row["game_seconds"]) / 3600
+            rows[int(row["run"])].append(
+                (hours, int(row["captures_for"]), int(row["captures_against"]))
+            )
+    except (KeyError, TypeError, ValueError) as error:
+        raise UserError(f"{log} is damaged. Delete {path} to play those runs again.") from error
+    return [np.array(rows[run]) for run in sorted(rows)]
+
+
+def measure(history: History, limit: int) -> dict[str, Any]:
+    totals = np.vstack([(0, 0), history[:, 1:].cumsum(axis=0)])
+    # The run ends part-way through its last generation, when either team reaches the limit.
+    over, last = totals[-1] - limit, history[-1, 1:]
+    totals[-1] -= last * np.max(over / np.maximum(last, 1), initial=0)
+    ours, theirs = totals.T
+    hours, settled_for, settled_against = history[-_settled_count(history) :].sum(axis=0).tolist()
+    return {
+        "break_even": float(ours[ours <= theirs][-1]) if ours[-1] > theirs[-1] else None,
+        "captures_for": float(ours[-1]),
+        "captures_against": float(theirs[-1]),
+        "overall_share": _share(float(ours[-1]), float(theirs[-1])),
+        "rate_for": settled_for / hours,
+        "rate_against": settled_against / hours,
+        "settled_share": _share(settled_for, settled_against),
+    }
+
+
+def _settled_count(history: History) -> int:
+    return max(round(len(history) * SETTLED_PART), 1)
+
+
+def _share(ours: float, theirs: float) -> float:
+    return ours / (ours + theirs) if ours + theirs else 0.5
+
+
+def _test_share(test: dict[str, Any]) -> float:
+    return _share(*(team["captures"] for team in test["teams"]))
+
+
+def _averages(runs: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    return {key: mean_interval([r[key] for r in runs if r[key] is not None]) for key in runs[0]}
+
+
+def _compare(runs: dict[str, list[dict[str, Any]]]) -> list[dict[str, Any]]:
+    """Runs of the same number share their seeds, so they are compared in pairs."""
+    tests: list[dict[str, Any]] = [
+        {"question": question, "first": first, "second": second, "measure": key}
+        | paired_test([run[key] for run in runs[first]], [run[key] for run in runs[second]])
+        for question, first, second, key in COMPARISONS
+    ]
+    corrected = holm([test["p"] for test in tests])
+    return [test | {"p_holm": p} for test, p in zip(tests, corrected, strict=True)]

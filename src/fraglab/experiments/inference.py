@@ -1,0 +1,36 @@
+"""Intervals and tests over independent samples, such as matches or runs."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean, stdev
+from typing import Any
+
+from scipy import stats
+
+
+def mean_interval(values: Sequence[float]) -> dict[str, Any]:
+    """The mean, and Student's 95% interval for it. Either is None if there are too few values."""
+    if len(values) < 2:
+        return {"mean": fmean(values) if values else None, "ci95": None}
+    half = float(stats.t.ppf(0.975, len(values) - 1)) * _standard_error(values)
+    return {"mean": fmean(values), "ci95": [fmean(values) - half, fmean(values) + half]}
+
+
+def paired_test(first: Sequence[float], second: Sequence[float]) -> dict[str, Any]:
+    """The mean difference, with its interval and the two-sided p of Student's paired test."""
+    differences = [one - other for one, other in zip(first, second, strict=True)]
+    size, error = abs(fmean(differences)), _standard_error(differences)
+    p = 2 * float(stats.t.sf(size / error, len(differences) - 1)) if error else float(size == 0)
+    return {**mean_interval(differences), "p": p}
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's correction for making several tests."""
+    corrected, floor = list(p_values), 0.0
+    for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        corrected[place] = floor = max(floor, min((len(p_values) - rank) * p_values[place], 1.0))
+    return corrected
+
+
+def _standard_error(values: Sequence[float]) -> float:
+    return stdev(values) / math.sqrt(len(values))

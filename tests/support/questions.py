@@ -1,0 +1,74 @@
+"""Putting questions to a team, without a world."""
+
+import numpy as np
+
+from fraglab.compiled import Array
+from fraglab.compiled.random import Random
+from fraglab.game.items import ITEM_KINDS
+from fraglab.game.weapons import Weapon
+from fraglab.teams.brain import Channel
+from fraglab.teams.item_choice import choose_item
+from fraglab.teams.observation import Candidate, Offer, Situation
+from fraglab.teams.team import NETWORKS, Team
+from fraglab.teams.weapon_choice import choose_weapon
+
+
+def holding(*weapons, **fields):
+    situation = Situation(**fields)
+    for weapon in (Weapon.GAUNTLET, Weapon.MACHINEGUN, *weapons):
+        situation.owned[weapon], situation.ammo[weapon] = True, 10
+    return situation
+
+
+def offer(*candidates, is_detour=False):
+    rows = [Candidate(number=number, **fields) for number, fields in enumerate(candidates)]
+    return Offer(is_detour=is_detour, candidates=Array.table(Candidate, rows))
+
+
+def item(classname, travel_time=100, **fields):
+    return {"kind": ITEM_KINDS[classname], "travel_time": travel_time, **fields}
+
+
+def textbook_network(genes, inputs, hidden):
+    def layer(weights, values):
+        return 1 / (1 + np.exp(weights[:, -1] - weights[:, :-1] @ values))
+
+    first, second = np.split(genes, [(len(inputs) + 1) * hidden])
+    return layer(
+        second.reshape(-1, hidden + 1), layer(first.reshape(hidden, -1), np.minimum(inputs, 1))
+    )
+
+
+def weapon_of(team, situation, channel=None, seat=0):
+    return choose_weapon(team.weapon_chooser(seat), situation, channel or Channel())
+
+
+def item_of(team, situation, offer, channel=None, seat=0):
+    return choose_item(team.item_chooser(seat), situation, offer, channel or Channel(), Random())
+
+
+def rich_team(decision, weights, base=(), **fields):
+    """`weights` are shortcuts, by output and input. `base` holds the outputs' other scores."""
+    shape = NETWORKS[decision]["rich"]
+    outputs = np.zeros((shape.outputs, shape.hidden + shape.inputs + 1))
+    for (output, source), weight in weights.items():
+        outputs[output, shape.hidden + source] = weight
+    outputs[: len(base), -1] = -np.array(base)
+    genes = [0] * (shape.inputs + 1) * shape.hidden + outputs.ravel().tolist()
+    fields |= {decision: "network", "members": [{decision: genes}]}
+    return Team(format_version=1, name="rich", observation="rich", **fields)
+
+
+def echo_team(comms):
+    """Seat 0 signals all the time. Everybody holds the gauntlet while they hear it."""
+
+    def member(signal):
+        hidden, outputs = np.zeros((27, 15)), np.zeros((10, 28))
+        hidden[0, 13], hidden[0, -1] = 20, 10
+        outputs[0, 0], outputs[1, -1], outputs[9, -1] = 10, -5, -signal
+        ears, voice = np.zeros((12, 7)), np.zeros(13)
+        ears[0, 0], ears[0, -1], voice[0], voice[-1] = 20, 10, 20, 10
+        return {"weapons": [*hidden.ravel(), *outputs.ravel(), *ears.ravel(), *voice]}
+
+    members = [member(10), *[member(-10)] * 5]
+    return Team(format_version=1, name="echo", weapons="network", comms=comms, members=members)
