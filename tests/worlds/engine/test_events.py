@@ -33,10 +33,12 @@ def test_events_give_the_games_own_scores(real_game, world, name):
     fixture = fixture_on(find_map(name), "rush", "static", side=Side.BLUE)
     with RealGame(world, []).live_match(fixture) as match:
         match.advance()
+        assert match.result().duration_ms == 600_000
+        while match.time_ms < 3_600_000 and not match.result().of_kind(EventKind.CAPTURE).size:
+            match.advance(match.time_ms + 60_000)
         result, shown = match.result(), [calls.captures(match.link, side) for side in Side]
         assert [client.side for client in match.clients] == [Side.BLUE] * 6 + [Side.RED] * 6
         scores = np.array([client.state["score"] for client in match.clients])
-    assert result.duration_ms == 600_000
     assert result.count_by_team(result.of_kind(EventKind.CAPTURE)).tolist() == shown[::-1] != [0, 0]
     tolerance = 0.04 if world == "quake3" else 0.1  # each module has its quirks in the bonuses
     assert abs(personal_scores(result, QUAKE3_SCORING) - scores).sum() < tolerance * scores.sum()

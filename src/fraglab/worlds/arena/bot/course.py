@@ -25,7 +25,7 @@ from fraglab.worlds.arena.state import Match, Player
 LINK_MS, WORN_MS, MOST_TRIES = 5000, 6000, 4
 NEAR_GROUND, RISING_SPEED = 10.0, 100.0
 LOOK_AHEAD, MOST_LINKS_AHEAD = 300.0, 16
-PAD_SAMPLES, PAD_SAMPLE_SECONDS = 5, 0.025
+PAD_SECONDS, PAD_STRIDE = 0.2, 2.0  # a bot may only graze a pad
 
 
 @kernel
@@ -134,8 +134,9 @@ def _best_link(atlas: Atlas, area: int, goal: int, came_from: int, worn: int) ->
 def _notice_pad(atlas: Atlas, match: Match, bot: Player) -> None:
     """A pad throws a bot before it has stood in the pad's area, so it looks back for that."""
     course, body = bot.mind.feet.course, bot.body
-    for sample in range(PAD_SAMPLES):
-        area = area_at(atlas, body.origin - body.velocity * (sample * PAD_SAMPLE_SECONDS))
+    stride = unit(body.velocity) * PAD_STRIDE
+    for count in range(1 + int(length(body.velocity) * PAD_SECONDS / PAD_STRIDE)):
+        area = area_at(atlas, body.origin - stride * float(count))
         if area < len(atlas.areas) and atlas.areas[area].is_pad:
             course.area = area
             course.link = _best_link(atlas, area, bot.mind.feet.goal.area, NO_AREA, NO_LINK)

@@ -23,6 +23,7 @@ NEW_GROUND = 96.0
 def watch_headway(level: Level, match: Match, bot: Player) -> None:
     """A traveller that gets nowhere wriggles in a random direction, and may jump."""
     feet, now = bot.mind.feet, match.time_ms
+    feet.progress.has_new_goal |= feet.goal.hub != feet.progress.hub
     if now >= feet.progress.checked_ms + CHECK_MS:
         _count_stuck_time(level, match, bot)
     if feet.gait != Gait.TRAVEL or length(bot.body.origin - feet.anchor) > HEADWAY:
@@ -42,7 +43,7 @@ def _count_stuck_time(level: Level, match: Match, bot: Player) -> None:
     feet, progress, now = bot.mind.feet, bot.mind.feet.progress, match.time_ms
     time = _time_left(level.routes, feet)
     has_moved = length(bot.body.origin - progress.origin) > NEW_GROUND
-    is_new_way = feet.goal.hub != progress.hub or time > progress.time + SETBACK
+    is_new_way = progress.has_new_goal or time > progress.time + SETBACK
     is_under_way = (
         has_moved if is_new_way or time == UNREACHABLE else time <= progress.time - LEAST_GAIN
     )
@@ -52,6 +53,7 @@ def _count_stuck_time(level: Level, match: Match, bot: Player) -> None:
     if is_under_way or is_excused:
         progress.origin, progress.hub, progress.time = bot.body.origin, feet.goal.hub, time
         progress.since_ms = progress.counted_ms = now
+        progress.has_new_goal = False
     elif now - progress.since_ms >= STUCK_MS:
         feet.stuck_ms += now - progress.counted_ms
         feet.longest_stuck_ms = max(feet.longest_stuck_ms, now - progress.since_ms)

@@ -97,6 +97,7 @@ class Progress(Struct):
 
     origin: Vec
     hub: int
+    has_new_goal: bool  # since then, even if only for a moment
     time: int  # the travel time that was left
     since_ms: int
     checked_ms: int
