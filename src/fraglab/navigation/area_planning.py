@@ -1,12 +1,13 @@
 """Makes an Atlas from a map's .aas file, and finds the areas of the map's items."""
 
+from functools import cache
 from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fraglab.compiled import I32, Array, Struct, Vec, kernel
+from fraglab.compiled import I32, ZERO, Array, Struct, Vec, kernel
 from fraglab.compiled.geometry import raised
 from fraglab.game.rules import BOX_MIN, ITEM_RADIUS, REACH_MAX
 from fraglab.maps.aas import Aas, UnusableAasError
@@ -26,9 +27,9 @@ from fraglab.navigation.areas import (
     may_take,
     way_to,
 )
-from fraglab.navigation.grid import is_afloat
-from fraglab.navigation.leaps import TakeOff
-from fraglab.navigation.trials import TIME_PER_UNIT, TIME_PER_UNIT_AFLOAT
+from fraglab.navigation.grid import Spot, is_afloat, judge_spot
+from fraglab.navigation.leaps import Leap, TakeOff
+from fraglab.navigation.trials import TIME_PER_UNIT, TIME_PER_UNIT_AFLOAT, Trial, play_leap
 from fraglab.physics.search import NO_BRUSH
 from fraglab.physics.sweep import brush_at, is_clear, stop_of, sweep
 from fraglab.physics.terrain import Terrain
@@ -71,6 +72,7 @@ def plan_atlas(aas: Aas, terrain: Terrain, leaps: NDArray[Any]) -> Atlas:
     links = _usable_links(aas, is_routed, leaps)
     if len(routed) > MOST_AREAS or len(links) > MOST_LINKS:
         raise UnusableAasError(f"it has over {MOST_AREAS:,} areas or {MOST_LINKS:,} links")
+    links = links[~_is_fatal(terrain, links)]
     centres = aas.areas["centre"][routed[1:]].tolist()
     buried = sum(brush_at(terrain.walls, Vec(*centre)) != NO_BRUSH for centre in centres)
     if buried > MOST_BURIED * len(routed):
@@ -151,6 +153,20 @@ def _usable_links(aas: Aas, is_routed: NDArray[np.bool_], leaps: NDArray[Any]) -
         usable[number] &= np.min(misses, initial=np.inf) < FARTHEST_RIDE
         links["ride"][number] = rides[np.argmin(misses)] if len(rides) else 0
     return np.compress(usable, links)
+
+
+def _is_fatal(terrain: Terrain, links: NDArray[Any]) -> NDArray[np.bool_]:
+    """Some maps' pads throw a player short of where the file says, and into a pit."""
+
+    @cache
+    def kills(start: Vec, end: Vec) -> bool:
+        trial = Trial(terrain=terrain, leap=Leap(start=start, end=end, gate=end, homing=True))
+        return judge_spot(terrain, play_leap(trial, start, ZERO).origin) == Spot.DEADLY
+
+    is_fatal = links["kind"] == LinkKind.PAD
+    ends = links[is_fatal][["start", "end"]]
+    is_fatal[is_fatal] = [kills(Vec(*start), Vec(*end)) for start, end in ends]
+    return np.asarray(is_fatal)
 
 
 def _forks(aas: Aas, numbers: NDArray[np.int64]) -> NDArray[Any]:

@@ -182,6 +182,8 @@ def test_a_bot_takes_a_jump_pad_to_an_item_in_the_air():
     assert match.state.players[0].owned[Weapon.BFG]
 
 
-@pytest.mark.parametrize("name", ["oa_bases5", "oa_bases7", "hydronex", "cbctf1", "oa_ctf4ish"])
+@pytest.mark.parametrize(
+    "name", ["oa_bases5", "oa_bases7", "hydronex", "cbctf1", "oa_ctf2", "oa_ctf4ish"]
+)
 def test_real_maps_with_doors_lifts_water_and_pits_play(name, openarena):
     assert check_map(PlaySettings(), name, 1)["reason"] is None

@@ -32,7 +32,7 @@ PAD_SECONDS, PAD_STRIDE = 0.2, 2.0  # a bot may only graze a pad
 def follow_links(level: Level, match: Match, bot: Player) -> bool:
     """Set the controls until the next thought. False if the atlas knows no way from here."""
     atlas, feet, course, body = level.routes.atlas, bot.mind.feet, bot.mind.feet.course, bot.body
-    if feet.goal.area == NO_AREA or body.flying:
+    if feet.goal.area == NO_AREA or body.flying or match.time_ms < course.in_doubt_until_ms:
         return False
     if not _has_footing(level, body):
         if body.launched and (

@@ -14,7 +14,7 @@ from fraglab.worlds.arena.state import Match, Player
 
 HEADWAY = 48.0
 STALLED_MS, WRIGGLE_MS = 800, 300
-CHECK_MS, STUCK_MS = 1000, 3000
+CHECK_MS, STUCK_MS, DOUBT_MS = 1000, 3000, 2500
 LEAST_GAIN, SETBACK = 15, 150  # travel times
 NEW_GROUND = 96.0
 
@@ -57,7 +57,7 @@ def _count_stuck_time(level: Level, match: Match, bot: Player) -> None:
     elif now - progress.since_ms >= STUCK_MS:
         feet.stuck_ms += now - progress.counted_ms
         feet.longest_stuck_ms = max(feet.longest_stuck_ms, now - progress.since_ms)
-        progress.counted_ms = now
+        progress.counted_ms, feet.course.in_doubt_until_ms = now, now + DOUBT_MS
     progress.checked_ms = now
 
 

@@ -117,6 +117,7 @@ class Course(Struct):
     worn_link: int
     tries: int  # of that link
     worn_until_ms: int
+    in_doubt_until_ms: int  # after it was stuck; till then it goes by our own routes
 
 
 class Feet(Struct):
