@@ -17,7 +17,7 @@ from fraglab.worlds.arena.state import Match, Player
 
 # A pace is a share of running speed. A bot slows down within some distance of a mark.
 GOAL_BRAKING, CLIMB_BRAKING, RUN_UP_BRAKING, LANDING_BRAKING = 100.0, 66.0, 80.0, 31.0
-GAP_PACE, GAP_BRAKING = 0.1, 200.0
+GAP_PACE, GAP_BRAKING, BRINK = 0.1, 200.0, 24
 SHEER_DROP, SHEER_PACE, SHEER_BRAKING = 20.0, 0.25, 100.0
 TELEPORT_PACE, CLIMB_PACE, FULL_PACE_SPEED = 0.5, 0.9, 400.0
 # How near to its start a link begins.
@@ -96,6 +96,7 @@ def _walk(level: Level, bot: Player, link: Link) -> Vec:
     way = unit(offset if length(offset) >= AT_WALK else flat(link.end - origin))
     node = feet.here.node if feet.is_on_node and bot.body.walking else NO_NODE
     gap = gap_ahead(level.terrain, level.routes.grid, node, origin, way)
+    feet.course.is_on_brink = NO_GAP < gap <= BRINK
     return way if gap == NO_GAP else way * (GAP_PACE + gap / GAP_BRAKING)
 
 

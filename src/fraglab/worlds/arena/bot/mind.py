@@ -112,6 +112,7 @@ class Course(Struct):
     goal_area: int
     until_ms: int  # when it chooses its link afresh
     has_jumped: bool
+    is_on_brink: bool
     passes_left: bool  # of a player in its way
     gaze: Vec  # where a swimmer must look; otherwise ZERO
     worn_link: int

@@ -39,7 +39,7 @@ def locate(level: Level, bot: Player) -> None:
 def steer(level: Level, match: Match, bot: Player) -> None:
     """Set this frame's movement controls."""
     feet, body, controls = bot.mind.feet, bot.body, bot.controls
-    feet.coasting, feet.course.gaze = False, ZERO
+    feet.coasting, feet.course.is_on_brink, feet.course.gaze = False, False, ZERO
     if is_riding(level.routes, feet):
         _ride(level, match, bot)
         return
@@ -87,7 +87,8 @@ def _travel(level: Level, match: Match, bot: Player) -> None:
         bot.controls.wish = feet.swerve
         bot.controls.jump = feet.swerve.z > 0.0 and not body.jump_held
     elif follow_links(level, match, bot):
-        feet.coasting = feet.leap == NO_LEAP
+        # On a brink it minds every frame, or it would fall where the game's bots just get by.
+        feet.coasting = feet.leap == NO_LEAP and not feet.course.is_on_brink
         if length(feet.course.gaze) > 0.0:
             look_along(bot, feet.course.gaze)
     elif not body.launched:
