@@ -80,8 +80,8 @@ def test_with_team_fitness_a_genome_is_a_whole_team(tmp_path, training):
 
 
 def test_caution_multiplies_the_captures_conceded():
-    fitness = TeamFitness(CtfSettings(fitness="team", caution=2.5))
-    assert fitness.earnings(hour(captures=(7, 2), rails=4)) == [30 * (7 - 5) + 4]
+    fitness = TeamFitness(CtfSettings(fitness="team", capture_worth=10, caution=2.5))
+    assert fitness.earnings(hour(captures=(7, 2), rails=4)) == [10 * (7 - 5) + 4]
 
 
 def test_role_genes_are_the_logarithms_of_shares():

@@ -12,6 +12,7 @@ from fraglab.teams.item_choice import DECLINE
 from fraglab.teams.item_network import CLASS_OF_KIND
 from fraglab.teams.observation import Role
 from fraglab.teams.team import Team
+from fraglab.teams.weapon_choice import choose_weapon
 from tests.support.questions import (
     echo_team,
     holding,
@@ -94,6 +95,16 @@ def test_a_rich_weapon_network_sees(source, below, above):
 def test_a_rich_item_network_sees_what_it_would_gain(source, situation, worse, better):
     team = rich_team("items", {(0, source): 1})
     assert item_of(team, situation, offer(item(worse), item(better))) == 1
+
+
+def test_a_rich_network_keeps_its_weapon_by_its_tenth_output():
+    team = rich_team("weapons", {(Weapon.GAUNTLET - 1, 13): 1}, [0, 0.5, *[0] * 7, 0.25])
+    chooser = team.weapon_chooser(0)
+    held = [
+        choose_weapon(chooser, holding(enemy_distance=distance), Channel())
+        for distance in (0, 290, 310, 110, 90)
+    ]
+    assert held == [Weapon.MACHINEGUN] * 2 + [Weapon.GAUNTLET] * 2 + [Weapon.MACHINEGUN]
 
 
 def test_a_rich_network_declines_a_detour_that_scores_under_0_but_never_an_errand():

@@ -41,6 +41,9 @@ def ctf(
     fitness: Annotated[
         str | None, option("personal or team.", default="personal; with roles, team")
     ] = None,
+    capture_worth: Annotated[
+        float | None, option("For team fitness: a capture's worth in frags.", default=30)
+    ] = None,
     caution: Annotated[
         float | None, option("For team fitness: the weight of a capture conceded.", default=1)
     ] = None,
@@ -79,7 +82,7 @@ def ctf(
         test_captures=test_captures, size=size, skill=skill, opponent_skill=opponent_skill,
         world=world, extra_weapons=extra_weapons, seed=seed, pool=pool, pool_every=pool_every,
         captures=captures, observation=observation, comms=comms, population=population,
-        fitness=fitness, caution=caution, sigma=sigma,
+        fitness=fitness, capture_worth=capture_worth, caution=caution, sigma=sigma,
     )  # fmt: skip
     if config:
         settings = read_settings(CtfSettings, config, fields)

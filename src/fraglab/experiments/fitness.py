@@ -11,8 +11,6 @@ from fraglab.game.result import MatchResult
 from fraglab.game.scoring import GERRITS_SCORING, personal_scores
 from fraglab.learn.learner import Vector
 
-FRAGS_PER_CAPTURE = 30  # as in the thesis, where a capture earns each of six teammates 5
-
 
 class Fitness(Protocol):
     team_size: int  # how many genomes make a team
@@ -46,15 +44,16 @@ class TeamFitness:
     team_size = 1
 
     def __init__(self, settings: CtfSettings) -> None:
-        self._population, self._caution = settings.population_size, settings.caution
+        self._population, worth = settings.population_size, settings.capture_worth
+        self._capture_worths = worth, -worth * settings.caution
 
     def lineups(self, random: np.random.Generator) -> NDArray[np.int64]:
         return np.arange(self._population)[:, None]
 
     def earnings(self, result: MatchResult) -> Vector:
-        captures = result.count_by_team(result.of_kind(EventKind.CAPTURE)) @ (1, -self._caution)
+        captures = result.count_by_team(result.of_kind(EventKind.CAPTURE)) @ self._capture_worths
         frags = result.count_by_team(result.frags) @ (1, -1)
-        return np.array([FRAGS_PER_CAPTURE * captures + frags], float)
+        return np.array([captures + frags], float)
 
 
 def fitness_for(settings: CtfSettings) -> Fitness:

@@ -141,6 +141,8 @@ class CtfSettings(RunSettings):
     method: Literal["ga", "pso", "cma", "none"] = "ga"
     population: int | None = Field(default=None, ge=2, le=MOST_GENOMES)  # the team's size
     fitness: Literal["personal", "team"] | None = None  # personal, unless it learns roles
+    # In frags. In the thesis, a capture earns each of six teammates 5.
+    capture_worth: float = Field(default=30, ge=0, le=1e6)
     caution: float = Field(default=1, ge=0, le=1000)
     generations: int = Field(default=200, ge=1, le=100_000_000)
     captures: int | None = Field(default=None, ge=1)  # by either team, which also end a run
@@ -171,8 +173,10 @@ class CtfSettings(RunSettings):
             raise ValueError("a population needs at least 2 genomes. Set 'population'.")
         if self.fitness == "personal" and "roles" in self.learn:
             raise ValueError("a role table is the whole team's, so it needs the fitness 'team'.")
-        if self.caution != 1 and not self.has_team_fitness:
-            raise ValueError("'caution' needs the fitness 'team'.")
+        for name in ("capture_worth", "caution"):
+            is_usual = getattr(self, name) == CtfSettings.model_fields[name].default
+            if not is_usual and not self.has_team_fitness:
+                raise ValueError(f"'{name}' needs the fitness 'team'.")
         if set(self.learn) == {"roles"} and (self.comms or self.observation != "gerrits"):
             raise ValueError("'comms' and 'observation' are for networks: learn weapons or items.")
         return self

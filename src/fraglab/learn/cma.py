@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from cmaes import SepCMA
 
-from fraglab.learn.learner import Matrix, State, Vector, first_genomes, load_state, save_state
+from fraglab.learn.learner import Matrix, State, Vector, load_state, save_state
 
 # What `tell` changes, among what the library offers for saving.
 _LEARNED = ("_mean", "_sigma", "_C", "_p_sigma", "_pc", "_g")
@@ -23,7 +23,7 @@ class CmaParameters:
 class CmaEvolution:
     def __init__(self, genes: int, parameters: CmaParameters, random: np.random.Generator) -> None:
         self._random = random
-        mean = first_genomes(1, genes, random)[0]
+        mean = np.zeros(genes)  # so that there are no random habits to unlearn
         self._strategy = SepCMA(mean, parameters.sigma, population_size=parameters.population)
         self._population = self._sample()
 

@@ -11,7 +11,7 @@ from fraglab.compiled.lanes import WIDTH, in_all_lanes
 
 ROWS = 4
 MOST_UNITS = ROWS * WIDTH
-MOST_OUTPUTS = 10
+MOST_OUTPUTS = 11
 SATURATED = 16.0
 
 

@@ -72,6 +72,7 @@ def _weapon_order(choosers: Sequence[WeaponChooser], distance: int) -> list[str]
             if name.startswith("weapon_") and ITEMS[kind].which in held:
                 situation.ammo[ITEMS[kind].which] = ITEMS[kind].quantity
         situation.owned.numpy[:] = np.isin(range(len(situation.owned)), held)
+        chooser.last_choice = 0
         return choose_weapon(chooser, situation, Channel())
 
     return [Weapon(weapon).name.lower() for weapon in _order(choosers, list(Weapon), best)]

@@ -19,7 +19,8 @@ from fraglab.teams.network import Network, Shape, activate, output, scaled
 from fraglab.teams.observation import Situation
 
 WEAPON_NETWORK = Shape(inputs=13, hidden=25, outputs=9)
-RICH_WEAPON_NETWORK = Shape(inputs=16 + TEAMWORK_INPUTS, hidden=4, outputs=9, has_shortcuts=True)
+RICH_WEAPON_NETWORK = Shape(inputs=16 + TEAMWORK_INPUTS, hidden=4, outputs=10, has_shortcuts=True)
+LOYALTY = 9  # its extra output, a bonus for the last choice: changing weapons takes time
 
 # By weapon number. Sarge's weight for a weapon falls to a tenth from its range on.
 STOCK_WEIGHTS = Array.of(float, [0, 50, 110, 200, 220, 150, 220, 190, 200, 300])
@@ -42,6 +43,7 @@ class WeaponChooser(Struct):
     rule: int
     preference: Annotated[Array[float], WEAPON_SLOTS]  # for a ranking
     brain: Brain
+    last_choice: int
 
 
 @kernel
@@ -54,13 +56,16 @@ def choose_weapon(chooser: WeaponChooser, situation: Situation, channel: Channel
             score = _score(chooser, situation, weapon)
             if score > best_score:
                 best, best_score = weapon, score
+    chooser.last_choice = best
     return best
 
 
 @inline_kernel
 def _score(chooser: WeaponChooser, situation: Situation, weapon: int) -> float:
     if chooser.rule == WeaponRule.NETWORK:
-        return output(chooser.brain.network, weapon - 1)
+        network, is_kept = chooser.brain.network, weapon == chooser.last_choice
+        bonus = output(network, LOYALTY) if chooser.brain.is_rich and is_kept else 0.0
+        return output(network, weapon - 1) + bonus
     if chooser.rule == WeaponRule.RANKING:
         return chooser.preference[weapon]
     return STOCK_WEIGHTS[weapon] / (1 if situation.enemy_distance < STOCK_RANGES[weapon] else 10)
