@@ -24,7 +24,9 @@ def evolve(path, workers=2, **changes):
 
 
 def resume(path, generations=None):
-    return ctf_run.resume(path, generations, 2, silent)
+    return ctf_run.resume(
+        path, {} if generations is None else {"generations": generations}, 2, silent
+    )
 
 
 def outcome(path):

@@ -5,9 +5,12 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
+from fraglab.errors import UserError
+from fraglab.experiments import gerrits
 from fraglab.experiments.gerrits_findings import measure
 from fraglab.experiments.inference import holm, paired_test
-from tests.support.commands import fraglab, fraglab_json, refusal
+from fraglab.experiments.progress import silent
+from tests.support.commands import fraglab, fraglab_json
 
 # The hours of extra sleep in Student's paper of 1908.
 SLEEP = (
@@ -20,6 +23,10 @@ def test_the_paired_test_gives_the_textbook_result_for_students_data():
     test = paired_test(*SLEEP)
     assert (test["mean"], *test["ci95"]) == pytest.approx((1.58, 0.7001, 2.4599), abs=1e-4)
     assert test["p"] == pytest.approx(0.002833, abs=1e-6)
+
+
+def test_equal_differences_are_no_proof():
+    assert paired_test([1, 1], [0, 0])["p"] == 0.5
 
 
 def test_holm_multiplies_by_the_tests_left_and_keeps_the_order():
@@ -40,21 +47,53 @@ def test_a_run_is_measured_where_it_reaches_the_limit():
     assert measure(history[:2], 40)["break_even"] is None
 
 
-def test_a_reproduction_draws_tabulates_and_resumes(tmp_path):
+@pytest.fixture(scope="module")
+def reproduction(tmp_path_factory):
+    path = tmp_path_factory.mktemp("gerrits")
     small = "--quick --map field --runs 2 --captures 6 --test-captures 2 --minutes 1"
-    result = fraglab_json("reproduce", "gerrits", *small.split(), "--out", tmp_path)
+    return path, fraglab_json("reproduce", "gerrits", *small.split(), "--out", path)
+
+
+@pytest.fixture
+def copy(reproduction, tmp_path):
+    return shutil.copytree(reproduction[0], tmp_path / "copy")
+
+
+def test_a_reproduction_plays_every_arm_to_the_limit_and_draws_it(reproduction):
+    path, result = reproduction
     assert list(result["arms"]) == ["ga", "pso", "ga-comms", "frozen"]
     for arm in result["arms"].values():
         scores = [max(run["captures_for"], run["captures_against"]) for run in arm["runs"]]
         assert scores == pytest.approx([6, 6])
     assert [test["question"] for test in result["tests"]] == [1, 1, 1, 2, 2]
-    team = json.loads((tmp_path / "ga-comms" / "team.json").read_text())
+    team = json.loads((path / "ga-comms" / "team.json").read_text())
     assert (team["comms"], team["leader"]) == ("on", "quake3")
-    assert all(imread(tmp_path / name).std() > 0 for name in ("captures.png", "rates.png"))
+    assert all(imread(path / name).std() > 0 for name in ("captures.png", "rates.png"))
+    assert "PSO, less Never evolving" in fraglab("resume", path).stdout
 
-    shutil.rmtree(tmp_path / "frozen")
-    (tmp_path / "ga-comms" / "result.json").unlink()
-    assert fraglab_json("resume", tmp_path) == result
-    assert "PSO, less Never evolving" in fraglab("resume", tmp_path).stdout
-    assert "fraglab resume" in refusal("reproduce", "gerrits", "--out", tmp_path)
-    assert "--generations" in refusal("resume", tmp_path, "--generations", 5)
+
+def test_resuming_plays_what_is_missing_and_no_more(reproduction, copy, monkeypatch):
+    tested, real = [], gerrits.play_test
+    monkeypatch.setattr(gerrits, "play_test", lambda *a: tested.append(a[1][0].comms) or real(*a))
+    shutil.rmtree(copy / "frozen")
+    (copy / "pso" / "result.json").unlink()
+    (copy / "ga-comms" / "muted-2.json").unlink()
+    assert {"folder": str(reproduction[0]), **gerrits.resume(copy, 2, silent)} == reproduction[1]
+    assert tested == ["muted"]
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "cause"),
+    [
+        (
+            "settings.toml",
+            lambda t: t.replace("\ncaptures = 6", "\ncaptures = 9"),
+            "'captures' is 9",
+        ),
+        ("ga/generations.csv", lambda text: text[: text.rindex("\n", 0, -1)], "is damaged"),
+    ],
+)
+def test_a_reproduction_that_was_changed_is_refused(copy, name, edit, cause):
+    (copy / name).write_text(edit((copy / name).read_text()))
+    with pytest.raises(UserError, match=cause):
+        gerrits.resume(copy, 2, silent)

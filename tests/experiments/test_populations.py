@@ -56,7 +56,7 @@ def training(monkeypatch):
 def test_a_resumed_run_equals_an_unbroken_one(changes, tmp_path):
     evolve(tmp_path / "whole", generations=5, **changes)
     evolve(tmp_path / "parts", generations=2, **changes)
-    ctf_run.resume(tmp_path / "parts", 5, 1, silent)
+    ctf_run.resume(tmp_path / "parts", {"generations": 5}, 1, silent)
     for name in ("generations.csv", "members.csv", "team.json", "result.json"):
         assert (tmp_path / "whole" / name).read_text() == (tmp_path / "parts" / name).read_text()
 
@@ -104,7 +104,8 @@ def test_rivals_meet_the_same_opponents_from_the_pool_and_the_runs_past(tmp_path
 
 
 def test_each_run_ends_when_either_team_has_enough_captures(tmp_path):
-    evolve(tmp_path, runs=3, captures=6, generations=500, minutes=1)
+    evolve(tmp_path, runs=3, captures=2, generations=500, minutes=1)
+    ctf_run.resume(tmp_path, {"captures": 6}, 2, silent)
     rows = rows_of(tmp_path / "generations.csv")
     for run in "123":
         counts = [(r["captures_for"], r["captures_against"]) for r in rows if r["run"] == run]
@@ -118,7 +119,7 @@ def test_a_checkpoint_without_counts_for_each_run_resumes(tmp_path):
     with np.load(tmp_path / "old" / "checkpoint.npz") as arrays:
         kept = {k: arrays[k] for k in ("header", "recent_captures", "0.population", "0.random")}
     np.savez(tmp_path / "old" / "checkpoint.npz", **kept)
-    ctf_run.resume(tmp_path / "old", 3, 1, silent)
+    ctf_run.resume(tmp_path / "old", {"generations": 3}, 1, silent)
     assert find_team(str(tmp_path / "old")) == find_team(str(tmp_path / "whole"))
 
 

@@ -78,6 +78,12 @@ def test_a_learner_keeps_its_population_size(make, population):
     assert np.isfinite(learner.ask()).all()
 
 
+def test_cma_converges_with_far_more_genomes_than_genes():
+    learner = cma(12, population=512)
+    climb(learner, 60)
+    assert learner.best()[0] == pytest.approx(0.5, abs=0.01)
+
+
 def test_pso_first_moves_each_weight_up_to_twice_the_way_to_the_best():
     learner = pso(10_000, top_speed=np.inf)
     before = learner.ask()

@@ -1,3 +1,5 @@
+import zipfile
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -12,6 +14,7 @@ from fraglab.worlds.arena.world import LiveMatch
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.world import RealGame, flag_stands
 from tests.support.aas_writer import aas_bytes
+from tests.support.bsp_writer import bsp_bytes
 from tests.support.scenes import ARENA, find_map, fixture_on, map_text
 
 
@@ -45,6 +48,7 @@ def test_bots_go_by_the_files_links_though_a_straight_line_is_shorter(layout):
         (aas_bytes()[:-1], "cut short"),
         (aas_bytes(fork=(2, -4)), "index is out of range"),
         (aas_bytes(fork=(1, -1)), "index is out of range"),
+        (aas_bytes(depth=1000), "over 1,000 deep"),
         (aas_bytes(link_type=12), "no way between the flags"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -53,6 +57,17 @@ def test_an_unusable_file_is_passed_over_with_its_cause(layout, data, cause, cap
     level = build_level(layout, data)
     assert cause in caplog.text
     assert len(level.routes.atlas.areas) == 0
+
+
+def test_a_map_plays_though_its_file_cannot_be_unpacked(tmp_path, caplog):
+    with zipfile.ZipFile(tmp_path / "mine.pk3", "w") as archive:
+        archive.writestr("maps/mine.bsp", bsp_bytes())
+        archive.writestr("maps/mine.aas", aas_bytes())
+    (tmp_path / "mine.pk3").write_bytes(
+        (tmp_path / "mine.pk3").read_bytes().replace(b"EAAS", b"EAAX")
+    )
+    assert len(ARENA.level(find_map(str(tmp_path / "mine.pk3"))).items) == 2
+    assert "Passing over" in caplog.text
 
 
 @settings(max_examples=60)

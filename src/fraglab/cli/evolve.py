@@ -108,6 +108,8 @@ def print_result(folder: Path, result: Mapping[str, Any], as_json: bool) -> None
         print(f"Run {result['best_run']} did best in training, so its team is the folder's team.")
 
     settings = read_settings(CtfSettings, folder / SETTINGS)
+    if result["generations"] < settings.generations:
+        print(f"It ended at {settings.captures} captures. 'resume --captures' raises that limit.")
     command = ["fraglab", "match", str(folder), settings.opponent, "--map", settings.maps[0]]
     for name in ("size", "skill", "opponent_skill", "world"):
         if getattr(settings, name) != MatchSettings.model_fields[name].default:

@@ -13,6 +13,7 @@ from fraglab.errors import UserError
 def resume(
     folder: Annotated[Path, typer.Argument(help="The run's folder.")],
     generations: Annotated[int | None, option("A new total to evolve to.")] = None,
+    captures: Annotated[int | None, option("A new number of captures to end at.")] = None,
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
@@ -21,17 +22,18 @@ def resume(
     from fraglab.experiments import ctf_run
     from fraglab.experiments.run_folder import RunFolder
 
+    budget = options.given(None, generations=generations, captures=captures)
     if RunFolder(folder).experiment == "gerrits":
         from fraglab.experiments import gerrits
 
-        if generations is not None:
+        if budget:
             raise UserError(
-                "A reproduction ends at a number of captures, so leave --generations out."
+                "A reproduction keeps its budget. Leave out --generations and --captures."
             )
         with ProgressDisplay() as progress:
             result = gerrits.resume(folder, workers, progress)
         report_gerrits(folder, result, as_json)
         return
     with ProgressDisplay() as progress:
-        result = ctf_run.resume(folder, generations, workers, progress)
+        result = ctf_run.resume(folder, budget, workers, progress)
     print_result(folder, result, as_json)

@@ -49,6 +49,8 @@ def show(
         "\nRoles, from nearest home to farthest: D defends, E escorts, A attacks, - has no order."
     )
     print_table(("Flags", "Roles"), [(s.replace("_", " "), w) for s, w in facts["roles"].items()])
+    if isinstance(found.leader, str):
+        print("That is its first strategy. After a stalemate it may post more attackers.")
     if found.leader == "stock":
         print("The leader is `stock`, so few of these orders are understood.")
 

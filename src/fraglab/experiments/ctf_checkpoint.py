@@ -10,8 +10,8 @@ from fraglab.experiments.run_folder import SETTINGS, RunFolder
 
 # Settings that may change under a checkpoint: the budget, and where things are on this machine.
 CHANGEABLE = {
-    *("generations", "test_captures", "fraglab_version"),
-    *("game_dirs", "maps", "opponent", "pool"),
+    *("generations", "captures", "test_captures", "fraglab_version"),
+    *("game_dirs", "maps", "opponent"),
 }
 
 log = logging.getLogger(__name__)

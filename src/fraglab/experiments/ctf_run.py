@@ -1,6 +1,7 @@
 """A CtfEvolution in a run folder: starting, logging, resuming, and the final test."""
 
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -36,14 +37,12 @@ def start(
 
 
 def resume(
-    path: Path, generations: int | None, workers: int | None, progress: Progress
+    path: Path, budget: Mapping[str, object], workers: int | None, progress: Progress
 ) -> dict[str, Any]:
+    """`budget` holds new values for `generations` and `captures`, if any."""
     folder = RunFolder(path)
     with folder.reopen(CtfSettings) as settings:
-        if generations is not None:
-            settings = validate(
-                CtfSettings, {**dict(settings), "generations": generations}, "Options"
-            )
+        settings = validate(CtfSettings, {**dict(settings), **budget}, "Options")
         venue = Venue(settings, settings.maps, workers, REPLAYS)
         return _carry_on(folder, settings, venue, progress)
 
@@ -99,6 +98,7 @@ def _finish(
     result = {
         **tests[best.number],
         "generations": evolution.generation,
+        "run_generations": [run.generation for run in evolution.runs],
         "best_run": best.number + 1,
         "runs": tests,
     }

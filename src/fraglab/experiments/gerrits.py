@@ -1,18 +1,23 @@
 """The protocol of Gerrits (2009), chapter 4, with two controls. Each arm is an ordinary run."""
 
+import json
+import math
 from pathlib import Path
 from typing import Any
 
+from fraglab.errors import UserError
 from fraglab.experiments import ctf_run
-from fraglab.experiments.gerrits_findings import ARMS, findings
+from fraglab.experiments.gerrits_findings import ARMS, Arm, findings, read_json
 from fraglab.experiments.progress import Progress, labelled
-from fraglab.experiments.run_folder import RESULT, SETTINGS, RunFolder
+from fraglab.experiments.run_folder import RESULT, SETTINGS, RunFolder, read_settings
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings, GerritsSettings
 from fraglab.experiments.venue import REPLAYS, Venue
+from fraglab.files import write_text
 from fraglab.teams.catalogue import find_team, read_team
 
 OPPONENT = "quake3"  # so both teams have Quake III's leader
+MOST_MINUTES_PER_CAPTURE = 60  # a run on a map where hardly anybody captures gives up
 QUICK = {"runs": 3, "captures": 600, "test_captures": 100}
 
 
@@ -34,33 +39,46 @@ def _carry_on(
     folder: RunFolder, settings: GerritsSettings, workers: int | None, progress: Progress
 ) -> dict[str, Any]:
     for name, arm in ARMS.items():
-        path = folder.path / name
-        if not (path / SETTINGS).exists():
-            with RunFolder(path).create(_arm_settings(settings, arm.method, arm.comms)):
-                pass
-        if not (path / RESULT).exists():
-            ctf_run.resume(path, None, workers, labelled(progress, name))
+        arm_folder = RunFolder(folder.path / name)
+        _set_up(arm_folder, _arm_settings(settings, arm))
+        if not (arm_folder.path / RESULT).exists():
+            ctf_run.resume(arm_folder.path, {}, workers, labelled(progress, name))
     muted = _test_muted(settings, folder.path / "ga-comms", workers, labelled(progress, "muted"))
     result = findings(folder.path, settings.captures, muted)
     folder.save_result(result)
     return result
 
 
-def _arm_settings(settings: GerritsSettings, method: str, comms: bool) -> CtfSettings:
-    own = {"method": method, "comms": comms, "opponent": OPPONENT}
-    # A map with under a capture an hour would never end.
-    own["generations"] = settings.captures
+def _arm_settings(settings: GerritsSettings, arm: Arm) -> CtfSettings:
+    usual = CtfSettings()
+    generations = settings.captures * MOST_MINUTES_PER_CAPTURE / (usual.matches * settings.minutes)
+    own = {"method": arm.method, "comms": arm.comms, "opponent": OPPONENT}
+    own["generations"] = math.ceil(generations)
     return CtfSettings.model_validate(settings.model_dump(exclude={"experiment"}) | own)
+
+
+def _set_up(folder: RunFolder, settings: CtfSettings) -> None:
+    if not (folder.path / SETTINGS).exists():
+        with folder.create(settings):
+            return
+    for key, value in read_settings(CtfSettings, folder.path / SETTINGS):
+        if key in GerritsSettings.model_fields and getattr(settings, key) != value:
+            raise UserError(
+                f"{folder.path.parent / SETTINGS} says '{key}' is {getattr(settings, key)}, but "
+                f"{folder.path / SETTINGS} says {value}. Change it back, or start afresh."
+            )
 
 
 def _test_muted(
     settings: GerritsSettings, path: Path, workers: int | None, progress: Progress
 ) -> list[dict[str, Any]]:
     """Each run's last team, on the seeds of the test that it took while it could talk."""
-    tests = []
+    files = [path / f"muted-{run + 1}.json" for run in range(settings.runs)]
     with Venue(settings, settings.maps, workers, REPLAYS) as venue:
-        for run in range(settings.runs):
-            team = read_team(ctf_run.team_file(path, run)).model_copy(update={"comms": "muted"})
-            teams = team, find_team(OPPONENT)
-            tests.append(play_test(venue, teams, run, settings.test_captures, progress))
-    return tests
+        for run, file in enumerate(files):
+            if not file.exists():
+                team = read_team(ctf_run.team_file(path, run)).model_copy(update={"comms": "muted"})
+                teams = team, find_team(OPPONENT)
+                test = play_test(venue, teams, run, settings.test_captures, progress)
+                write_text(file, json.dumps(test, indent=2) + "\n")
+    return [read_json(file) for file in files]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from fraglab.files import read_bytes
 from fraglab.files.documents import decode, parse_json
 
 SETTLED_PART = 0.25  # of a run's generations, at its end
+
+log = logging.getLogger(__name__)
 
 History = NDArray[np.float64]  # a row for each generation: game hours, captures for and against
 
@@ -63,10 +66,14 @@ def findings(path: Path, limit: int, muted: Sequence[dict[str, Any]]) -> dict[st
     """The keys are part of the --json output."""
     runs = {"muted": [{"test_share": _test_share(test)} for test in muted]}
     for name in ARMS:
-        tests = parse_json(read_bytes(path / name / RESULT), str(path / name / RESULT))["runs"]
+        result, histories = read_json(path / name / RESULT), read_histories(path / name)
+        if [len(history) for history in histories] != result["run_generations"]:
+            raise _damaged(path / name)
+        if any(history[:, 1:].sum(axis=0).max() < limit for history in histories):
+            log.warning("Captures were so rare that a run of %s gave up short of the limit.", name)
         runs[name] = [
             measure(history, limit) | {"test_share": _test_share(test)}
-            for history, test in zip(read_histories(path / name), tests, strict=True)
+            for history, test in zip(histories, result["runs"], strict=True)
         ]
     arms = {
         name: {**_averages(runs[name]), "published": arm.published, "runs": runs[name]}
@@ -78,16 +85,24 @@ def findings(path: Path, limit: int, muted: Sequence[dict[str, Any]]) -> dict[st
 
 def read_histories(path: Path) -> list[History]:
     """For each run of an arm."""
-    log, rows = path / GENERATIONS_LOG, defaultdict(list)
+    file, rows = path / GENERATIONS_LOG, defaultdict(list)
     try:
-        for row in csv.DictReader(io.StringIO(decode(read_bytes(log), str(log)))):
+        for row in csv.DictReader(io.StringIO(decode(read_bytes(file), str(file)))):
             hours = float(row["game_seconds"]) / 3600
             rows[int(row["run"])].append(
                 (hours, int(row["captures_for"]), int(row["captures_against"]))
             )
     except (KeyError, TypeError, ValueError) as error:
-        raise UserError(f"{log} is damaged. Delete {path} to play those runs again.") from error
+        raise _damaged(path) from error
     return [np.array(rows[run]) for run in sorted(rows)]
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    return parse_json(read_bytes(path), str(path))
+
+
+def _damaged(arm: Path) -> UserError:
+    return UserError(f"{arm / GENERATIONS_LOG} is damaged. Delete {arm} to play those runs again.")
 
 
 def measure(history: History, limit: int) -> dict[str, Any]:

@@ -20,7 +20,10 @@ def paired_test(first: Sequence[float], second: Sequence[float]) -> dict[str, An
     """The mean difference, with its interval and the two-sided p of Student's paired test."""
     differences = [one - other for one, other in zip(first, second, strict=True)]
     size, error = abs(fmean(differences)), _standard_error(differences)
-    p = 2 * float(stats.t.sf(size / error, len(differences) - 1)) if error else float(size == 0)
+    if error:
+        p = 2 * float(stats.t.sf(size / error, len(differences) - 1))
+    else:  # equal differences leave only the sign test
+        p = 2.0 ** (1 - len(differences)) if size else 1.0
     return {**mean_interval(differences), "p": p}
 
 

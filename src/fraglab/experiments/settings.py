@@ -142,8 +142,8 @@ class CtfSettings(RunSettings):
     population: int | None = Field(default=None, ge=2, le=MOST_GENOMES)  # the team's size
     fitness: Literal["personal", "team"] | None = None  # personal, unless it learns roles
     # In frags. In the thesis, a capture earns each of six teammates 5.
-    capture_worth: float = Field(default=30, ge=0, le=1e6)
-    caution: float = Field(default=1, ge=0, le=1000)
+    capture_worth: float = Field(default=30.0, ge=0, le=1e6)
+    caution: float = Field(default=1.0, ge=0, le=1000)
     generations: int = Field(default=200, ge=1, le=100_000_000)
     captures: int | None = Field(default=None, ge=1)  # by either team, which also end a run
     runs: int = Field(default=1, ge=1, le=1000)

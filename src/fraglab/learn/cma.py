@@ -25,6 +25,9 @@ class CmaEvolution:
         self._random = random
         mean = np.zeros(genes)  # so that there are no random habits to unlearn
         self._strategy = SepCMA(mean, parameters.sigma, population_size=parameters.population)
+        # With many genomes and few genes, the library's rates add up to over 1, and it diverges.
+        rates = self._strategy.__getstate__()
+        self._strategy.__setstate__({"_cmu": min(rates["_cmu"], 1 - rates["_c1"])})
         self._population = self._sample()
 
     def ask(self) -> Matrix:

@@ -15,6 +15,7 @@ from fraglab.maps.bsp import record
 from fraglab.maps.catalogue import MapSource
 
 HEADER_SIZE = 124
+MOST_RECORDS, MOST_DEPTH = 500_000, 1000  # of any lump, and of the tree of forks
 SCRAMBLED_VERSION, SCRAMBLE = 5, 119
 
 _VEC = ("<f4", 3)
@@ -95,8 +96,11 @@ def read_aas(data: bytes) -> Aas:
     for name, (number, layout) in _LUMPS.items():
         offset, size = places[number]
         lumps[name] = np.frombuffer(data, layout, size // layout.itemsize, offset)
+    if max(map(len, lumps.values())) > MOST_RECORDS:
+        raise UnusableAasError(f"it has over {MOST_RECORDS:,} records of one kind")
     aas = Aas(**lumps)
     _check(aas)
+    _check_depth(aas.forks["children"])
     return aas
 
 
@@ -123,3 +127,13 @@ def _check(aas: Aas) -> None:
     points = (aas.planes["plane"], aas.areas["centre"], aas.links["start"], aas.links["end"])
     if not all(between(values, -2 * FARTHEST, 2 * FARTHEST) for values in points):
         raise UnusableAasError("a coordinate is out of range")
+
+
+def _check_depth(children: NDArray[Any]) -> None:
+    forks = np.array([1])
+    for _ in range(MOST_DEPTH):
+        below = np.unique(children[forks])
+        forks = below[below > 0]
+        if not len(forks):
+            return
+    raise UnusableAasError(f"its tree is over {MOST_DEPTH:,} deep")

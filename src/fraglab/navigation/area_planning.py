@@ -34,7 +34,7 @@ from fraglab.physics.search import NO_BRUSH
 from fraglab.physics.sweep import brush_at, is_clear, stop_of, sweep
 from fraglab.physics.terrain import Terrain
 
-MOST_AREAS, MOST_LINKS = 5000, 60_000
+MOST_AREAS, MOST_LINKS, MOST_PAD_LINKS = 5000, 60_000, 2000
 WATER, BURNING, KEEP_OUT, JUMP_PAD = 1, 2 | 4, 256, 128  # an area's contents
 STANDING_ROOM = 2  # in an area's presence
 MOST_BURIED = 0.2  # the share of areas in walls, beyond which the file is another map's
@@ -69,9 +69,11 @@ def plan_atlas(aas: Aas, terrain: Terrain, leaps: NDArray[Any]) -> Atlas:
     is_routed[NO_AREA] = True
     order = np.argsort(~is_routed, kind="stable")
     numbers, routed = np.argsort(order), order[: is_routed.sum()]
+    pads = aas.links["start"][aas.links["type"] == LinkKind.PAD]
+    if len(routed) > MOST_AREAS or len(aas.links) > MOST_LINKS or len(pads) > MOST_PAD_LINKS:
+        limits = f"{MOST_AREAS:,} areas, {MOST_LINKS:,} links or {MOST_PAD_LINKS:,} by jump pad"
+        raise UnusableAasError(f"it has over {limits}")
     links = _usable_links(aas, is_routed, leaps)
-    if len(routed) > MOST_AREAS or len(links) > MOST_LINKS:
-        raise UnusableAasError(f"it has over {MOST_AREAS:,} areas or {MOST_LINKS:,} links")
     links = links[~_is_fatal(terrain, links)]
     centres = aas.areas["centre"][routed[1:]].tolist()
     buried = sum(brush_at(terrain.walls, Vec(*centre)) != NO_BRUSH for centre in centres)

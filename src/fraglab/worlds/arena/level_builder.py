@@ -95,7 +95,7 @@ def lay_out(blueprint: Blueprint) -> Layout:
 
 def build_level(layout: Layout, aas: bytes | None = None) -> Level:
     items = layout.items
-    atlas, spots = _chart(layout, aas) if aas else (empty_atlas(), {})
+    atlas, spots = (empty_atlas(), {}) if aas is None else _chart(layout, aas)
     nodes = [
         _node_in_reach(layout.graph, layout.usable, item.origin)
         if item.for_bots or item.kind < len(Side)

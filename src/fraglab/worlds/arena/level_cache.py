@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from fraglab.compiled.sources import source_digest
+from fraglab.errors import UserError
 from fraglab.files import atomic_write, cache_folder, write_text
 from fraglab.maps.aas import find_aas
 from fraglab.maps.archives import archives_in
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def load_level(source: MapSource, cache: Path | None = None) -> Level:
-    aas = find_aas(source, archives_in(source.path.parent) if source.member else [])
+    aas = _aas_of(source)
     path = _cache_path(source.read() + (aas or b""), ".npz", cache)
     # A missing or damaged copy is simply made again.
     with (
@@ -51,6 +52,14 @@ def why_unplayable(source: MapSource) -> str | None:
             reason = error.reason
         write_text(path, reason, make_folder=True)
     return path.read_text(encoding="utf-8") or None
+
+
+def _aas_of(source: MapSource) -> bytes | None:
+    try:
+        return find_aas(source, archives_in(source.path.parent) if source.member else [])
+    except UserError as error:
+        log.warning("Passing over the .aas file of %s: %s", source.name, error)
+        return None
 
 
 def _cache_path(data: bytes, suffix: str, cache: Path | None = None) -> Path:

@@ -10,6 +10,7 @@ from fraglab.compiled.random import Random
 from fraglab.compiled.sockets import receive, send
 from fraglab.game.items import Holdable
 from fraglab.game.weapons import UNLIMITED, WEAPON_SLOTS, Weapon
+from fraglab.navigation.areas import UNREACHABLE
 from fraglab.teams.brain import Channels
 from fraglab.teams.item_choice import ItemChooser, choose_item
 from fraglab.teams.observation import (
@@ -128,6 +129,6 @@ def _pick_item(desk: Desk, seat: Seat, question: Choice) -> int:
         dropped, time, onward = item.dropped != 0, item.travel_time, item.onward_time
         if is_on_the_way(dropped, onward, question.goal_time) and is_due_back(time, item.avoid_ms):
             candidate = add_candidate(offer, number, item.kind, dropped, time, item.avoid_ms)
-            note_route(offer, candidate, onward, question.goal_time)
+            note_route(offer, candidate, onward if onward else UNREACHABLE, question.goal_time)
     channel = desk.channels[seat.side].items
     return choose_item(seat.item_chooser, desk.situation, offer, channel, desk.random)
