@@ -155,3 +155,8 @@ def test_maps_show_draws_a_map_and_maps_check_plays_it(tmp_path):
     assert field["playable"]
     assert all(0 < seconds < 180 for seconds in field["capture_seconds"].values())
     assert (flagless["playable"], flagless["reason"]) == (False, "has no flags")
+
+
+def test_maps_show_draws_the_games_own_routes(openarena, tmp_path):
+    fraglab("maps", "show", "ps37ctf2", cwd=tmp_path)
+    assert imread(tmp_path / "ps37ctf2.png").std() > 0.05

@@ -37,15 +37,15 @@ def ctf(
     ] = None,
     comms: Annotated[bool | None, option("Evolve signals between teammates.", "--comms")] = None,
     method: Annotated[str | None, option("ga, pso, cma, or none.", default="ga")] = None,
-    population: Annotated[int | None, option("Genomes.", default="the team's size")] = None,
+    population: Annotated[int | None, option("Genomes; by default, the team's size.")] = None,
     fitness: Annotated[
-        str | None, option("personal or team.", default="personal; with roles, team")
+        str | None, option("personal or team; by default, team only with roles.")
     ] = None,
     capture_worth: Annotated[
-        float | None, option("For team fitness: a capture's worth in frags.", default=30)
+        float | None, option("For team fitness: a capture's worth in frags.", default=30.0)
     ] = None,
     caution: Annotated[
-        float | None, option("For team fitness: the weight of a capture conceded.", default=1)
+        float | None, option("For team fitness: the weight of a capture conceded.", default=1.0)
     ] = None,
     mutation: Annotated[
         float | None, option("For ga: standard deviation of a mutation.", default=0.05)

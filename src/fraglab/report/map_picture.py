@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
-from fraglab.compiled import Vec
+from fraglab.compiled import Vec, kernel
 from fraglab.game.items import ITEMS, Category
 from fraglab.game.rules import BOX_MAX, BOX_MIN, Side
 from fraglab.navigation.areas import UNREACHABLE, Atlas, LinkKind, exit_to
@@ -99,11 +99,18 @@ def _route(routes: Routes, start: Place, end: Place) -> Iterator[Step]:
 def _by_areas(atlas: Atlas, start: Place, end: Place) -> Iterator[Step]:
     area, point = start.area, start.origin
     while area != end.area:
-        link = exit_to(atlas, area, end.area)
-        yield point, link.start, False
-        yield link.start, link.end, link.kind not in (LinkKind.WALK, LinkKind.SWIM)
-        area, point = link.target, link.end
+        area, link_start, link_end, is_leap = _exit(atlas, area, end.area)
+        yield point, link_start, False
+        yield link_start, link_end, is_leap
+        point = link_end
     yield point, end.origin, False
+
+
+@kernel
+def _exit(atlas: Atlas, area: int, goal: int) -> tuple[int, Vec, Vec, bool]:
+    link = exit_to(atlas, area, goal)
+    is_leap = link.kind != LinkKind.WALK and link.kind != LinkKind.SWIM
+    return link.target, link.start, link.end, is_leap
 
 
 def _by_nodes(routes: Routes, start: Place, end: Place) -> Iterator[Step]:
