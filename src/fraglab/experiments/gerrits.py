@@ -1,19 +1,18 @@
 """The protocol of Gerrits (2009), chapter 4, with two controls. Each arm is an ordinary run."""
 
-import json
 import math
 from pathlib import Path
 from typing import Any
 
 from fraglab.errors import UserError
 from fraglab.experiments import ctf_run
-from fraglab.experiments.gerrits_findings import ARMS, Arm, findings, read_json
+from fraglab.experiments.gerrits_findings import ARMS, Arm, findings
 from fraglab.experiments.progress import Progress, labelled
 from fraglab.experiments.run_folder import RESULT, SETTINGS, RunFolder, read_settings
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings, GerritsSettings
 from fraglab.experiments.venue import REPLAYS, Venue
-from fraglab.files import write_text
+from fraglab.files.documents import read_json, write_json
 from fraglab.teams.catalogue import find_team, read_team
 
 OPPONENT = "quake3"  # so both teams have Quake III's leader
@@ -80,5 +79,5 @@ def _test_muted(
                 team = read_team(ctf_run.team_file(path, run)).model_copy(update={"comms": "muted"})
                 teams = team, find_team(OPPONENT)
                 test = play_test(venue, teams, run, settings.test_captures, progress)
-                write_text(file, json.dumps(test, indent=2) + "\n")
+                write_json(file, test)
     return [read_json(file) for file in files]

@@ -17,7 +17,7 @@ from fraglab.experiments.ctf_run import GENERATIONS_LOG
 from fraglab.experiments.inference import holm, mean_interval, paired_test
 from fraglab.experiments.run_folder import RESULT
 from fraglab.files import read_bytes
-from fraglab.files.documents import decode, parse_json
+from fraglab.files.documents import decode, read_json
 
 SETTLED_PART = 0.25  # of a run's generations, at its end
 
@@ -95,10 +95,6 @@ def read_histories(path: Path) -> list[History]:
     except (KeyError, TypeError, ValueError) as error:
         raise _damaged(path) from error
     return [np.array(rows[run]) for run in sorted(rows)]
-
-
-def read_json(path: Path) -> dict[str, Any]:
-    return parse_json(read_bytes(path), str(path))
 
 
 def _damaged(arm: Path) -> UserError:

@@ -22,7 +22,7 @@ from fraglab.errors import UserError
 from fraglab.experiments.settings import FORMAT_VERSION, RunSettings
 from fraglab.experiments.venue import Venue
 from fraglab.files import atomic_write, read_bytes, write_text
-from fraglab.files.documents import check_version, parse_toml, validate
+from fraglab.files.documents import check_version, parse_toml, validate, write_json
 
 SETTINGS, CHECKPOINT, RESULT, LOCK = "settings.toml", "checkpoint.npz", "result.json", ".lock"
 CHECKPOINT_VERSION = 1
@@ -90,7 +90,7 @@ class RunFolder:
         write_text(self.path / SETTINGS, tomli_w.dumps(settings.model_dump(exclude_none=True)))
 
     def save_result(self, result: Mapping[str, Any]) -> None:
-        write_text(self.path / RESULT, json.dumps(result, indent=2) + "\n")
+        write_json(self.path / RESULT, result)
 
     def save_checkpoint(self, facts: Mapping[str, Any], arrays: Arrays) -> None:
         header = json.dumps({"format_version": CHECKPOINT_VERSION, **facts})

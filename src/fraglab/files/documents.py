@@ -4,12 +4,14 @@ import codecs
 import json
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
 
 from fraglab.errors import UserError, did_you_mean
+from fraglab.files import read_bytes, write_text
 
 D = TypeVar("D", bound="Document")
 
@@ -44,6 +46,14 @@ def parse_toml(data: bytes, source: str) -> dict[str, Any]:
 
 def parse_json(data: bytes, source: str) -> dict[str, Any]:
     return _parse(lambda text: json.loads(text, object_pairs_hook=_unique), "JSON", data, source)
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    return parse_json(read_bytes(path), str(path))
+
+
+def write_json(path: Path, fields: Mapping[str, Any]) -> None:
+    write_text(path, json.dumps(fields, indent=2) + "\n")
 
 
 def check_version(fields: Mapping[str, Any], newest: int, source: str) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from fraglab.errors import UserError, did_you_mean
-from fraglab.files import read_bytes, write_text
-from fraglab.files.documents import check_version, parse_json, validate
+from fraglab.files import write_text
+from fraglab.files.documents import check_version, read_json, validate
 from fraglab.teams.team import FORMAT_VERSION, Team
 
 TEAM_FILE = "team.json"  # in a run's folder
@@ -70,7 +70,7 @@ def find_team(name: str) -> Team:
 
 
 def read_team(path: Path) -> Team:
-    fields = parse_json(read_bytes(path), str(path))
+    fields = read_json(path)
     check_version(fields, FORMAT_VERSION, str(path))
     return validate(Team, fields, str(path))
 
