@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from fraglab.experiments.both_worlds import REFERENCE_MAPS
 from fraglab.experiments.checkup import check_machine
 from fraglab.maps.archives import archives_in, find_member, read_member
 from fraglab.worlds.engine.install import find_data
@@ -154,3 +155,22 @@ def test_calibrate_finds_the_engines_traces_and_moves_in_ours_and_keeps_its_matc
     frags = report["rates"]["frags"]["real"]["mean"]
     assert frags > 1000
     assert f", {frags:.0f} ± " in fraglab("calibrate", *arguments, "--probes", "").stdout
+
+
+def test_evaluate_plays_each_map_to_its_captures_and_a_repeat_reads_them_back():
+    arguments = ("evaluate", "rush", "--map", "ctf_gate1", "--map", "ps37ctf2", "--minutes", 2)
+    result = fraglab_json(*arguments, "--captures", 2)
+    assert [report["name"] for report in result["maps"]] == ["ctf_gate1", "ps37ctf2"]
+    for world, wanted in (("real", 2), ("arena", 6)):
+        tests = [report[world] for report in result["maps"]]
+        assert all(sum(team["captures"] for team in test["teams"]) >= wanted for test in tests)
+        assert all(test["matches"] % 2 == 0 for test in tests)
+        assert result["mean"][world]["share"] == (tests[0]["share"] + tests[1]["share"]) / 2
+    ours, theirs = (team["captures"] for team in result["maps"][0]["real"]["teams"])
+    assert f" {ours}:{theirs} " in fraglab(*arguments, "--captures", 2).stdout
+
+
+def test_evaluate_draws_no_reference_map_and_says_when_time_ran_out():
+    done = fraglab("evaluate", "rush", "--draw", 1, "--minutes", 0.1, "--hours", 0.001)
+    assert done.stdout.count("(drawn)") == done.stdout.count("ran out of time") == 1
+    assert not any(f"{name} " in done.stdout for name in REFERENCE_MAPS)

@@ -1,6 +1,7 @@
 import pytest
 
 from fraglab.experiments.agreement import compare_probe, compare_rates, compare_weapons
+from fraglab.experiments.inference import mean_share
 from tests.support.results import hour
 
 
@@ -22,3 +23,9 @@ def test_weapon_shares_agree_within_10_points():
 )
 def test_only_a_probe_with_a_clear_real_result_is_judged(arena, real, agrees):
     assert compare_probe([hour(arena)], [hour(real)])["agrees"] is agrees
+
+
+def test_the_mean_over_maps_leaves_out_one_without_captures():
+    maps = [(0.5, [0.47, 0.55]), (0.9, [0.86, 0.9]), (None, [0, 1])]
+    mean = mean_share([{"share": share, "share_ci95": interval} for share, interval in maps])
+    assert [mean["share"], *mean["share_ci95"]] == pytest.approx([0.7, 0.675, 0.725])

@@ -3,15 +3,13 @@ from typing import Annotated, Any
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import print_json, print_table
+from fraglab.cli.output import map_label, percent, print_json, print_table
 
 Report = Mapping[str, Any]
 
 
 def calibrate(
-    maps: Annotated[
-        list[str] | None, option("A real map. Repeatable.", "--map", default="five reference maps")
-    ] = None,
+    maps: options.RealMaps = None,
     draw: Annotated[
         int | None, option("Add this many maps, drawn by the seed.", default="5, without --map")
     ] = None,
@@ -25,7 +23,7 @@ def calibrate(
     minutes: options.Minutes = None,
     size: options.Size = None,
     skill: options.Skill = None,
-    world: Annotated[str | None, option("quake3 or openarena.", default="quake3")] = None,
+    world: options.RealWorld = None,
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
@@ -64,7 +62,7 @@ def _rates(reports: Sequence[Report]) -> None:
         )
         return _marked(f"{ours}, {theirs}", rate)
 
-    rows = [[_name(report), *map(cell, report["rates"].values())] for report in reports]
+    rows = [[map_label(report), *map(cell, report["rates"].values())] for report in reports]
     print_table(("Per game hour", "Frags", "Flag grabs", "Captures"), rows)
     agreeing = sum(all(rate["agrees"] for rate in r["rates"].values()) for r in reports)
     print(f"All three rates agree on {agreeing} of {len(reports)} maps.")
@@ -77,18 +75,21 @@ def _weapons(reports: Sequence[Report]) -> None:
     rows = []
     for report in reports:
         name, worst = max(report["weapons"].items(), key=lambda weapon: gap(weapon[1]))
-        cells = _percent(worst["arena"]), _marked(_percent(worst["real"]), worst)
-        rows.append([_name(report), name, *cells])
+        cells = (
+            percent(worst["arena"]),
+            _marked(percent(worst["real"]), worst),
+        )
+        rows.append([map_label(report), name, *cells])
     print_table(("Share of frags", "Farthest off", "Arena", "Real game"), rows)
 
 
 def _probes(reports: Sequence[Report]) -> None:
     def cell(side: Report) -> str:
-        return "{} {}:{}".format(_percent(side), *side["captures"])
+        return "{} {}:{}".format(percent(side), *side["captures"])
 
     played = [(r, name, probe) for r in reports for name, probe in r["probes"].items()]
     rows = [
-        [_name(report), name, cell(probe["arena"]), _marked(cell(probe["real"]), probe)]
+        [map_label(report), name, cell(probe["arena"]), _marked(cell(probe["real"]), probe)]
         for report, name, probe in played
     ]
     print_table(("Share of captures", "Against stock", "Arena", "Real game"), rows)
@@ -100,19 +101,13 @@ def _physics(reports: Sequence[Report]) -> None:
     rows = []
     for report in reports:
         checks = report["collision"], report["collision"]["hits"], report["movement"]
-        rows.append([_name(report), *(_marked(_percent(check, 1), check) for check in checks)])
+        rows.append(
+            [
+                map_label(report),
+                *(_marked(percent(check, 1), check) for check in checks),
+            ]
+        )
     print_table(("Physics that agrees", "Sweeps", "Those that hit", "Replayed seconds"), rows)
-
-
-def _percent(measure: Report, places: int = 0) -> str:
-    if measure["share"] is None:
-        return "-"
-    low, high = (f"{100 * end:.{places}f}" for end in measure["share_ci95"])
-    return f"{measure['share']:.{places}%} ({low}-{high})"
-
-
-def _name(report: Report) -> str:
-    return str(report["name"]) + " (drawn)" * bool(report["drawn"])
 
 
 def _marked(text: str, comparison: Report) -> str:

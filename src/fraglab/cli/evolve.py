@@ -39,7 +39,7 @@ def ctf(
     method: Annotated[str | None, option("ga, pso, cma, or none.", default="ga")] = None,
     population: Annotated[int | None, option("Genomes; by default, the team's size.")] = None,
     fitness: Annotated[
-        str | None, option("personal or team; by default, team only with roles.")
+        str | None, option("personal, team or split; by default, team only with roles.")
     ] = None,
     capture_worth: Annotated[
         float | None, option("For team fitness: a capture's worth in frags.", default=30.0)

@@ -12,6 +12,7 @@ from fraglab.cli import (
     bench,
     calibrate,
     doctor,
+    evaluate,
     evolve,
     maps,
     match,
@@ -31,6 +32,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.add_typer(evolve.app, name="evolve")
 app.command()(resume.resume)
 app.command()(match.match)
+app.command()(evaluate.evaluate)
 app.command()(tournament.tournament)
 app.add_typer(reproduce.app, name="reproduce")
 app.command()(serve.serve)

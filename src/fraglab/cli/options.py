@@ -26,6 +26,10 @@ Size = Annotated[int | None, option("Players a side, 1 to 16; in the real game, 
 Skill = Annotated[int | None, option("The bots' skill, 1 to 5.", default=4)]
 OpponentSkill = Annotated[int | None, option("The second team's skill, if it is to differ.")]
 Maps = Annotated[list[str] | None, option(f"{MAP_HELP} Repeatable.", "--map", default="bastion")]
+RealWorld = Annotated[str | None, option("quake3 or openarena.", default="quake3")]
+RealMaps = Annotated[
+    list[str] | None, option("A real map. Repeatable.", "--map", default="five reference maps")
+]
 TestCaptures = Annotated[int | None, option("Captures in the final test.", default=300)]
 Minutes = Annotated[float | None, option("Game time of each match.", default=10)]
 Seed = Annotated[int | None, option("Equal seeds give equal results.", default=1)]

@@ -43,6 +43,18 @@ def clock(seconds: int) -> str:
     return f"{seconds // 60}:{seconds % 60:02}"
 
 
+def map_label(report: Mapping[str, Any]) -> str:
+    return str(report["name"]) + " (drawn)" * bool(report["drawn"])
+
+
+def percent(measure: Mapping[str, Any], places: int = 0) -> str:
+    """A share, with its interval."""
+    if measure["share"] is None:
+        return "-"
+    low, high = (f"{100 * end:.{places}f}" for end in measure["share_ci95"])
+    return f"{measure['share']:.{places}%} ({low}-{high})"
+
+
 def share_in_words(summary: Mapping[str, Any]) -> str:
     first, second = summary["teams"]
     minutes = summary["game_seconds"] / 60

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from fraglab.experiments.inference import mean_interval
+from fraglab.experiments.settings import HOUR_MS
 from fraglab.game.events import EventKind
 from fraglab.game.result import MatchResult
 from fraglab.game.statistics import wilson_interval
@@ -13,7 +14,6 @@ from fraglab.game.weapons import Weapon
 
 RATE_TOLERANCES = {"frags": 0.2, "flag_grabs": 0.2, "captures": 0.35}
 WEAPON_TOLERANCE, PROBE_TOLERANCE = 0.10, 0.12
-HOUR_MS = 3_600_000
 
 Results = Sequence[MatchResult]
 

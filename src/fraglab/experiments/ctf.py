@@ -14,9 +14,10 @@ from fraglab.experiments.venue import Purpose, Venue
 from fraglab.game.result import MatchResult
 from fraglab.game.statistics import Tally
 from fraglab.learn.cma import CmaEvolution, CmaParameters
+from fraglab.learn.cooperative import Cooperative
 from fraglab.learn.frozen import FrozenPopulation
 from fraglab.learn.ga import GaParameters, GeneticAlgorithm
-from fraglab.learn.learner import Learner, Matrix, Vector
+from fraglab.learn.learner import Learner, Matrix
 from fraglab.learn.pso import ParticleSwarm, PsoParameters
 from fraglab.teams.team import Team
 from fraglab.worlds.world import Fixture
@@ -30,7 +31,7 @@ class Run:
     """One of an experiment's independent runs. Captures are for, then against."""
 
     number: int
-    learner: Learner
+    learner: Cooperative
     recent_captures: NDArray[np.int64]  # (RECENT_GENERATIONS, 2)
     captures: NDArray[np.int64]
     generation: int = 0
@@ -43,7 +44,7 @@ class Generation:
 
     run: Run
     tally: Tally
-    fitness: Vector
+    fitness: Matrix  # by genome, then by learner
 
 
 class CtfEvolution:
@@ -105,11 +106,12 @@ class CtfEvolution:
     def _score(self, run: Run, results: Iterator[MatchResult]) -> Generation:
         settings, lineups = self.settings, [lineup for _, lineup in self._lineups(run)]
         tally = Tally(("population", self.opponent.name), settings.size)
-        earned = np.zeros(settings.population_size)
+        earned = np.zeros((settings.population_size, len(self._layout.stretches)))
         for lineup, result in zip(lineups, islice(results, len(lineups)), strict=True):
             tally.add(result)
             np.add.at(earned, lineup, self._fitness.earnings(result))
-        return Generation(run, tally, earned * settings.matches / np.bincount(np.ravel(lineups)))
+        played = np.bincount(np.ravel(lineups))[:, None]
+        return Generation(run, tally, earned * settings.matches / played)
 
     def _learn(self, generation: Generation) -> None:
         run, every = generation.run, self.settings.pool_every
@@ -127,12 +129,13 @@ class CtfEvolution:
         return np.random.default_rng((purpose, *place, self.settings.seed))
 
     def _new_run(self, number: int) -> Run:
-        learner = self._new_learner(self._random(Purpose.LEARNER, number))
+        random = self._random(Purpose.LEARNER, number)
+        learner = Cooperative([self._new_learner(n, random) for n in self._layout.stretches])
         recent = np.zeros((RECENT_GENERATIONS, 2), np.int64)
         return Run(number, learner, recent, captures=np.zeros(2, np.int64))
 
-    def _new_learner(self, random: np.random.Generator) -> Learner:
-        settings, genes, count = self.settings, self._layout.length, self.settings.population_size
+    def _new_learner(self, genes: int, random: np.random.Generator) -> Learner:
+        settings, count = self.settings, self.settings.population_size
         match settings.method:
             case "ga":
                 parameters = GaParameters(count, settings.crossover, settings.mutation)

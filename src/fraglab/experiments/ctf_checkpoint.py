@@ -7,6 +7,7 @@ import numpy as np
 from fraglab.errors import UserError
 from fraglab.experiments.ctf import CtfEvolution
 from fraglab.experiments.run_folder import SETTINGS, RunFolder
+from fraglab.learn.learner import part_of
 
 # Settings that may change under a checkpoint: the budget, and where things are on this machine.
 CHANGEABLE = {
@@ -47,10 +48,7 @@ def restore(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> None
         if facts["maps"] != maps:
             log.warning("The maps have changed since the last generation. Going on with them.")
         for run in evolution.runs:
-            prefix = f"{run.number}."
-            own = {
-                key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)
-            }
+            own = part_of(arrays, f"{run.number}.")
             run.learner.restore(own)
             run.recent_captures[:] = arrays["recent_captures"][:, run.number]
             # Older checkpoints have none of these three.

@@ -125,7 +125,7 @@ def _log(folder: RunFolder, generations: list[Generation]) -> None:
         totals.append((*key, tally.duration_ms / 1000, *counts))
         members += [
             (*key, member, f"{fitness:.10g}")
-            for member, fitness in enumerate(generation.fitness, 1)
+            for member, fitness in enumerate(generation.fitness[:, -1], 1)
         ]
     folder.append_log(GENERATIONS_LOG, totals)
     folder.append_log(MEMBERS_LOG, members)

@@ -1,4 +1,4 @@
-"""The two ways to score a population: who plays with whom, and what each earns."""
+"""The ways to score a population: who plays with whom, and what each earns."""
 
 from typing import Protocol
 
@@ -9,7 +9,7 @@ from fraglab.experiments.settings import CtfSettings
 from fraglab.game.events import EventKind
 from fraglab.game.result import MatchResult
 from fraglab.game.scoring import GERRITS_SCORING, personal_scores
-from fraglab.learn.learner import Vector
+from fraglab.learn.learner import Matrix
 
 
 class Fitness(Protocol):
@@ -18,8 +18,8 @@ class Fitness(Protocol):
     def lineups(self, random: np.random.Generator) -> NDArray[np.int64]:
         """The teams that play one seed: a row of genome numbers for each."""
 
-    def earnings(self, result: MatchResult) -> Vector:
-        """For each genome of the first team's row."""
+    def earnings(self, result: MatchResult) -> Matrix:
+        """A row for each genome of the first team, and a column for each of its learners."""
 
 
 class PersonalFitness:
@@ -34,8 +34,8 @@ class PersonalFitness:
         order = random.permutation(self._population) if count > 1 else np.arange(self._population)
         return np.resize(order, (count, self.team_size))
 
-    def earnings(self, result: MatchResult) -> Vector:
-        return personal_scores(result, GERRITS_SCORING)[: self.team_size].astype(float)
+    def earnings(self, result: MatchResult) -> Matrix:
+        return personal_scores(result, GERRITS_SCORING)[: self.team_size, None].astype(float)
 
 
 class TeamFitness:
@@ -50,11 +50,23 @@ class TeamFitness:
     def lineups(self, random: np.random.Generator) -> NDArray[np.int64]:
         return np.arange(self._population)[:, None]
 
-    def earnings(self, result: MatchResult) -> Vector:
+    def earnings(self, result: MatchResult) -> Matrix:
         captures = result.count_by_team(result.of_kind(EventKind.CAPTURE)) @ self._capture_worths
-        frags = result.count_by_team(result.frags) @ (1, -1)
-        return np.array([captures + frags], float)
+        return np.array([[captures + _frag_lead(result)]], float)
+
+
+class SplitFitness(TeamFitness):
+    """Weapons earn the lead in frags alone. Their effect would drown in the luck of captures."""
+
+    def earnings(self, result: MatchResult) -> Matrix:
+        return np.hstack([[[_frag_lead(result)]], super().earnings(result)])
+
+
+def _frag_lead(result: MatchResult) -> int:
+    return int(result.count_by_team(result.frags) @ (1, -1))
 
 
 def fitness_for(settings: CtfSettings) -> Fitness:
+    if settings.fitness == "split":
+        return SplitFitness(settings)
     return TeamFitness(settings) if settings.has_team_fitness else PersonalFitness(settings)

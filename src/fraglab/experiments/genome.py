@@ -10,6 +10,9 @@ from fraglab.learn.learner import Vector
 from fraglab.teams.role_tables import TABLE_GENES, table_of
 from fraglab.teams.team import NETWORKS, Member, Team
 
+# A step that suits a network's weight would seldom move a player to another role.
+ROLE_GAIN = 3.0
+
 
 class GenomeLayout:
     """A genome holds each learned decision in turn. The others are the opponent's."""
@@ -36,7 +39,9 @@ class GenomeLayout:
         self._lengths = {decision: self._template.plan(decision).gene_count for decision in learned}
         if "roles" in settings.learn:
             self._lengths["roles"] = TABLE_GENES
-        self.length = sum(self._lengths.values())
+        length = sum(self._lengths.values())
+        apart = [self._lengths["weapons"]] if settings.fitness == "split" else []
+        self.stretches = [*apart, length - sum(apart)]  # the genes of each learner
 
     def team(self, genomes: Sequence[Vector], name: str, description: str = "") -> Team:
         """The genomes take the seats in turn. The first one's role table leads."""
@@ -44,7 +49,7 @@ class GenomeLayout:
         members = [self._member(genomes[seat % len(genomes)], seat) for seat in seats]
         fields = {"name": name, "description": description, "members": members}
         if "roles" in self._lengths:
-            fields["leader"] = table_of(self._parts(genomes[0])["roles"], self._size)
+            fields["leader"] = table_of(ROLE_GAIN * self._parts(genomes[0])["roles"], self._size)
         return self._template.model_copy(update=fields)
 
     def _member(self, genome: Vector, seat: int) -> Member:

@@ -1,7 +1,7 @@
 """Intervals and tests over independent samples, such as matches or runs."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean, stdev
 from typing import Any
 
@@ -14,6 +14,19 @@ def mean_interval(values: Sequence[float]) -> dict[str, Any]:
         return {"mean": fmean(values) if values else None, "ci95": None}
     half = float(stats.t.ppf(0.975, len(values) - 1)) * _standard_error(values)
     return {"mean": fmean(values), "ci95": [fmean(values) - half, fmean(values) + half]}
+
+
+def mean_share(summaries: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """The mean of those shares that exist. Its interval joins theirs (Zou and Donner 2008)."""
+    known = [summary for summary in summaries if summary["share"] is not None]
+    if not known:
+        return {"share": None, "share_ci95": [0.0, 1.0]}
+    mean = fmean(summary["share"] for summary in known)
+    below, above = (
+        math.hypot(*(summary["share"] - summary["share_ci95"][end] for summary in known))
+        for end in (0, 1)
+    )
+    return {"share": mean, "share_ci95": [mean - below / len(known), mean + above / len(known)]}
 
 
 def paired_test(first: Sequence[float], second: Sequence[float]) -> dict[str, Any]:

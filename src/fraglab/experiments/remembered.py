@@ -16,15 +16,20 @@ from fraglab.worlds.engine.world import RealGame
 from fraglab.worlds.world import Fixture
 
 
-class RememberedGame(RealGame):
-    """It plays a fixture once, and afterwards reads its events back from the cache."""
+class RememberedGame:
+    """A world that plays a fixture once, and afterwards reads its events back from the cache."""
+
+    def __init__(self, game: RealGame) -> None:
+        self._game = game
+        self.prepare, self.why_unplayable = game.prepare, game.why_unplayable
+        self.abandoning = game.abandoning
 
     def play(self, fixture: Fixture) -> MatchResult:
         path, (first, second) = self._path(fixture), fixture.entries
         with suppress(OSError, ValueError, EOFError):
             events = np.load(io.BytesIO(path.read_bytes()))
             return MatchResult((first.size, second.size), fixture.duration_ms, events)
-        result = super().play(fixture)
+        result = self._game.play(fixture)
         with atomic_write(path, make_folder=True) as file:
             np.save(file, result.events)
         return result
@@ -32,8 +37,8 @@ class RememberedGame(RealGame):
     def _path(self, fixture: Fixture) -> Path:
         causes = (
             __version__,
-            _digest(self.install.engine),
-            _digest(self.install.module),
+            _digest(self._game.install.engine),
+            _digest(self._game.install.module),
             _digest(fixture.map),
             [(e.team.model_dump_json(), int(e.side), e.size, e.skill) for e in fixture.entries],
             fixture.duration_ms,

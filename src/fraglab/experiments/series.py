@@ -28,11 +28,25 @@ def play_series(
 def play_test(
     venue: Venue, teams: tuple[Team, Team], run: int, captures: int, progress: Progress
 ) -> dict[str, Any]:
-    """Fresh matches, as many on each side of each map, until there are enough captures."""
+    """A run's final test, on fresh seeds."""
+    most_ms = captures * MOST_TEST_MS_PER_CAPTURE
+    return play_to_captures(venue, teams, Purpose.TEST, captures, most_ms, progress, run)
+
+
+def play_to_captures(
+    venue: Venue,
+    teams: tuple[Team, Team],
+    purpose: Purpose,
+    captures: int,
+    most_ms: int,
+    progress: Progress,
+    run: int = 0,
+) -> dict[str, Any]:
+    """As many matches on each side of each map, until there are enough captures or time is up."""
     tally, round_length = _new_tally(venue, teams), 2 * len(venue.maps)
-    rounds = -(-captures * MOST_TEST_MS_PER_CAPTURE // (round_length * venue.settings.duration_ms))
+    rounds = max(-(-most_ms // (round_length * venue.settings.duration_ms)), 1)
     numbers = range(rounds * round_length)
-    for result in venue.play(venue.fixture(teams, Purpose.TEST, number, run) for number in numbers):
+    for result in venue.play(venue.fixture(teams, purpose, number, run) for number in numbers):
         tally.add(result)
         progress(
             f"Testing {teams[0].name}", min(tally.captures.sum(), captures), captures, _score(tally)

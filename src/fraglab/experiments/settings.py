@@ -17,6 +17,7 @@ from fraglab.worlds.world import Entry
 FORMAT_VERSION = 1
 DEFAULT_MAP, DEFAULT_REAL_MAP = "bastion", "ps37ctf2"
 MOST_GENOMES = 10_000
+HOUR_MS = 3_600_000
 PROBES = ("rail-first", "machinegun-only", "no-detours", "all-attack", "rush")
 
 Skill = Annotated[int, Field(ge=1, le=5)]
@@ -54,9 +55,11 @@ class GameSettings(Document):
     @model_validator(mode="before")
     @classmethod
     def _default_to_a_real_map(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        if fields.get("world", cls.model_fields["world"].default) == "arena":
+        known = cls.model_fields
+        if fields.get("world", known["world"].default) == "arena":
             return fields
-        return dict.fromkeys({"map", "maps"} & cls.model_fields.keys(), DEFAULT_REAL_MAP) | fields
+        built_in = [key for key in ("map", "maps") if key in known and known[key].default]
+        return dict.fromkeys(built_in, DEFAULT_REAL_MAP) | fields
 
     @model_validator(mode="after")
     def _suits_the_world(self) -> Self:
@@ -91,19 +94,23 @@ class MatchSettings(PlaySettings):
     matches: int = Field(default=6, ge=1, le=1_000_000)
 
 
-class CalibrationSettings(PlaySettings):
+class ComparisonSettings(PlaySettings):
+    """For playing in the arena and in a real world."""
+
     world: Literal["quake3", "openarena"] = "quake3"
     maps: Names | None = None
     draw: int | None = Field(default=None, ge=0, le=1000)
+
+
+class EvaluationSettings(ComparisonSettings):
+    captures: int = Field(default=300, ge=1, le=1_000_000)  # on a map
+    hours: float = Field(default=20, gt=0, le=100_000)  # at most, on a map
+
+
+class CalibrationSettings(ComparisonSettings):
     hours: float = Field(default=4, gt=0, le=1000)
     probes: Annotated[list[str], BeforeValidator(_split_commas)] = Field(default=list(PROBES))
     probe_hours: float = Field(default=2, gt=0, le=1000)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _default_to_a_real_map(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        """It has its own maps to default to."""
-        return fields
 
 
 class TournamentSettings(PlaySettings):
@@ -140,7 +147,7 @@ class CtfSettings(RunSettings):
     comms: bool = False
     method: Literal["ga", "pso", "cma", "none"] = "ga"
     population: int | None = Field(default=None, ge=2, le=MOST_GENOMES)  # the team's size
-    fitness: Literal["personal", "team"] | None = None  # personal, unless it learns roles
+    fitness: Literal["personal", "team", "split"] | None = None  # personal, unless it learns roles
     # In frags. In the thesis, a capture earns each of six teammates 5.
     capture_worth: float = Field(default=30.0, ge=0, le=1e6)
     caution: float = Field(default=1.0, ge=0, le=1000)
@@ -158,7 +165,7 @@ class CtfSettings(RunSettings):
 
     @property
     def has_team_fitness(self) -> bool:
-        return self.fitness == "team" or "roles" in self.learn
+        return self.fitness in ("team", "split") or "roles" in self.learn
 
     def made_portable(self) -> Self:
         opponent, *pool = (
@@ -173,6 +180,8 @@ class CtfSettings(RunSettings):
             raise ValueError("a population needs at least 2 genomes. Set 'population'.")
         if self.fitness == "personal" and "roles" in self.learn:
             raise ValueError("a role table is the whole team's, so it needs the fitness 'team'.")
+        if self.fitness == "split" and not set(self.learn) > {"weapons"}:
+            raise ValueError("the fitness 'split' needs weapons and something else to learn.")
         for name in ("capture_worth", "caution"):
             is_usual = getattr(self, name) == CtfSettings.model_fields[name].default
             if not is_usual and not self.has_team_fitness:

@@ -34,6 +34,7 @@ class Purpose(IntEnum):
     CALIBRATION = 5
     LINEUP = 6
     OPPONENT = 7
+    EVALUATION = 8
 
 
 def usable_cores() -> int:
@@ -73,8 +74,8 @@ class Venue:
 
     def __exit__(self, *exception: object) -> None:
         self._is_closed = True
-        self._executor.shutdown(wait=False, cancel_futures=True)
-        self.world.abandon()
+        with self.world.abandoning():
+            self._executor.shutdown(cancel_futures=True)
 
     def fixture(
         self, teams: tuple[Team, Team], purpose: Purpose, number: int, run: int = 0

@@ -32,6 +32,10 @@ def first_genomes(count: int, genes: int, random: np.random.Generator) -> Matrix
     return random.uniform(-1, 1, (count, genes))
 
 
+def part_of(state: State, prefix: str) -> State:
+    return {name.removeprefix(prefix): state[name] for name in state if name.startswith(prefix)}
+
+
 def save_state(arrays: State, random: np.random.Generator) -> State:
     copies = {name: array.copy() for name, array in arrays.items()}
     return copies | {"random": np.array(json.dumps(random.bit_generator.state))}

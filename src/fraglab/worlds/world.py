@@ -1,5 +1,6 @@
 """What every world offers: it takes a fixture, and gives back what happened."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -51,5 +52,5 @@ class World(Protocol):
     def play(self, fixture: Fixture) -> MatchResult:
         """May be called from several threads at once."""
 
-    def abandon(self) -> None:
-        """Nobody wants the matches under way. End those that would take long."""
+    def abandoning(self) -> AbstractContextManager[None]:
+        """Meanwhile nobody wants its matches, so it ends those that would take long."""

@@ -1,6 +1,7 @@
 """The arena as a World, and a match in it that can be paused."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 
@@ -79,5 +80,5 @@ class Arena:
         match.advance()
         return match.result()
 
-    def abandon(self) -> None:
-        pass
+    def abandoning(self) -> AbstractContextManager[None]:
+        return nullcontext()

@@ -43,8 +43,7 @@ class RealGame:
         check_map(self.install, source)
         first, second = (Entry(BUILT_IN_TEAMS["rush"], side, size=1, skill=4) for side in Side)
         try:
-            with self.live_match(Fixture(source, (first, second), FRAME_MS, (0,))) as match:
-                match.advance()
+            self.play(Fixture(source, (first, second), FRAME_MS, (0,)))
         except GameError as error:
             reason = f"crashes the game's server ({error.complaint})"
             raise UnplayableInEngineError(source.name, reason) from error
@@ -82,10 +81,15 @@ class RealGame:
             finally:
                 self._links.remove(link)
 
-    def abandon(self) -> None:
+    @contextmanager
+    def abandoning(self) -> Iterator[None]:
         self._is_abandoned = True
-        for link in self._links.copy():
-            link.process.kill()
+        try:
+            for link in self._links.copy():
+                link.process.kill()
+            yield
+        finally:
+            self._is_abandoned = False
 
 
 class LiveMatch:

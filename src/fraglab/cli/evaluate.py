@@ -1,0 +1,64 @@
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import typer
+
+from fraglab.cli import options
+from fraglab.cli.options import option
+from fraglab.cli.output import map_label, percent, print_json, print_table
+
+
+def evaluate(
+    team: Annotated[str, typer.Argument(help=options.TEAM_HELP)],
+    opponent: Annotated[str, typer.Argument(help="Likewise.")] = "stock",
+    maps: options.RealMaps = None,
+    draw: Annotated[
+        int | None, option("Draw this many maps by the seed, in place of the reference maps.")
+    ] = None,
+    captures: Annotated[int | None, option("Real captures on each map.", default=300)] = None,
+    hours: Annotated[
+        float | None, option("Leave a map after this many real game hours.", default=20)
+    ] = None,
+    minutes: options.Minutes = None,
+    size: options.Size = None,
+    skill: options.Skill = None,
+    world: options.RealWorld = None,
+    game_dirs: options.GameDirs = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Test a team in the real game, map by map, beside the arena's prediction.
+
+    The real matches are kept in the cache, so a run that is stopped or repeated goes on from there.
+    """
+    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.experiments import evaluation
+    from fraglab.experiments.settings import EvaluationSettings
+    from fraglab.files.documents import validate
+    from fraglab.teams.catalogue import find_team
+
+    fields = options.given(
+        game_dirs, maps=maps, draw=draw, captures=captures, hours=hours, minutes=minutes,
+        size=size, skill=skill, world=world, seed=seed,
+    )  # fmt: skip
+    settings = validate(EvaluationSettings, fields, "Options")
+    teams = find_team(team), find_team(opponent)
+    with ProgressDisplay() as progress:
+        result = evaluation.evaluate(teams, settings, workers, progress)
+    if as_json:
+        print_json(result)
+        return
+    print(f"{teams[0].name}'s share of the captures against {teams[1].name}, with 95% intervals.\n")
+    rows = [(map_label(r), *_cells(r["real"]), *_cells(r["arena"])) for r in result["maps"]]
+    if len(rows) > 1:
+        real, arena = (percent(result["mean"][world]) for world in ("real", "arena"))
+        rows.append(("Mean", real, "", arena, ""))
+    print_table(("Map", settings.world, "Captures", "Arena", "Captures"), rows)
+    for report in result["maps"]:
+        if sum(team["captures"] for team in report["real"]["teams"]) < settings.captures:
+            print(f"{report['name']} ran out of time. --hours raises the limit.")
+
+
+def _cells(summary: Mapping[str, Any]) -> tuple[str, str]:
+    return percent(summary), ":".join(str(t["captures"]) for t in summary["teams"])
