@@ -9,7 +9,7 @@ import pytest
 
 from fraglab.errors import UserError
 from fraglab.experiments import ctf_run
-from fraglab.experiments.fitness import SplitFitness, TeamFitness
+from fraglab.experiments.fitness import TeamFitness
 from fraglab.experiments.progress import silent
 from fraglab.experiments.settings import CtfSettings
 from fraglab.experiments.venue import Purpose, Venue
@@ -49,7 +49,7 @@ def training(monkeypatch):
         {"method": "pso", "comms": True},
         {"method": "cma", "population": 8, "observation": "rich"},
         {"method": "cma", "learn": "weapons,items,roles", "pool": ["rush"], "pool_every": 1},
-        {"method": "cma", "fitness": "split"},
+        {"method": "cma", "fitness": "split", "caution": "auto"},
         {"method": "ga", "runs": 3, "captures": 2},
     ],
     ids=str,
@@ -80,22 +80,30 @@ def test_with_team_fitness_a_genome_is_a_whole_team(tmp_path, training):
     assert earned == 30 * lead["captures"] + lead["frags"]
 
 
+def earnings(*results, **settings):
+    fitness = TeamFitness(CtfSettings(capture_worth=10, **settings))
+    return fitness.earnings(np.vstack([fitness.deeds(result) for result in results])).tolist()
+
+
 def test_caution_multiplies_the_captures_conceded():
-    fitness = TeamFitness(CtfSettings(fitness="team", capture_worth=10, caution=2.5))
-    assert fitness.earnings(hour(captures=(7, 2), rails=4)) == [10 * (7 - 5) + 4]
+    assert earnings(hour((7, 2), rails=4), fitness="team", caution=2.5) == [[10 * (7 - 5) + 4]]
+
+
+def test_with_auto_caution_a_shutout_beats_a_bigger_lead():
+    scores = earnings(hour((8, 2)), hour((3, 0)), fitness="team", caution="auto")
+    assert scores == [[10 * (8 - 4 * 2)], [10 * 3]]  # (11 + 1) / (2 + 1) is 4
 
 
 def test_split_fitness_gives_the_weapons_only_the_frags():
-    fitness = SplitFitness(CtfSettings(fitness="split", capture_worth=10))
-    assert fitness.earnings(hour(captures=(7, 2), rails=4)).tolist() == [[4, 10 * (7 - 2) + 4]]
+    assert earnings(hour((7, 2), rails=4), fitness="split") == [[4, 10 * (7 - 2) + 4]]
 
 
 def test_with_split_fitness_weapons_and_items_come_from_different_winners(
     tmp_path, training, monkeypatch
 ):
     results = iter([hour(captures=(0, 1), rails=9), hour(captures=(1, 0))])
-    earnings = SplitFitness.earnings
-    monkeypatch.setattr(SplitFitness, "earnings", lambda self, _: earnings(self, next(results)))
+    deeds = TeamFitness.deeds
+    monkeypatch.setattr(TeamFitness, "deeds", lambda self, _: deeds(self, next(results)))
     evolve(tmp_path, method="ga", fitness="split", population=2, matches=1)
     killer, scorer = (fixture.entries[0].team.members[0] for fixture in training)
     [best] = find_team(str(tmp_path)).members
@@ -158,6 +166,7 @@ def test_networks_that_are_kept_must_see_what_the_learned_ones_see(tmp_path):
     [
         ("--learn roles --fitness personal", "needs the fitness 'team'"),
         ("--fitness split --learn weapons", "needs weapons and something else"),
+        ("--fitness team --caution -1", "write 'auto', or a number"),
         ("--caution 3", "needs the fitness 'team'"),
         ("--learn roles --comms", "are for networks"),
         ("--size 1", "at least 2 genomes"),

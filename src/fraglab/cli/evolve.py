@@ -45,7 +45,8 @@ def ctf(
         float | None, option("For team fitness: a capture's worth in frags.", default=30.0)
     ] = None,
     caution: Annotated[
-        float | None, option("For team fitness: the weight of a capture conceded.", default=1.0)
+        str | None,
+        option("For team fitness: the weight of a capture conceded, or auto.", default=1.0),
     ] = None,
     mutation: Annotated[
         float | None, option("For ga: standard deviation of a mutation.", default=0.05)

@@ -106,12 +106,12 @@ class CtfEvolution:
     def _score(self, run: Run, results: Iterator[MatchResult]) -> Generation:
         settings, lineups = self.settings, [lineup for _, lineup in self._lineups(run)]
         tally = Tally(("population", self.opponent.name), settings.size)
-        earned = np.zeros((settings.population_size, len(self._layout.stretches)))
+        deeds = np.zeros((settings.population_size, self._fitness.deed_count))
         for lineup, result in zip(lineups, islice(results, len(lineups)), strict=True):
             tally.add(result)
-            np.add.at(earned, lineup, self._fitness.earnings(result))
+            np.add.at(deeds, lineup, self._fitness.deeds(result))
         played = np.bincount(np.ravel(lineups))[:, None]
-        return Generation(run, tally, earned * settings.matches / played)
+        return Generation(run, tally, self._fitness.earnings(deeds * settings.matches / played))
 
     def _learn(self, generation: Generation) -> None:
         run, every = generation.run, self.settings.pool_every

@@ -14,16 +14,22 @@ from fraglab.learn.learner import Matrix
 
 class Fitness(Protocol):
     team_size: int  # how many genomes make a team
+    deed_count: int
 
     def lineups(self, random: np.random.Generator) -> NDArray[np.int64]:
         """The teams that play one seed: a row of genome numbers for each."""
 
-    def earnings(self, result: MatchResult) -> Matrix:
-        """A row for each genome of the first team, and a column for each of its learners."""
+    def deeds(self, result: MatchResult) -> Matrix:
+        """What counts in a match: a row for each genome of the first team."""
+
+    def earnings(self, deeds: Matrix) -> Matrix:
+        """From a generation's deeds: a row for each genome, with a column for each learner."""
 
 
 class PersonalFitness:
     """Gerrits, section 3.2.2: each genome is one player, and earns that player's score."""
+
+    deed_count = 1
 
     def __init__(self, settings: CtfSettings) -> None:
         self.team_size, self._population = settings.size, settings.population_size
@@ -34,39 +40,37 @@ class PersonalFitness:
         order = random.permutation(self._population) if count > 1 else np.arange(self._population)
         return np.resize(order, (count, self.team_size))
 
-    def earnings(self, result: MatchResult) -> Matrix:
+    def deeds(self, result: MatchResult) -> Matrix:
         return personal_scores(result, GERRITS_SCORING)[: self.team_size, None].astype(float)
+
+    def earnings(self, deeds: Matrix) -> Matrix:
+        return deeds
 
 
 class TeamFitness:
     """Each genome plays every seat, and earns the team's lead. Frags steady the rare captures."""
 
-    team_size = 1
+    team_size, deed_count = 1, 3
 
     def __init__(self, settings: CtfSettings) -> None:
-        self._population, worth = settings.population_size, settings.capture_worth
-        self._capture_worths = worth, -worth * settings.caution
+        self._settings = settings
 
     def lineups(self, random: np.random.Generator) -> NDArray[np.int64]:
-        return np.arange(self._population)[:, None]
+        return np.arange(self._settings.population_size)[:, None]
 
-    def earnings(self, result: MatchResult) -> Matrix:
-        captures = result.count_by_team(result.of_kind(EventKind.CAPTURE)) @ self._capture_worths
-        return np.array([[captures + _frag_lead(result)]], float)
+    def deeds(self, result: MatchResult) -> Matrix:
+        made, conceded = result.count_by_team(result.of_kind(EventKind.CAPTURE))
+        return np.array([[made, conceded, result.count_by_team(result.frags) @ (1, -1)]], float)
 
-
-class SplitFitness(TeamFitness):
-    """Weapons earn the lead in frags alone. Their effect would drown in the luck of captures."""
-
-    def earnings(self, result: MatchResult) -> Matrix:
-        return np.hstack([[[_frag_lead(result)]], super().earnings(result)])
-
-
-def _frag_lead(result: MatchResult) -> int:
-    return int(result.count_by_team(result.frags) @ (1, -1))
+    def earnings(self, deeds: Matrix) -> Matrix:
+        made, conceded, frag_lead = deeds.T
+        caution = self._settings.caution
+        if caution == "auto":  # the rate of exchange at which the share of captures stays the same
+            caution = (made.sum() + 1) / (conceded.sum() + 1)
+        overall = self._settings.capture_worth * (made - caution * conceded) + frag_lead
+        # The luck of captures would drown the effect of a weapon.
+        return np.column_stack([frag_lead] * (self._settings.fitness == "split") + [overall])
 
 
 def fitness_for(settings: CtfSettings) -> Fitness:
-    if settings.fitness == "split":
-        return SplitFitness(settings)
     return TeamFitness(settings) if settings.has_team_fitness else PersonalFitness(settings)

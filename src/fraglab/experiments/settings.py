@@ -3,7 +3,14 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from fraglab import __version__
 from fraglab.files.documents import Document
@@ -16,7 +23,7 @@ from fraglab.worlds.world import Entry
 
 FORMAT_VERSION = 1
 DEFAULT_MAP, DEFAULT_REAL_MAP = "bastion", "ps37ctf2"
-MOST_GENOMES = 10_000
+MOST_GENOMES, MOST_CAUTION = 10_000, 1000
 HOUR_MS = 3_600_000
 PROBES = ("rail-first", "machinegun-only", "no-detours", "all-attack", "rush")
 
@@ -40,7 +47,17 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _check_caution(value: Any, check: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return check(value)
+    except ValidationError:
+        raise ValueError(f"write 'auto', or a number from 0 to {MOST_CAUTION}.") from None
+
+
 Names = Annotated[list[str], BeforeValidator(_listed)]
+Caution = Annotated[
+    Annotated[float, Field(ge=0, le=MOST_CAUTION)] | Literal["auto"], WrapValidator(_check_caution)
+]
 
 
 class GameSettings(Document):
@@ -150,7 +167,7 @@ class CtfSettings(RunSettings):
     fitness: Literal["personal", "team", "split"] | None = None  # personal, unless it learns roles
     # In frags. In the thesis, a capture earns each of six teammates 5.
     capture_worth: float = Field(default=30.0, ge=0, le=1e6)
-    caution: float = Field(default=1.0, ge=0, le=1000)
+    caution: Caution = 1.0
     generations: int = Field(default=200, ge=1, le=100_000_000)
     captures: int | None = Field(default=None, ge=1)  # by either team, which also end a run
     runs: int = Field(default=1, ge=1, le=1000)
