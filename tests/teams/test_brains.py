@@ -90,11 +90,38 @@ def test_a_rich_weapon_network_sees(source, below, above):
         (21, holding(Weapon.RAIL), "ammo_shells", "ammo_slugs"),
         (22, holding(health=100), "item_health_large", "item_health_small"),
         (23, holding(), "item_armor_shard", "item_armor_combat"),
+        (24, holding(side=1), "team_CTF_blueflag", "team_CTF_redflag"),
     ],
 )
 def test_a_rich_item_network_sees_what_it_would_gain(source, situation, worse, better):
     team = rich_team("items", {(0, source): 1})
     assert item_of(team, situation, offer(item(worse), item(better))) == 1
+
+
+def test_a_flag_is_there_to_be_had_only_where_it_lies():
+    team, situation = rich_team("items", {(0, 24): 1}), holding(enemy_flag_away=True)
+    stand, dropped = item("team_CTF_blueflag"), item("team_CTF_redflag", dropped=True)
+    assert item_of(team, situation, offer(item("item_quad"), stand)) == 0
+    assert item_of(team, situation, offer(stand, dropped)) == 1
+
+
+def test_a_rich_item_network_counts_its_loaded_guns():
+    team, detour = (
+        rich_team("items", {(1, 25): -1}, [0, 0.75]),
+        offer(item("item_quad"), is_detour=True),
+    )
+    assert item_of(team, holding(Weapon.RAIL), detour) == 0
+    assert item_of(team, holding(Weapon.RAIL, Weapon.SHOTGUN), detour) == DECLINE
+
+
+@pytest.mark.parametrize(
+    ("output", "is_detour", "carrying"),
+    [(0, False, False), (1, True, False), (2, False, True), (3, True, True)],
+)
+def test_errands_and_detours_have_outputs_of_their_own_for_a_carrier(output, is_detour, carrying):
+    items = offer(item("item_quad", 100), item("item_quad", 140), is_detour=is_detour)
+    team = rich_team("items", {(output, 17): 1})
+    assert item_of(team, holding(carrying=carrying), items) == 1
 
 
 def test_a_rich_network_keeps_its_weapon_by_its_tenth_output():
@@ -108,7 +135,7 @@ def test_a_rich_network_keeps_its_weapon_by_its_tenth_output():
 
 
 def test_a_rich_network_declines_a_detour_that_scores_under_0_but_never_an_errand():
-    team = rich_team("items", {(0, 18): -1}, [0.5])
+    team = rich_team("items", {(1, 18): -1}, [-1, 0.5])
     near, far = item("item_quad", time_off_route=70), item("item_quad", time_off_route=80)
     assert item_of(team, holding(), offer(far, near, is_detour=True)) == 1
     assert item_of(team, holding(), offer(far, is_detour=True)) == DECLINE

@@ -21,7 +21,8 @@ def test_a_networks_weapons_change_with_distance():
 
 
 def test_a_networks_items_are_ranked_and_its_detours_counted():
-    team = rich_team("items", {(0, 3): 3, (0, 23): 2}, [-1])  # the railgun, then armour by size
+    weights = {(0, 3): 3, (0, 23): 2, (1, 3): 3, (1, 23): 2}  # the railgun, then armour by size
+    team = rich_team("items", weights, [-1, -1])
     items = portrait(team, 6)["items"][:3]
     assert [(row["item"], row["detour_share"]) for row in items] == [
         ("rail", 1),

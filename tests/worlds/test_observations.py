@@ -80,7 +80,7 @@ def test_signals_reach_teammates_unless_muted(world):
 
 def test_a_network_may_decline_detours(world):
     def pickups(base):
-        team = rich_team("items", {}, [base], leader=("A",) * 4)
+        team = rich_team("items", {}, [base] * 4, leader=("A",) * 4)
         return np.sum(world.play(fixture_for(team)).of_kind(EventKind.ITEM)["actor"] < 6)
 
     assert pickups(-1) < 0.75 * pickups(1)
