@@ -24,6 +24,18 @@ _RAIL_FIRST = (
 _ALL_ATTACK = ("AAAA", "EEEE", "AAAA", "AAEE")
 
 
+def read_team(path: Path) -> Team:
+    fields = read_json(path)
+    check_version(fields, FORMAT_VERSION, str(path))
+    return validate(Team, fields, str(path))
+
+
+def _trained(name: str, description: str) -> tuple[str, Team]:
+    """Its file is a run's team.json, unchanged. docs/champion.md has the command."""
+    team = read_team(Path(__file__).with_name(f"{name}.json"))
+    return name, team.model_copy(update={"name": name, "description": description})
+
+
 def _written(name: str, description: str, **decisions: Any) -> tuple[str, Team]:
     return name, Team(format_version=1, name=name, description=description, **decisions)
 
@@ -46,6 +58,7 @@ BUILT_IN_TEAMS = dict(
             items="no-detours",
             leader=_ALL_ATTACK,
         ),
+        _trained("champion", "Weapons, items and roles evolved in the arena"),
     ]
 )
 
@@ -67,12 +80,6 @@ def find_team(name: str) -> Team:
         f"There is no team, team file or run called '{name}'.{did_you_mean(name, BUILT_IN_TEAMS)} "
         "'fraglab teams' lists the built-in teams."
     )
-
-
-def read_team(path: Path) -> Team:
-    fields = read_json(path)
-    check_version(fields, FORMAT_VERSION, str(path))
-    return validate(Team, fields, str(path))
 
 
 def write_team(path: Path, team: Team) -> None:

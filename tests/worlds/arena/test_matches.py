@@ -54,6 +54,12 @@ def check_invariants(match):
     assert ((ammo >= 0) & (ammo <= 200)).all()
 
 
+def test_the_champion_still_beats_stock(openarena):
+    teams = BUILT_IN_TEAMS["champion"], BUILT_IN_TEAMS["stock"]
+    with Venue(MatchSettings(), list(REAL_GAME), 2) as venue:
+        assert play_series(venue, teams, 20, silent)["share"] > 0.75
+
+
 @pytest.mark.parametrize("name", BUILT_IN_MAPS + REAL_MAPS)
 def test_flags_are_in_one_place_nobody_is_in_a_wall_and_caps_are_kept(name, request):
     if name in REAL_MAPS:
