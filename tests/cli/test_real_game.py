@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from fraglab.experiments.both_worlds import REFERENCE_MAPS
 from fraglab.experiments.checkup import check_machine
+from fraglab.experiments.settings import REFERENCE_MAPS
 from fraglab.maps.archives import archives_in, find_member, read_member
 from fraglab.worlds.engine.install import find_data
 from tests.support.commands import fraglab, fraglab_json, refusal

@@ -75,10 +75,7 @@ def _weapons(reports: Sequence[Report]) -> None:
     rows = []
     for report in reports:
         name, worst = max(report["weapons"].items(), key=lambda weapon: gap(weapon[1]))
-        cells = (
-            percent(worst["arena"]),
-            _marked(percent(worst["real"]), worst),
-        )
+        cells = percent(worst["arena"]), _marked(percent(worst["real"]), worst)
         rows.append([map_label(report), name, *cells])
     print_table(("Share of frags", "Farthest off", "Arena", "Real game"), rows)
 
@@ -101,12 +98,7 @@ def _physics(reports: Sequence[Report]) -> None:
     rows = []
     for report in reports:
         checks = report["collision"], report["collision"]["hits"], report["movement"]
-        rows.append(
-            [
-                map_label(report),
-                *(_marked(percent(check, 1), check) for check in checks),
-            ]
-        )
+        rows.append([map_label(report), *(_marked(percent(check, 1), check) for check in checks)])
     print_table(("Physics that agrees", "Sweeps", "Those that hit", "Replayed seconds"), rows)
 
 

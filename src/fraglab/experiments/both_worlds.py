@@ -4,13 +4,12 @@ import numpy as np
 
 from fraglab.errors import UserError
 from fraglab.experiments.remembered import RememberedGame
-from fraglab.experiments.settings import ComparisonSettings
+from fraglab.experiments.settings import REFERENCE_MAPS, ComparisonSettings
 from fraglab.experiments.venue import REPLAYS, Venue
 from fraglab.maps.catalogue import find_map, list_maps
 from fraglab.worlds.arena.world import Arena
 from fraglab.worlds.engine.world import RealGame
 
-REFERENCE_MAPS = ("ps37ctf2", "oasago2", "am_lavactf", "ps9ctf", "ctf_gate1")
 # The arena's bots were fitted to the real game on these too, so they are never drawn.
 OTHER_FITTED_MAPS = (
     *("am_thornish", "ctf_inyard", "czest3ctf", "delta", "hydronex", "oa_bases3plus3", "oa_bases5"),
@@ -19,10 +18,8 @@ OTHER_FITTED_MAPS = (
 
 
 class BothWorlds:
-    def __init__(
-        self, settings: ComparisonSettings, named: list[str], draw: int, workers: int | None
-    ) -> None:
-        """Its maps are those `named`, and `draw` more."""
+    def __init__(self, settings: ComparisonSettings, workers: int | None) -> None:
+        named, draw = settings.named_maps, settings.drawn_count
         self._settings, self._workers = settings, workers
         self.game = RealGame(settings.world, settings.game_folders)
         for name in named:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fraglab.experiments import agreement
-from fraglab.experiments.both_worlds import REFERENCE_MAPS, BothWorlds
+from fraglab.experiments.both_worlds import BothWorlds
 from fraglab.experiments.physics_check import check_collision, check_movement
 from fraglab.experiments.progress import Progress
 from fraglab.experiments.settings import CalibrationSettings
@@ -23,10 +23,7 @@ class Calibration:
     def __init__(self, settings: CalibrationSettings, workers: int | None, progress: Progress):
         self._settings, self._progress = settings, progress
         self._probes = [find_team(name) for name in settings.probes]
-        maps, draw = settings.maps, settings.draw
-        if not maps:
-            maps, draw = list(REFERENCE_MAPS), len(REFERENCE_MAPS) if draw is None else draw
-        self._worlds = BothWorlds(settings, maps, draw or 0, workers)
+        self._worlds = BothWorlds(settings, workers)
 
     def run(self) -> Iterator[dict[str, Any]]:
         """A report on each map."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fraglab.experiments.both_worlds import REFERENCE_MAPS, BothWorlds
+from fraglab.experiments.both_worlds import BothWorlds
 from fraglab.experiments.inference import mean_share
 from fraglab.experiments.progress import Progress, labelled
 from fraglab.experiments.series import play_to_captures
@@ -18,8 +18,7 @@ def evaluate(
     teams: tuple[Team, Team], settings: EvaluationSettings, workers: int | None, progress: Progress
 ) -> dict[str, Any]:
     """The keys are those of --json."""
-    named = settings.maps or ([] if settings.draw else list(REFERENCE_MAPS))
-    worlds, reports = BothWorlds(settings, named, settings.draw or 0, workers), []
+    worlds, reports = BothWorlds(settings, workers), []
     for name in worlds.maps:
         report: dict[str, Any] = {"name": name, "drawn": name in worlds.drawn}
         for world, venue, repeats in (

@@ -69,7 +69,7 @@ class TeamFitness:
             caution = (made.sum() + 1) / (conceded.sum() + 1)
         overall = self._settings.capture_worth * (made - caution * conceded) + frag_lead
         # The luck of captures would drown the effect of a weapon.
-        return np.column_stack([frag_lead] * (self._settings.fitness == "split") + [overall])
+        return np.column_stack([frag_lead] * self._settings.weapons_learn_apart + [overall])
 
 
 def fitness_for(settings: CtfSettings) -> Fitness:

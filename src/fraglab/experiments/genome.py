@@ -40,7 +40,7 @@ class GenomeLayout:
         if "roles" in settings.learn:
             self._lengths["roles"] = TABLE_GENES
         length = sum(self._lengths.values())
-        apart = [self._lengths["weapons"]] if settings.fitness == "split" else []
+        apart = [self._lengths["weapons"]] if settings.weapons_learn_apart else []
         self.stretches = [*apart, length - sum(apart)]  # the genes of each learner
 
     def team(self, genomes: Sequence[Vector], name: str, description: str = "") -> Team:

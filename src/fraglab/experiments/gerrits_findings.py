@@ -16,6 +16,7 @@ from fraglab.errors import UserError
 from fraglab.experiments.ctf_run import GENERATIONS_LOG
 from fraglab.experiments.inference import holm, mean_interval, paired_test
 from fraglab.experiments.run_folder import RESULT
+from fraglab.experiments.settings import HOUR_MS
 from fraglab.files import read_bytes
 from fraglab.files.documents import decode, read_json
 
@@ -88,7 +89,7 @@ def read_histories(path: Path) -> list[History]:
     file, rows = path / GENERATIONS_LOG, defaultdict(list)
     try:
         for row in csv.DictReader(io.StringIO(decode(read_bytes(file), str(file)))):
-            hours = float(row["game_seconds"]) / 3600
+            hours = float(row["game_seconds"]) * 1000 / HOUR_MS
             rows[int(row["run"])].append(
                 (hours, int(row["captures_for"]), int(row["captures_against"]))
             )

@@ -25,6 +25,7 @@ FORMAT_VERSION = 1
 DEFAULT_MAP, DEFAULT_REAL_MAP = "bastion", "ps37ctf2"
 MOST_GENOMES, MOST_CAUTION = 10_000, 1000
 HOUR_MS = 3_600_000
+REFERENCE_MAPS = ("ps37ctf2", "oasago2", "am_lavactf", "ps9ctf", "ctf_gate1")
 PROBES = ("rail-first", "machinegun-only", "no-detours", "all-attack", "rush")
 
 Skill = Annotated[int, Field(ge=1, le=5)]
@@ -118,16 +119,33 @@ class ComparisonSettings(PlaySettings):
     maps: Names | None = None
     draw: int | None = Field(default=None, ge=0, le=1000)
 
+    @property
+    def named_maps(self) -> list[str]:
+        return self.maps or list(REFERENCE_MAPS)
+
+    @property
+    def drawn_count(self) -> int:
+        return self.draw or 0
+
 
 class EvaluationSettings(ComparisonSettings):
     captures: int = Field(default=300, ge=1, le=1_000_000)  # on a map
     hours: float = Field(default=20, gt=0, le=100_000)  # at most, on a map
+
+    @property
+    def named_maps(self) -> list[str]:
+        """Drawn maps take the place of the reference maps."""
+        return [] if self.draw and not self.maps else super().named_maps
 
 
 class CalibrationSettings(ComparisonSettings):
     hours: float = Field(default=4, gt=0, le=1000)
     probes: Annotated[list[str], BeforeValidator(_split_commas)] = Field(default=list(PROBES))
     probe_hours: float = Field(default=2, gt=0, le=1000)
+
+    @property
+    def drawn_count(self) -> int:
+        return len(REFERENCE_MAPS) if self.draw is None and not self.maps else super().drawn_count
 
 
 class TournamentSettings(PlaySettings):
@@ -184,6 +202,10 @@ class CtfSettings(RunSettings):
     def has_team_fitness(self) -> bool:
         return self.fitness in ("team", "split") or "roles" in self.learn
 
+    @property
+    def weapons_learn_apart(self) -> bool:
+        return self.fitness == "split"
+
     def made_portable(self) -> Self:
         opponent, *pool = (
             name if name in BUILT_IN_TEAMS else _absolute(name)
@@ -197,7 +219,7 @@ class CtfSettings(RunSettings):
             raise ValueError("a population needs at least 2 genomes. Set 'population'.")
         if self.fitness == "personal" and "roles" in self.learn:
             raise ValueError("a role table is the whole team's, so it needs the fitness 'team'.")
-        if self.fitness == "split" and not set(self.learn) > {"weapons"}:
+        if self.weapons_learn_apart and not set(self.learn) > {"weapons"}:
             raise ValueError("the fitness 'split' needs weapons and something else to learn.")
         for name in ("capture_worth", "caution"):
             is_usual = getattr(self, name) == CtfSettings.model_fields[name].default

@@ -91,13 +91,15 @@ def _item_habits(choosers: Sequence[ItemChooser]) -> list[dict[str, Any]]:
             )
         return choose_item(chooser, situation, offer, Channel(), random)
 
-    return [
+    habits: list[dict[str, Any]] = [
         {
             "item": names[kind],
             "detour_share": float(np.mean([best(c, [kind], True) != DECLINE for c in choosers])),
         }
         for kind in _order(choosers, list(names), best)
     ]
+    # A bot with orders runs few errands, so its detours say most about it.
+    return sorted(habits, key=lambda habit: -habit["detour_share"])
 
 
 def _order(choosers: Sequence[Any], options: list[int], best: Callable[..., int]) -> list[int]:
