@@ -28,6 +28,7 @@ pytestmark = pytest.mark.usefixtures("real_game")
 MATCH = ("match", "rush", "stock", "--world", "quake3")
 BRIEF = ("--minutes", 0.5, "--matches", 1)
 EVOLVE = ("evolve", "ctf", "--generations", 2, "--matches", 2, "--test-captures", 1)
+EVOLVE += ("--method", "ga")
 
 
 def game_file(name):

@@ -16,6 +16,7 @@ from fraglab.teams.catalogue import find_team
 from tests.support.commands import command, fraglab
 
 SMALL = {"maps": ["field"], "minutes": 1, "matches": 2, "generations": 4, "test_captures": 4}
+SMALL |= {"method": "ga"}
 OUTCOME = ("generations.csv", "members.csv", "team.json", "result.json", "settings.toml")
 
 

@@ -10,6 +10,8 @@ from fraglab.experiments import gerrits
 from fraglab.experiments.gerrits_findings import measure
 from fraglab.experiments.inference import holm, paired_test
 from fraglab.experiments.progress import silent
+from fraglab.experiments.run_folder import read_settings
+from fraglab.experiments.settings import CtfSettings
 from tests.support.commands import fraglab, fraglab_json
 
 # The hours of extra sleep in Student's paper of 1908.
@@ -72,6 +74,15 @@ def test_a_reproduction_plays_every_arm_to_the_limit_and_draws_it(reproduction):
     assert "PSO, less Never evolving" in fraglab("resume", path).stdout
 
 
+def test_the_arms_have_the_thesis_settings_and_not_our_defaults(reproduction):
+    methods = {"ga": "ga", "pso": "pso", "ga-comms": "ga", "frozen": "none"}
+    for name, method in methods.items():
+        arm = read_settings(CtfSettings, reproduction[0] / name / "settings.toml")
+        assert (arm.method, arm.population_size, arm.matches_each) == (method, 6, 6)
+        assert (arm.observation, arm.fitness) == ("gerrits", "personal")
+        assert (arm.crossover, arm.mutation, arm.comms) == (0.1, 0.05, name == "ga-comms")
+
+
 def test_resuming_plays_what_is_missing_and_no_more(reproduction, copy, monkeypatch):
     tested, real = [], gerrits.play_test
     monkeypatch.setattr(gerrits, "play_test", lambda *a: tested.append(a[1][0].comms) or real(*a))
@@ -91,6 +102,8 @@ def test_resuming_plays_what_is_missing_and_no_more(reproduction, copy, monkeypa
             "'captures' is 9",
         ),
         ("ga/generations.csv", lambda text: text[: text.rindex("\n", 0, -1)], "is damaged"),
+        ("pso/result.json", lambda _: "{}", "result.json is damaged"),
+        ("ga-comms/muted-1.json", lambda _: "{}", "muted-1.json is damaged"),
     ],
 )
 def test_a_reproduction_that_was_changed_is_refused(copy, name, edit, cause):

@@ -19,6 +19,7 @@ from tests.support.commands import refusal
 from tests.support.results import hour
 
 SMALL = {"maps": ["field"], "minutes": 0.5, "matches": 2, "generations": 1, "test_captures": 1}
+SMALL |= {"method": "ga", "population": 6}
 
 
 def evolve(path, **changes):
@@ -60,6 +61,17 @@ def test_a_resumed_run_equals_an_unbroken_one(changes, tmp_path):
     ctf_run.resume(tmp_path / "parts", {"generations": 5}, 1, silent)
     for name in ("generations.csv", "members.csv", "team.json", "result.json"):
         assert (tmp_path / "whole" / name).read_text() == (tmp_path / "parts" / name).read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "method", "genomes"),
+    [({}, "cma", 36), ({"method": "pso"}, "pso", 6), ({"mutation": 0.1}, "ga", 6)],
+)
+def test_every_method_plays_six_matches_a_generation(options, method, genomes, tmp_path, training):
+    settings = CtfSettings(minutes=0.1, generations=1, test_captures=1, maps=["field"], **options)
+    ctf_run.start(settings, tmp_path, 2, silent)
+    assert (settings.method, len(training)) == (method, 6)
+    assert len(rows_of(tmp_path / "members.csv")) == genomes
 
 
 def test_512_genomes_each_play_every_seed(tmp_path, training):
@@ -139,14 +151,16 @@ def test_each_run_ends_when_either_team_has_enough_captures(tmp_path):
         assert leading[-1] >= 6 > leading[:-1].max(initial=0)
 
 
-def test_a_checkpoint_without_counts_for_each_run_resumes(tmp_path):
-    evolve(tmp_path / "whole", generations=3, method="ga")
+def test_a_checkpoint_of_a_sorted_population_without_counts_resumes(tmp_path):
     evolve(tmp_path / "old", generations=2, method="ga")
     with np.load(tmp_path / "old" / "checkpoint.npz") as arrays:
         kept = {k: arrays[k] for k in ("header", "recent_captures", "0.population", "0.random")}
+        kept["0.population"] = kept["0.population"][arrays["0.ranking"]]
     np.savez(tmp_path / "old" / "checkpoint.npz", **kept)
-    ctf_run.resume(tmp_path / "old", {"generations": 3}, 1, silent)
-    assert find_team(str(tmp_path / "old")) == find_team(str(tmp_path / "whole"))
+    team = find_team(str(tmp_path / "old"))
+    ctf_run.resume(tmp_path / "old", {}, 1, silent)
+    assert find_team(str(tmp_path / "old")) == team
+    assert ctf_run.resume(tmp_path / "old", {"generations": 3}, 1, silent)["generations"] == 3
 
 
 def test_networks_that_are_kept_must_see_what_the_learned_ones_see(tmp_path):
@@ -169,7 +183,8 @@ def test_networks_that_are_kept_must_see_what_the_learned_ones_see(tmp_path):
         ("--fitness team --caution -1", "write 'auto', or a number"),
         ("--caution 3", "needs the fitness 'team'"),
         ("--learn roles --comms", "are for networks"),
-        ("--size 1", "at least 2 genomes"),
+        ("--method pso --mutation 0.1", "is for the method 'ga'"),
+        ("--method ga --size 1", "at least 2 genomes"),
         ("--pool rusk", "Did you mean 'rush'"),
     ],
 )

@@ -39,6 +39,7 @@ def test_a_restored_learner_carries_on_exactly(make):
     original, restored = make(5), make(5, seed=1)
     climb(original, 3)
     restored.restore(original.state())
+    assert np.array_equal(original.best(), restored.best())
     climb(original, 3)
     climb(restored, 3)
     assert np.array_equal(original.ask(), restored.ask())
@@ -54,8 +55,10 @@ def test_ga_keeps_the_best_three_and_pairs_them_1_2_and_2_3_and_3_1():
     learner = ga(10_000, mutation=0)
     ranked = learner.ask()[[4, 1, 5]]
     learner.tell(np.array([1, 8, 2, 3, 9, 7]))
-    assert np.array_equal(learner.ask()[:3], ranked)
-    for child, (first, second) in zip(learner.ask()[3:], [(0, 1), (1, 2), (2, 0)], strict=True):
+    assert np.array_equal(learner.ask()[[4, 1, 5]], ranked)
+    assert np.array_equal(learner.best(), ranked)
+    children = learner.ask()[[3, 2, 0]]
+    for child, (first, second) in zip(children, [(0, 1), (1, 2), (2, 0)], strict=True):
         averaged = child == (ranked[first] + ranked[second]) / 2
         assert averaged.mean() == pytest.approx(0.1, abs=0.01)
         assert np.array_equal(child[~averaged], ranked[first][~averaged])
@@ -63,7 +66,7 @@ def test_ga_keeps_the_best_three_and_pairs_them_1_2_and_2_3_and_3_1():
 
 def test_ga_mutates_every_weight_of_a_child_by_0_05():
     learner = ga(10_000, crossover=0)
-    learner.tell(np.arange(6))
+    learner.tell(-np.arange(6))
     changes = learner.ask()[3:] - learner.ask()[:3]
     assert changes.all()
     assert (changes.mean(), changes.std()) == pytest.approx((0, 0.05), abs=0.001)

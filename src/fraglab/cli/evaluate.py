@@ -58,6 +58,8 @@ def evaluate(
     for report in result["maps"]:
         if sum(team["captures"] for team in report["real"]["teams"]) < settings.captures:
             print(f"{report['name']} ran out of time. --hours raises the limit.")
+        if report["real"]["share"] is None and len(rows) > 1:
+            print("Nobody captured there, so the mean leaves it out.")
 
 
 def _cells(summary: Mapping[str, Any]) -> tuple[str, str]:

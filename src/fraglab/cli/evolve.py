@@ -36,8 +36,10 @@ def ctf(
         str | None, option("What the networks see: gerrits or rich.", default="gerrits")
     ] = None,
     comms: Annotated[bool | None, option("Evolve signals between teammates.", "--comms")] = None,
-    method: Annotated[str | None, option("ga, pso, cma, or none.", default="ga")] = None,
-    population: Annotated[int | None, option("Genomes; by default, the team's size.")] = None,
+    method: Annotated[str | None, option("ga, pso, cma, or none.", default="cma")] = None,
+    population: Annotated[
+        int | None, option("Genomes; by default the team's size, or for cma 6 times that.")
+    ] = None,
     fitness: Annotated[
         str | None, option("personal, team or split; by default, team only with roles.")
     ] = None,
@@ -56,7 +58,7 @@ def ctf(
     ] = None,
     sigma: Annotated[float | None, option("For cma: the first step size.", default=0.5)] = None,
     matches: Annotated[
-        int | None, option("Matches for each genome in a generation.", default=6)
+        int | None, option("Matches for each genome in a generation; by default 6, or for cma 1.")
     ] = None,
     minutes: options.Minutes = None,
     test_captures: options.TestCaptures = None,
@@ -111,6 +113,8 @@ def print_result(folder: Path, result: Mapping[str, Any], as_json: bool) -> None
     settings = read_settings(CtfSettings, folder / SETTINGS)
     if result["generations"] < settings.generations:
         print(f"It ended at {settings.captures} captures. 'resume --captures' raises that limit.")
+    elif settings.captures:
+        print("It ran out of generations. 'resume --generations' raises that limit.")
     command = ["fraglab", "match", str(folder), settings.opponent, "--map", settings.maps[0]]
     for name in ("size", "skill", "opponent_skill", "world"):
         if getattr(settings, name) != MatchSettings.model_fields[name].default:

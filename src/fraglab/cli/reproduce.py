@@ -10,10 +10,12 @@ from fraglab.cli.output import notice, print_json, print_table
 
 SIGNIFICANT = 0.05
 QUESTIONS = {1: "What does the optimiser change?", 2: "What does communication change?"}
+HEADINGS = ("", "Mean", "95% interval", "Thesis")
 MEASURES = {  # the label and the format
     "break_even": ("Ahead for good after", ",.0f"),
     "captures_for": ("Final score, for", ",.0f"),
     "captures_against": ("Final score, against", ",.0f"),
+    "overall_share": ("Overall share", ".0%"),
     "rate_for": ("Settled rate, for", ".1f"),
     "rate_against": ("Settled rate, against", ".1f"),
     "settled_share": ("Settled share", ".0%"),
@@ -68,9 +70,11 @@ def report_gerrits(folder: Path, result: Mapping[str, Any], as_json: bool) -> No
         ahead = sum(run["break_even"] is not None for run in arm["runs"])
         print(f"{ARMS[name].title}: {ahead} of {len(arm['runs'])} runs ended ahead.")
         rows = [_row(arm, key) for key in MEASURES]
-        print_table(("", "Mean", "95% interval", "Thesis"), rows)
+        print_table(HEADINGS, rows)
         print()
-    print("Our rates are captures a game hour. The thesis does not give its unit.")
+    print("The teams with communication, muted:")
+    print_table(HEADINGS, [_row(result["muted"], "test_share")])
+    print("\nOur rates are captures a game hour. The thesis does not give its unit.")
     titles = {name: arm.title for name, arm in ARMS.items()} | {"muted": "the same teams muted"}
     for number, question in QUESTIONS.items():
         print(f"\n{question}")
@@ -81,7 +85,7 @@ def report_gerrits(folder: Path, result: Mapping[str, Any], as_json: bool) -> No
 
 def _row(arm: Mapping[str, Any], key: str) -> tuple[str, ...]:
     (label, style), figure = MEASURES[key], arm[key]
-    mean, published = figure["mean"], (arm["published"] or {}).get(key)
+    mean, published = figure["mean"], (arm.get("published") or {}).get(key)
     return (
         label,
         "never" if mean is None else format(mean, style),
@@ -94,4 +98,4 @@ def _verdict(test: Mapping[str, Any]) -> str:
     low, high = (100 * end for end in test["ci95"])
     verdict = "a real difference" if test["p_holm"] < SIGNIFICANT else "no difference shown"
     size = f"{100 * test['mean']:+.1f} ({low:+.1f} to {high:+.1f})"
-    return f"{size}, p = {test['p_holm']:.2g}: {verdict}"
+    return f"{MEASURES[test['measure']][0].lower()} {size}, p = {test['p_holm']:.2g}: {verdict}"

@@ -4,6 +4,7 @@ import typer
 
 from fraglab.cli import options
 from fraglab.cli.output import print_json, print_table
+from fraglab.errors import UserError
 
 app = typer.Typer()
 
@@ -12,6 +13,8 @@ app = typer.Typer()
 def teams(context: typer.Context, as_json: options.Json = False) -> None:
     """List the built-in teams."""
     if context.invoked_subcommand:
+        if as_json:
+            raise UserError(f"Put --json after '{context.invoked_subcommand}'.")
         return
     from fraglab.teams.catalogue import BUILT_IN_TEAMS
 

@@ -84,8 +84,8 @@ class CtfEvolution:
 
     def _lineups(self, run: Run) -> Iterator[tuple[int, NDArray[np.int64]]]:
         """This generation's matches, by number. Rivals play the same numbers, so the same seeds."""
-        first = run.generation * self.settings.matches
-        for number in range(first, first + self.settings.matches):
+        first = run.generation * self.settings.matches_each
+        for number in range(first, first + self.settings.matches_each):
             for lineup in self._fitness.lineups(self._random(Purpose.LINEUP, run.number, number)):
                 yield number, lineup
 
@@ -111,7 +111,8 @@ class CtfEvolution:
             tally.add(result)
             np.add.at(deeds, lineup, self._fitness.deeds(result))
         played = np.bincount(np.ravel(lineups))[:, None]
-        return Generation(run, tally, self._fitness.earnings(deeds * settings.matches / played))
+        earnings = self._fitness.earnings(deeds * settings.matches_each / played)
+        return Generation(run, tally, earnings)
 
     def _learn(self, generation: Generation) -> None:
         run, every = generation.run, self.settings.pool_every
@@ -123,7 +124,10 @@ class CtfEvolution:
             run.champions = [*run.champions, self._best_genomes(run)][-MOST_CHAMPIONS:]
 
     def _best_genomes(self, run: Run) -> Matrix:
-        return run.learner.best()[: self._fitness.team_size]
+        settings, count = self.settings, self._fitness.team_size
+        if settings.comms and settings.method == "ga" and settings.population_size == count:
+            return run.learner.ask()  # listeners know their teammates by seat
+        return run.learner.best()[:count]
 
     def _random(self, purpose: Purpose, *place: int) -> np.random.Generator:
         return np.random.default_rng((purpose, *place, self.settings.seed))

@@ -1,6 +1,7 @@
 """A CtfEvolution in a run folder: starting, logging, resuming, and the final test."""
 
 import hashlib
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings
 from fraglab.experiments.venue import REPLAYS, Venue
 from fraglab.files.documents import validate
-from fraglab.teams.catalogue import TEAM_FILE, find_team, read_team, write_team
+from fraglab.teams.catalogue import BUILT_IN_TEAMS, TEAM_FILE, find_team, read_team, write_team
 from fraglab.teams.team import Team
 
 OPPONENT_FILE, GENERATIONS_LOG, MEMBERS_LOG = "opponent.json", "generations.csv", "members.csv"
@@ -24,6 +25,8 @@ GENERATION_COLUMNS = (
     *(f"{count}_{whose}" for count in COUNTS for whose in ("for", "against")),
 )
 MEMBER_COLUMNS = ("run", "generation", "member", "fitness")
+
+log = logging.getLogger(__name__)
 
 
 def start(
@@ -82,7 +85,10 @@ def _kept_team(path: Path, name: str) -> Team:
     """An opponent stays as it was when the run began."""
     if not path.exists():
         write_team(path, find_team(name))
-    return read_team(path)
+    team = read_team(path)
+    if name in BUILT_IN_TEAMS and name != team.name:
+        log.warning("The settings name %s, but the run goes on against %s.", name, path)
+    return team
 
 
 def _finish(

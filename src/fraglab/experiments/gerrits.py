@@ -12,10 +12,18 @@ from fraglab.experiments.run_folder import RESULT, SETTINGS, RunFolder, read_set
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings, GerritsSettings
 from fraglab.experiments.venue import REPLAYS, Venue
-from fraglab.files.documents import read_json, write_json
+from fraglab.files.documents import write_json
 from fraglab.teams.catalogue import find_team, read_team
 
 OPPONENT = "quake3"  # so both teams have Quake III's leader
+MATCHES = 6  # make up a generation's game hour
+THESIS: dict[str, object] = {
+    "opponent": OPPONENT,
+    "learn": ["weapons", "items"],
+    "observation": "gerrits",
+    "fitness": "personal",
+    "matches": MATCHES,
+}
 MOST_MINUTES_PER_CAPTURE = 60  # a run on a map where hardly anybody captures gives up
 QUICK = {"runs": 3, "captures": 600, "test_captures": 100}
 
@@ -49,9 +57,8 @@ def _carry_on(
 
 
 def _arm_settings(settings: GerritsSettings, arm: Arm) -> CtfSettings:
-    usual = CtfSettings()
-    generations = settings.captures * MOST_MINUTES_PER_CAPTURE / (usual.matches * settings.minutes)
-    own = {"method": arm.method, "comms": arm.comms, "opponent": OPPONENT}
+    generations = settings.captures * MOST_MINUTES_PER_CAPTURE / (MATCHES * settings.minutes)
+    own = THESIS | {"method": arm.method, "comms": arm.comms, "population": settings.size}
     own["generations"] = math.ceil(generations)
     return CtfSettings.model_validate(settings.model_dump(exclude={"experiment"}) | own)
 
@@ -70,7 +77,7 @@ def _set_up(folder: RunFolder, settings: CtfSettings) -> None:
 
 def _test_muted(
     settings: GerritsSettings, path: Path, workers: int | None, progress: Progress
-) -> list[dict[str, Any]]:
+) -> list[Path]:
     """Each run's last team, on the seeds of the test that it took while it could talk."""
     files = [path / f"muted-{run + 1}.json" for run in range(settings.runs)]
     with Venue(settings, settings.maps, workers, REPLAYS) as venue:
@@ -80,4 +87,4 @@ def _test_muted(
                 teams = team, find_team(OPPONENT)
                 test = play_test(venue, teams, run, settings.test_captures, progress)
                 write_json(file, test)
-    return [read_json(file) for file in files]
+    return files

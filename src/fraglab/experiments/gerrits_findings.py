@@ -4,7 +4,8 @@ import csv
 import io
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,7 @@ def _published(break_even: int, against: int, rate_against: float) -> dict[str, 
         "break_even": break_even,
         "captures_for": 4000,
         "captures_against": against,
+        "overall_share": 4000 / (4000 + against),
         "rate_for": 3,
         "rate_against": rate_against,
         "settled_share": 3 / (3 + rate_against),
@@ -63,19 +65,10 @@ COMPARISONS = (
 )
 
 
-def findings(path: Path, limit: int, muted: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def findings(path: Path, limit: int, muted: Sequence[Path]) -> dict[str, Any]:
     """The keys are part of the --json output."""
-    runs = {"muted": [{"test_share": _test_share(test)} for test in muted]}
-    for name in ARMS:
-        result, histories = read_json(path / name / RESULT), read_histories(path / name)
-        if [len(history) for history in histories] != result["run_generations"]:
-            raise _damaged(path / name)
-        if any(history[:, 1:].sum(axis=0).max() < limit for history in histories):
-            log.warning("Captures were so rare that a run of %s gave up short of the limit.", name)
-        runs[name] = [
-            measure(history, limit) | {"test_share": _test_share(test)}
-            for history, test in zip(histories, result["runs"], strict=True)
-        ]
+    runs = {name: _measure_arm(path / name, limit) for name in ARMS}
+    runs["muted"] = [_measure_muted(file) for file in muted]
     arms = {
         name: {**_averages(runs[name]), "published": arm.published, "runs": runs[name]}
         for name, arm in ARMS.items()
@@ -87,19 +80,41 @@ def findings(path: Path, limit: int, muted: Sequence[dict[str, Any]]) -> dict[st
 def read_histories(path: Path) -> list[History]:
     """For each run of an arm."""
     file, rows = path / GENERATIONS_LOG, defaultdict(list)
-    try:
+    with _reading(file, path):
         for row in csv.DictReader(io.StringIO(decode(read_bytes(file), str(file)))):
             hours = float(row["game_seconds"]) * 1000 / HOUR_MS
             rows[int(row["run"])].append(
                 (hours, int(row["captures_for"]), int(row["captures_against"]))
             )
-    except (KeyError, TypeError, ValueError) as error:
-        raise _damaged(path) from error
     return [np.array(rows[run]) for run in sorted(rows)]
 
 
-def _damaged(arm: Path) -> UserError:
-    return UserError(f"{arm / GENERATIONS_LOG} is damaged. Delete {arm} to play those runs again.")
+def _measure_arm(path: Path, limit: int) -> list[dict[str, Any]]:
+    result, histories = read_json(path / RESULT), read_histories(path)
+    with _reading(path / RESULT, path / RESULT):
+        lengths, shares = result["run_generations"], [_test_share(test) for test in result["runs"]]
+    if any(history[:, 1:].sum(axis=0).max() < limit for history in histories):
+        log.warning("Captures were so rare that a run of %s gave up short of the limit.", path.name)
+    with _reading(path / GENERATIONS_LOG, path):
+        if [len(history) for history in histories] != lengths:
+            raise ValueError
+        return [
+            measure(history, limit) | {"test_share": share}
+            for history, share in zip(histories, shares, strict=True)
+        ]
+
+
+def _measure_muted(file: Path) -> dict[str, Any]:
+    with _reading(file, file):
+        return {"test_share": _test_share(read_json(file))}
+
+
+@contextmanager
+def _reading(file: Path, to_delete: Path) -> Iterator[None]:
+    try:
+        yield
+    except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
+        raise UserError(f"{file} is damaged. Delete {to_delete} to play that again.") from error
 
 
 def measure(history: History, limit: int) -> dict[str, Any]:
@@ -133,7 +148,12 @@ def _test_share(test: dict[str, Any]) -> float:
 
 
 def _averages(runs: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    return {key: mean_interval([r[key] for r in runs if r[key] is not None]) for key in runs[0]}
+    averages = {key: mean_interval([r[key] for r in runs if r[key] is not None]) for key in runs[0]}
+    for key, average in averages.items():
+        if average["ci95"]:  # a few runs give an interval wider than the measure's range
+            highest = 1 if key.endswith("_share") else None
+            average["ci95"] = np.clip(average["ci95"], 0, highest).tolist()
+    return averages
 
 
 def _compare(runs: dict[str, list[dict[str, Any]]]) -> list[dict[str, Any]]:

@@ -25,6 +25,8 @@ FORMAT_VERSION = 1
 DEFAULT_MAP, DEFAULT_REAL_MAP = "bastion", "ps37ctf2"
 MOST_GENOMES, MOST_CAUTION = 10_000, 1000
 HOUR_MS = 3_600_000
+USUAL_MATCHES = 6  # in a generation
+METHOD_OF_SETTING = {"crossover": "ga", "mutation": "ga", "sigma": "cma"}
 REFERENCE_MAPS = ("ps37ctf2", "oasago2", "am_lavactf", "ps9ctf", "ctf_gate1")
 PROBES = ("rail-first", "machinegun-only", "no-detours", "all-attack", "rush")
 
@@ -180,8 +182,8 @@ class CtfSettings(RunSettings):
     )
     observation: Observation = "gerrits"
     comms: bool = False
-    method: Literal["ga", "pso", "cma", "none"] = "ga"
-    population: int | None = Field(default=None, ge=2, le=MOST_GENOMES)  # the team's size
+    method: Literal["ga", "pso", "cma", "none"] = "cma"
+    population: int | None = Field(default=None, ge=2, le=MOST_GENOMES)
     fitness: Literal["personal", "team", "split"] | None = None  # personal, unless it learns roles
     # In frags. In the thesis, a capture earns each of six teammates 5.
     capture_worth: float = Field(default=30.0, ge=0, le=1e6)
@@ -189,14 +191,19 @@ class CtfSettings(RunSettings):
     generations: int = Field(default=200, ge=1, le=100_000_000)
     captures: int | None = Field(default=None, ge=1)  # by either team, which also end a run
     runs: int = Field(default=1, ge=1, le=1000)
-    matches: int = Field(default=6, ge=1, le=10_000)  # for each genome, in a generation
+    matches: int | None = Field(default=None, ge=1, le=10_000)  # for each genome, in a generation
     crossover: float = Field(default=0.1, ge=0, le=1)
     mutation: float = Field(default=0.05, ge=0, le=100)
     sigma: float = Field(default=0.5, gt=0, le=100)
 
     @property
     def population_size(self) -> int:
-        return self.population or self.size
+        """CMA-ES does better to spend the same matches on more genomes."""
+        return self.population or self.size * (USUAL_MATCHES if self.method == "cma" else 1)
+
+    @property
+    def matches_each(self) -> int:
+        return self.matches or (1 if self.method == "cma" else USUAL_MATCHES)
 
     @property
     def has_team_fitness(self) -> bool:
@@ -213,6 +220,12 @@ class CtfSettings(RunSettings):
         )
         return super().made_portable().model_copy(update={"opponent": opponent, "pool": pool})
 
+    @model_validator(mode="before")
+    @classmethod
+    def _imply_the_method(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        tuned = [method for name, method in METHOD_OF_SETTING.items() if name in fields]
+        return {"method": tuned[0], **fields} if tuned else fields
+
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
         if self.population_size < 2:
@@ -222,12 +235,17 @@ class CtfSettings(RunSettings):
         if self.weapons_learn_apart and not set(self.learn) > {"weapons"}:
             raise ValueError("the fitness 'split' needs weapons and something else to learn.")
         for name in ("capture_worth", "caution"):
-            is_usual = getattr(self, name) == CtfSettings.model_fields[name].default
-            if not is_usual and not self.has_team_fitness:
+            if self._is_changed(name) and not self.has_team_fitness:
                 raise ValueError(f"'{name}' needs the fitness 'team'.")
+        for name, method in METHOD_OF_SETTING.items():
+            if self._is_changed(name) and self.method != method:
+                raise ValueError(f"'{name}' is for the method '{method}', not '{self.method}'.")
         if set(self.learn) == {"roles"} and (self.comms or self.observation != "gerrits"):
             raise ValueError("'comms' and 'observation' are for networks: learn weapons or items.")
         return self
+
+    def _is_changed(self, name: str) -> bool:
+        return bool(getattr(self, name) != CtfSettings.model_fields[name].default)
 
 
 class GerritsSettings(RunSettings):

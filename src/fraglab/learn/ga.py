@@ -21,25 +21,30 @@ class GeneticAlgorithm:
         self._parameters, self._random = parameters, random
         self._survivors = (parameters.population + 1) // 2
         self._population = first_genomes(parameters.population, genes, random)
+        self._ranking = np.arange(parameters.population)
 
     def ask(self) -> Matrix:
         return self._population.copy()
 
     def tell(self, fitness: Vector) -> None:
-        ranking = np.argsort(-fitness, kind="stable")
+        ranking = self._ranking = np.argsort(-fitness, kind="stable")
         parents = self._population[ranking[: self._survivors]]  # truncation selection
         children = len(ranking) - len(parents)
         first, second = parents[:children], np.roll(parents, -1, axis=0)[:children]  # 1-2, 2-3, 3-1
         averaged = self._random.random(first.shape) < self._parameters.crossover
         offspring = np.where(averaged, (first + second) / 2, first)
         offspring += self._random.normal(0, self._parameters.mutation, offspring.shape)
-        self._population = np.concatenate([parents, offspring])
+        self._population[ranking[self._survivors :]] = offspring  # survivors keep their places
 
     def best(self) -> Matrix:
-        return self._population[: self._survivors].copy()
+        return self._population[self._ranking[: self._survivors]]
 
     def state(self) -> State:
-        return save_state({"population": self._population}, self._random)
+        return save_state(self._arrays(), self._random)
 
     def restore(self, state: State) -> None:
-        load_state(state, {"population": self._population}, self._random)
+        sorted_already = {"ranking": np.arange(len(self._ranking))}  # in older checkpoints
+        load_state({**sorted_already, **state}, self._arrays(), self._random)
+
+    def _arrays(self) -> State:
+        return {"population": self._population, "ranking": self._ranking}

@@ -70,9 +70,9 @@ def find_team(name: str) -> Team:
     path = Path(name)
     if path.is_dir():
         if not (path / TEAM_FILE).exists():
-            raise UserError(
-                f"{path} holds no {TEAM_FILE}: it is not a run, or one that has only just begun."
-            )
+            inner = min(path.glob(f"*/{TEAM_FILE}"), default=None)
+            hint = f"Try {inner.parent}." if inner else "It is no run, or has only just begun."
+            raise UserError(f"{path} holds no {TEAM_FILE}. {hint}")
         return read_team(path / TEAM_FILE)
     if path.exists():
         return read_team(path)
