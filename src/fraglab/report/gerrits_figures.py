@@ -42,21 +42,29 @@ def _draw(
 
 
 def _plot_captures(axes: Axes, runs: list[History], team: int) -> None:
-    colour = SIDE_COLOURS[team]
-    for run in runs:
-        totals = run.cumsum(axis=0)[:, [0, 1 + team]].T
-        axes.plot(*totals, color=colour, lw=0.5, alpha=0.5, label=f"{TEAMS[team]}: one run")
-    totals = _mean(runs).cumsum(axis=0)[:, [0, 1 + team]].T
-    axes.plot(*totals, color=colour, lw=2.5, label=f"{TEAMS[team]}: mean, until a run ends")
+    def totals(run: History) -> History:
+        return np.vstack([(0, 0), run[:, [0, 1 + team]].cumsum(axis=0)]).T
+
+    _plot_runs(axes, runs, team, totals, "")
 
 
 def _plot_rates(axes: Axes, runs: list[History], team: int) -> None:
-    colour, mean = SIDE_COLOURS[team], _mean(runs)
-    hours, rates = mean[:, 0].cumsum(), mean[:, 1 + team] / mean[:, 0]
-    axes.plot(hours, rates, color=colour, lw=0.6, label=f"{TEAMS[team]}: mean of the runs")
-    moving = [rates[max(end - MOVING_AVERAGE, 0) : end].mean() for end in range(1, len(rates) + 1)]
-    label = f"{TEAMS[team]}: moving average of {MOVING_AVERAGE} generations"
-    axes.plot(hours, moving, color=colour, lw=2.5, label=label)
+    def rates(run: History, span: int = MOVING_AVERAGE) -> History:
+        windows = (run[max(end - span, 0) : end].sum(axis=0) for end in range(1, len(run) + 1))
+        return np.array([run[:, 0].cumsum(), [sums[1 + team] / sums[0] for sums in windows]])
+
+    label = f"{TEAMS[team]}: mean of each generation"
+    axes.plot(*rates(_mean(runs), 1), ".", color=SIDE_COLOURS[team], ms=2, label=label)
+    _plot_runs(axes, runs, team, rates, f", moving average of {MOVING_AVERAGE}")
+
+
+def _plot_runs(
+    axes: Axes, runs: list[History], team: int, curve: Callable[[History], History], note: str
+) -> None:
+    colour, name = SIDE_COLOURS[team], TEAMS[team]
+    for run in runs:
+        axes.plot(*curve(run), color=colour, lw=0.5, alpha=0.35, label=f"{name}: one run{note}")
+    axes.plot(*curve(_mean(runs)), color=colour, lw=2.5, label=f"{name}: mean{note}")
 
 
 def _mean(runs: list[History]) -> History:
