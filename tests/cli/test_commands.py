@@ -8,6 +8,7 @@ from matplotlib.image import imread
 from typer.main import get_command
 
 from fraglab.cli.main import app
+from fraglab.experiments.adapt_settings import AdaptSettings
 from fraglab.experiments.settings import CtfSettings, MatchSettings
 from tests.support.bsp_writer import bsp_bytes
 from tests.support.commands import fraglab, fraglab_json, refusal
@@ -84,6 +85,14 @@ def test_maps_says_which_can_be_played_and_why_not(tmp_path, openarena):
     assert "cut short" in maps["torn"]["reason"]
 
 
+def test_bench_times_every_learning_leader():
+    leaders = fraglab_json("bench", "--leaders", 100)["leaders"]
+    assert {leader["name"] for leader in leaders} == {"adaptive", "sparring", "bakkes"}
+    assert all(
+        leader["transitions"] == 100 < 1e3 * leader["mean_microseconds"] for leader in leaders
+    )
+
+
 def test_bench_measures_every_figure():
     figures = fraglab_json("bench", "--map", "field", "--minutes", 0.2, "--workers", 2)
     assert figures["speed"] * figures["frame_microseconds"] == pytest.approx(50_000)
@@ -130,7 +139,8 @@ def test_help_loads_nothing_slow():
 
 
 @pytest.mark.parametrize(
-    ("words", "settings"), [("match", MatchSettings()), ("evolve ctf", CtfSettings())]
+    ("words", "settings"),
+    [("match", MatchSettings()), ("evolve ctf", CtfSettings()), ("adapt", AdaptSettings())],
 )
 def test_help_shows_the_real_defaults(words, settings):
     command = get_command(app)

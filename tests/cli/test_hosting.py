@@ -8,14 +8,20 @@ import signal
 import socket
 from contextlib import contextmanager
 from ipaddress import ip_address
+from itertools import repeat
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from fraglab.experiments.host_settings import HostSettings
 from fraglab.experiments.hosting import Host
+from fraglab.game.rules import Side
+from fraglab.teams.catalogue import find_team
+from fraglab.teams.posts import Post
 from fraglab.worlds.engine.client import running_client
 from fraglab.worlds.engine.install import find_client, find_install
+from fraglab.worlds.engine.posts import Posts
 from fraglab.worlds.engine.server import Address
 from tests.support.commands import refusal
 from tests.support.engines import (
@@ -57,6 +63,53 @@ def listening_addresses(pid):
     tables = (Path(f"/proc/{pid}/net/{name}") for name in ("udp", "udp6"))
     rows = [line.split() for t in tables if t.exists() for line in t.read_text().splitlines()[1:]]
     return [row[1].partition(":")[0] for row in rows if f"socket:[{row[9]}]" in sockets]
+
+
+def test_a_server_keeps_what_its_leaders_learn_and_refuses_a_damaged_memory(tmp_path):
+    memory = tmp_path / "leaders.json"
+    arguments = ("adaptive", "bakkes", "--size", 2, "--memory", memory)
+
+    def serve_a_moment():
+        with serving(*arguments) as (process, port, *_):
+            eventually(lambda: names(port) == BOTS)
+            assert "Another fraglab" in refusal("serve", *arguments, "--port", 0)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == 0
+        return json.loads(memory.read_text())
+
+    saved = serve_a_moment()
+    assert list(saved["leaders"]) == ["red adaptive thompson", "blue bakkes team"]
+    saved["leaders"]["red adaptive thompson"]["memory"]["changes"] = [7]
+    memory.write_text(json.dumps(saved))
+    assert serve_a_moment()["leaders"]["red adaptive thompson"]["memory"]["changes"] == [7]
+
+    saved["leaders"]["blue bakkes team"]["memory"]["genes"].pop()
+    memory.write_text(json.dumps(saved))
+    assert "'genes' has 139 numbers" in refusal("serve", *arguments, "--port", 0)
+    assert json.loads(memory.read_text()) == saved
+
+
+def test_a_server_finds_midfield_on_each_map_though_it_starts_without_routes(monkeypatch):
+    scouts, real = [], Posts.scout
+    monkeypatch.setattr(
+        Posts, "scout", lambda self, *more: scouts.append(self) or real(self, *more)
+    )
+    settings = HostSettings(size=1, port=0, rcon_password="x")
+    teams = find_team("adaptive"), find_team("stock")
+    host, matchup = Host(settings), settings.entries(teams, Side.RED)
+
+    def is_in_the_middle_of_map(number):
+        server.look()
+        if len(set(scouts)) < number:
+            return False
+        home, middle, away = (np.array(scouts[-1].spots[post].origin) for post in list(Post)[1:])
+        return 0.4 < np.linalg.norm(middle - home) / np.linalg.norm(away - home) < 0.6
+
+    with host.server(repeat(matchup)) as server:
+        eventually(lambda: is_in_the_middle_of_map(1))
+        scouts[:] = scouts[-1:]
+        query(host.address.port, "rcon x map ps37ctf2")
+        eventually(lambda: is_in_the_middle_of_map(2))
 
 
 def test_a_server_is_private_until_told_otherwise_and_stops_with_us(tmp_path):
@@ -131,7 +184,7 @@ def test_a_person_joins_changes_sides_and_leaves_and_bots_make_room(screen, tmp_
     def shows(path, text):
         return lambda: text in path.read_text(errors="replace")
 
-    with serving("rush", "static", *options) as (process, port, engine, log):
+    with serving("rush", "adaptive", *options) as (process, port, engine, log):
 
         def is_without(bot):
             return lambda: names(port) == BOTS - {bot} | {name}
@@ -153,7 +206,8 @@ def test_a_person_joins_changes_sides_and_leaves_and_bots_make_room(screen, tmp_
 def test_play_logs_a_finished_game_and_compares(screen, tmp_path):
     set_up_client(name="=1+1")
     options = ("--captures", 1, "--size", 3, "--opponent-skill", 1, "--games", 1, "--json")
-    with started("play", "no-detours", "--teammates", "rush", *options, cwd=tmp_path) as process:
+    teams = ("sparring", "--teammates", "rush", "--memory", "memory.json")
+    with started("play", *teams, *options, cwd=tmp_path) as process:
         read_until(process, "plays red")
         programs = children(process, "ioq3ded") + children(process, "ioquake3")
         output, errors = process.communicate(timeout=600)
@@ -161,10 +215,12 @@ def test_play_logs_a_finished_game_and_compares(screen, tmp_path):
     assert len(programs) == 2
     assert not any(map(is_alive, programs))
     (row,) = csv.DictReader((tmp_path / "games.csv").read_text().splitlines())
-    assert (row["player"], row["opponent"], row["map"]) == ("'=1+1", "no-detours", "ps37ctf2")
+    assert (row["player"], row["opponent"], row["map"]) == ("'=1+1", "sparring", "ps37ctf2")
     assert int(row["captures_for"]) + int(row["captures_against"]) == 1
     (compared,) = json.loads(output)["opponents"]
     assert compared["seconds"]["mean"] == int(row["seconds"]) > 10
+    (leader,) = json.loads((tmp_path / "memory.json").read_text())["leaders"].values()
+    assert leader["memory"]["lead"] == [int(row["captures_against"]) - int(row["captures_for"])]
 
 
 def test_a_port_in_use_is_refused():
@@ -180,6 +236,7 @@ def test_a_port_in_use_is_refused():
         (("--password", "None"), "there is no password"),
         (("--name", "a\nquit"), "cannot take the character '\\n'"),
         (("--listen", "localhost +quit"), "write an IP address"),
+        (("adaptive", "--memory", "."), "is a folder"),
         (("--public",), "Add --listen 0.0.0.0"),
         (("--world", "quake3"), "No client can join"),
         (("--world", "arena"), "'world' should be 'quake3' or 'openarena'"),

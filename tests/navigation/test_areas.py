@@ -12,7 +12,8 @@ from fraglab.navigation.routes import Place, mark, travel_time
 from fraglab.worlds.arena.level_builder import build_level, lay_out
 from fraglab.worlds.arena.world import LiveMatch
 from fraglab.worlds.engine import calls
-from fraglab.worlds.engine.world import RealGame, flag_stands
+from fraglab.worlds.engine.coach import flag_stands
+from fraglab.worlds.engine.world import RealGame
 from tests.support.aas_writer import aas_bytes
 from tests.support.bsp_writer import bsp_bytes
 from tests.support.scenes import ARENA, find_map, fixture_on, map_text
@@ -92,7 +93,8 @@ def test_travel_times_are_those_that_the_engine_works_out(real_game):
             for client in match.clients:
                 mark(level.routes, place, Vec(*client.state["origin"].tolist()))
                 far = 1 - client.side
-                if place.area and (theirs := calls.travel_time(match.link, client, stands[far])):
+                spot = calls.spot_of(match.link, client)
+                if place.area and (theirs := calls.travel_time(match.link, spot, stands[far])):
                     ratios.append(travel_time(level.routes, place, level.items[far].place) / theirs)
     assert len(ratios) > 150
     assert np.mean(np.abs(np.array(ratios) - 1) < 0.05) > 0.9

@@ -20,6 +20,14 @@ def bench(
         bool,
         option("Instead, show how cost grows with the team, the run and the map.", "--scaling"),
     ] = False,
+    leaders: Annotated[
+        int | None,
+        option(
+            "Instead, time the learning leaders over this many transitions.",
+            min=10,
+            max=100_000_000,
+        ),
+    ] = None,
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
@@ -28,6 +36,7 @@ def bench(
     """Measure the arena's speed beside the real game's, its start-up time and its memory."""
     from fraglab.cli.progress import ProgressDisplay
     from fraglab.experiments.bench import measure
+    from fraglab.experiments.leader_bench import measure_leaders
     from fraglab.experiments.scaling import measure_scaling
     from fraglab.experiments.settings import DEFAULT_REAL_MAP, MatchSettings
     from fraglab.files.documents import validate
@@ -38,11 +47,28 @@ def bench(
     fields = options.given(game_dirs, map=map, size=size, minutes=minutes, seed=seed)
     settings = validate(MatchSettings, fields, "Options")
     with ProgressDisplay() as progress:
-        if scaling:
-            figures = measure_scaling(settings, progress)
+        if leaders:
+            figures = measure_leaders(settings.size, leaders, settings.seed, progress)
+            show = _print_leaders
+        elif scaling:
+            figures, show = measure_scaling(settings, progress), _print_scaling
         else:
-            figures = measure(settings, world, workers, cold, progress)
-    (print_json if as_json else _print_scaling if scaling else _print_speeds)(figures)
+            figures, show = measure(settings, world, workers, cold, progress), _print_speeds
+    (print_json if as_json else show)(figures)
+
+
+def _print_leaders(figures: dict[str, Any]) -> None:
+    columns = {
+        "µs a decision": "mean_microseconds",
+        "99% within": "slow_microseconds",
+        "MB after a tenth": "early_megabytes",
+        "At the end": "peak_megabytes",
+    }
+    rows = [
+        [row["name"], *(f"{row[key] or math.nan:.0f}" for key in columns.values())]
+        for row in figures["leaders"]
+    ]
+    print_table(("Team", *columns), rows)
 
 
 def _print_scaling(figures: dict[str, Any]) -> None:

@@ -26,9 +26,7 @@ def ctf(
     ] = None,
     runs: Annotated[int | None, option("Independent runs.", default=1)] = None,
     out: Annotated[Path | None, option("The run's folder.", default="runs/ctf-DATE-TIME")] = None,
-    config: Annotated[
-        Path | None, option("Settings in TOML, such as a run's. Options override them.")
-    ] = None,
+    config: options.Config = None,
     learn: Annotated[
         str | None, option("Any of weapons, items and roles.", default="weapons,items")
     ] = None,
@@ -75,9 +73,8 @@ def ctf(
     """Evolve a capture-the-flag team's weapon, item and role choices (Gerrits 2009)."""
     from fraglab.cli.progress import ProgressDisplay
     from fraglab.experiments import ctf_run
-    from fraglab.experiments.run_folder import read_settings
+    from fraglab.experiments.run_folder import chosen_settings
     from fraglab.experiments.settings import CtfSettings
-    from fraglab.files.documents import validate
 
     fields = options.given(
         game_dirs, maps=maps, opponent=opponent, generations=generations, runs=runs, learn=learn,
@@ -87,10 +84,7 @@ def ctf(
         captures=captures, observation=observation, comms=comms, population=population,
         fitness=fitness, capture_worth=capture_worth, caution=caution, sigma=sigma,
     )  # fmt: skip
-    if config:
-        settings = read_settings(CtfSettings, config, fields)
-    else:
-        settings = validate(CtfSettings, fields, "Options")
+    settings = chosen_settings(CtfSettings, config, fields)
     out = out or options.new_run_folder("ctf")
     with ProgressDisplay() as progress:
         result = ctf_run.start(settings, out, workers, progress)

@@ -9,6 +9,7 @@ import typer
 
 from fraglab import __version__
 from fraglab.cli import (
+    adapt,
     bench,
     calibrate,
     doctor,
@@ -30,6 +31,7 @@ USER_ERROR, INTERRUPTED = 2, 130
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(evolve.app, name="evolve")
+app.command()(adapt.adapt)
 app.command()(resume.resume)
 app.command()(match.match)
 app.command()(evaluate.evaluate)

@@ -14,6 +14,7 @@ def option(text: str, *names: str, default: object = None, **details: Any) -> An
 
 GAME_DIR_VARIABLE = "FRAGLAB_GAME_DIR"
 MAP_HELP = "A built-in map, an installed game's map, or a .toml, .bsp, .pk3 or .zip file."
+SIZE_HELP = "Players a side, 1 to 16; in the real game, to 12."
 TEAM_HELP = "A built-in team, a team file or a run's folder."
 
 World = Annotated[
@@ -22,10 +23,12 @@ World = Annotated[
 ExtraWeapons = Annotated[
     bool | None, option("Allow OpenArena's own weapons and items.", "--extra-weapons")
 ]
-Size = Annotated[int | None, option("Players a side, 1 to 16; in the real game, to 12.", default=6)]
+Size = Annotated[int | None, option(SIZE_HELP, default=6)]
+SmallSize = Annotated[int | None, option(SIZE_HELP, default=4)]
 Skill = Annotated[int | None, option("The bots' skill, 1 to 5.", default=4)]
 OpponentSkill = Annotated[int | None, option("The second team's skill, if it is to differ.")]
 Maps = Annotated[list[str] | None, option(f"{MAP_HELP} Repeatable.", "--map", default="bastion")]
+OpenMaps = Annotated[list[str] | None, option(f"{MAP_HELP} Repeatable.", "--map", default="field")]
 RealWorld = Annotated[str | None, option("quake3 or openarena.", default="quake3")]
 RealMaps = Annotated[
     list[str] | None, option("A real map. Repeatable.", "--map", default="five reference maps")
@@ -36,6 +39,7 @@ Seed = Annotated[int | None, option("Equal seeds give equal results.", default=1
 Workers = Annotated[
     int | None, option("Matches played at once.", default="one per core", min=1, max=1024)
 ]
+Config = Annotated[Path | None, option("Settings in TOML, such as a run's. Options override them.")]
 Json = Annotated[bool, option("Print one JSON document and nothing else.", "--json")]
 GameDirs = Annotated[
     list[Path] | None,
@@ -54,6 +58,9 @@ Rotation = Annotated[
     list[str] | None, option("A real map. Repeat it for a rotation.", "--map", default="ps37ctf2")
 ]
 Games = Annotated[int | None, option("Stop after this many games.", min=1)]
+Memory = Annotated[
+    Path | None, option("A file that keeps what leaders learn, from start to start.")
+]
 HostSeed = Annotated[int | None, option("Seeds the game's chances.", default="random")]
 OneWorker = Annotated[int | None, option("A server is one engine.", hidden=True)]
 

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+SIGNIFICANT = 0.05
+
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
@@ -53,6 +55,14 @@ def percent(measure: Mapping[str, Any], places: int = 0) -> str:
         return "-"
     low, high = (f"{100 * end:.{places}f}" for end in measure["share_ci95"])
     return f"{measure['share']:.{places}%} ({low}-{high})"
+
+
+def difference_in_words(test: Mapping[str, Any]) -> str:
+    """Between two shares, in points."""
+    low, high = (100 * end for end in test["ci95"])
+    verdict = "a real difference" if test["p_holm"] < SIGNIFICANT else "no difference shown"
+    size = f"{100 * test['mean']:+.1f} ({low:+.1f} to {high:+.1f})"
+    return f"{size}, p = {test['p_holm']:.2g}: {verdict}"
 
 
 def share_in_words(summary: Mapping[str, Any]) -> str:

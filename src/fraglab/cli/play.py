@@ -22,6 +22,7 @@ def play(
     captures: Annotated[int, option("Capture limit; 0 is none.", default=10)] = 10,
     minutes: Annotated[int, option("Time limit; 0 is none.", default=0)] = 0,
     games: options.Games = None,
+    memory: options.Memory = None,
     log: Annotated[Path, option("The CSV of finished games.", default="games.csv")] = Path(
         "games.csv"
     ),
@@ -51,7 +52,7 @@ def play(
         fields = options.given(
             game_dirs, maps=maps, captures=captures, minutes=minutes, size=size, skill=skill,
             opponent_skill=opponent_skill, world=world, extra_weapons=extra_weapons, seed=seed,
-            port=0,
+            port=0, memory=memory,
         )  # fmt: skip
         settings = validate(HostSettings, fields, "Options")
         # Every evolved team has the same name, so the log calls each what the user called it.

@@ -6,9 +6,9 @@ import typer
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import notice, print_json, print_table
+from fraglab.cli.output import difference_in_words, notice, print_json, print_table
+from fraglab.cli.reproduce_bakkes import bakkes
 
-SIGNIFICANT = 0.05
 QUESTIONS = {1: "What does the optimiser change?", 2: "What does communication change?"}
 HEADINGS = ("", "Mean", "95% interval", "Thesis")
 MEASURES = {  # the label and the format
@@ -23,6 +23,7 @@ MEASURES = {  # the label and the format
 }
 
 app = typer.Typer(no_args_is_help=True, help="Run a paper's whole protocol.")
+app.command()(bakkes)
 
 
 @app.command()
@@ -79,7 +80,8 @@ def report_gerrits(folder: Path, result: Mapping[str, Any], as_json: bool) -> No
     for number, question in QUESTIONS.items():
         print(f"\n{question}")
         for test in (test for test in result["tests"] if test["question"] == number):
-            print(f"  {titles[test['first']]}, less {titles[test['second']]}: {_verdict(test)}")
+            pair = f"{titles[test['first']]}, less {titles[test['second']]}"
+            print(f"  {pair}: {MEASURES[test['measure']][0].lower()} {difference_in_words(test)}")
     print("\nDifferences are in points of share. Each p is from a paired t-test, Holm-corrected.")
 
 
@@ -92,10 +94,3 @@ def _row(arm: Mapping[str, Any], key: str) -> tuple[str, ...]:
         " to ".join(format(end, style) for end in figure["ci95"] or []),
         "" if published is None else format(published, style),
     )
-
-
-def _verdict(test: Mapping[str, Any]) -> str:
-    low, high = (100 * end for end in test["ci95"])
-    verdict = "a real difference" if test["p_holm"] < SIGNIFICANT else "no difference shown"
-    size = f"{100 * test['mean']:+.1f} ({low:+.1f} to {high:+.1f})"
-    return f"{MEASURES[test['measure']][0].lower()} {size}, p = {test['p_holm']:.2g}: {verdict}"

@@ -36,6 +36,7 @@ def serve(
     minutes: Annotated[int | None, option("Time limit; 0 is none.", default=20)] = None,
     captures: Annotated[int | None, option("Capture limit; 0 is none.", default=8)] = None,
     games: options.Games = None,
+    memory: options.Memory = None,
     size: options.Size = None,
     skill: options.Skill = None,
     opponent_skill: options.OpponentSkill = None,
@@ -56,7 +57,7 @@ def serve(
         game_dirs, maps=maps, listen=listen, port=port, password=password, public=public,
         rcon_password=rcon_password, name=name, server_config=server_config, minutes=minutes,
         captures=captures, size=size, skill=skill, opponent_skill=opponent_skill, world=world,
-        extra_weapons=extra_weapons, seed=seed,
+        extra_weapons=extra_weapons, seed=seed, memory=memory,
     )  # fmt: skip
     settings, teams = validate(HostSettings, fields, "Options"), (find_team(red), find_team(blue))
     records: list[dict[str, Any]] = []

@@ -6,6 +6,17 @@ from fraglab.cli import options
 from fraglab.cli.output import print_json, print_table
 from fraglab.errors import UserError
 
+ROLE_KEY = {
+    "G": "guards",
+    "D": "defends",
+    "H": "hunts",
+    "M": "holds midfield",
+    "R": "roams",
+    "E": "escorts",
+    "A": "attacks",
+    "-": "has no order",
+}
+
 app = typer.Typer()
 
 
@@ -48,12 +59,14 @@ def show(
         print_json(facts)
         return
     _print_preferences(facts)
-    print(
-        "\nRoles, from nearest home to farthest: D defends, E escorts, A attacks, - has no order."
-    )
+    used = "".join(facts["roles"].values())
+    key = ", ".join(f"{letter} {duty}" for letter, duty in ROLE_KEY.items() if letter in used)
+    print(f"\nRoles, from nearest home to farthest: {key}.")
     print_table(("Flags", "Roles"), [(s.replace("_", " "), w) for s, w in facts["roles"].items()])
     if isinstance(found.leader, str):
         print("That is its first strategy. After a stalemate it may post more attackers.")
+    if found.learning:
+        print("That is the best table that its leader knows. It goes on learning as it plays.")
     if found.leader == "stock":
         print("The leader is `stock`, so few of these orders are understood.")
 

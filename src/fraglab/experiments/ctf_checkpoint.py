@@ -1,12 +1,10 @@
 """Saving a CtfEvolution after each generation, and taking it up again."""
 
-import logging
-
 import numpy as np
 
 from fraglab.errors import UserError
 from fraglab.experiments.ctf import CtfEvolution
-from fraglab.experiments.run_folder import SETTINGS, RunFolder
+from fraglab.experiments.run_folder import RunFolder, warn_of_changed_maps
 from fraglab.learn.learner import part_of
 
 # Settings that may change under a checkpoint: the budget, and where things are on this machine.
@@ -14,8 +12,6 @@ CHANGEABLE = {
     *("generations", "captures", "test_captures", "fraglab_version"),
     *("game_dirs", "maps", "opponent"),
 }
-
-log = logging.getLogger(__name__)
 
 
 def save(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> None:
@@ -34,19 +30,13 @@ def save(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> None:
 def restore(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> None:
     settings = evolution.settings
     with folder.checkpoint() as (facts, arrays):
-        for key, value in facts["settings"].items():
-            if (now := getattr(settings, key, value)) != value:
-                raise UserError(
-                    f"{folder.path / SETTINGS} says '{key}' is {now}, but the run was played with "
-                    f"{value}. Change it back, or start a new run from the file with --config."
-                )
+        folder.refuse_changes(facts["settings"], settings)
         if facts["generation"] > settings.generations:
             raise UserError(
                 f"{folder.path} has already played {facts['generation']} generations, "
                 f"so it cannot stop at {settings.generations}."
             )
-        if facts["maps"] != maps:
-            log.warning("The maps have changed since the last generation. Going on with them.")
+        warn_of_changed_maps(facts["maps"], maps)
         for run in evolution.runs:
             own = part_of(arrays, f"{run.number}.")
             run.learner.restore(own)

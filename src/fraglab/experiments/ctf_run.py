@@ -1,7 +1,5 @@
 """A CtfEvolution in a run folder: starting, logging, resuming, and the final test."""
 
-import hashlib
-import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,13 +8,12 @@ from fraglab.experiments import ctf_checkpoint
 from fraglab.experiments.ctf import RECENT_GENERATIONS, CtfEvolution, Generation
 from fraglab.experiments.genome import GenomeLayout
 from fraglab.experiments.progress import Progress
-from fraglab.experiments.run_folder import CHECKPOINT, RESULT, RunFolder
+from fraglab.experiments.run_folder import CHECKPOINT, RESULT, RunFolder, team_file
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings
 from fraglab.experiments.venue import REPLAYS, Venue
 from fraglab.files.documents import validate
-from fraglab.teams.catalogue import BUILT_IN_TEAMS, TEAM_FILE, find_team, read_team, write_team
-from fraglab.teams.team import Team
+from fraglab.teams.catalogue import TEAM_FILE, find_team, write_team
 
 OPPONENT_FILE, GENERATIONS_LOG, MEMBERS_LOG = "opponent.json", "generations.csv", "members.csv"
 COUNTS = ("captures", "flag_grabs", "frags")
@@ -25,8 +22,6 @@ GENERATION_COLUMNS = (
     *(f"{count}_{whose}" for count in COUNTS for whose in ("for", "against")),
 )
 MEMBER_COLUMNS = ("run", "generation", "member", "fitness")
-
-log = logging.getLogger(__name__)
 
 
 def start(
@@ -50,20 +45,13 @@ def resume(
         return _carry_on(folder, settings, venue, progress)
 
 
-def team_file(path: Path, run: int) -> Path:
-    """Where an experiment of several runs leaves the team of each. `run` counts from 0."""
-    return path / f"team-{run + 1}.json"
-
-
 def _carry_on(
     folder: RunFolder, settings: CtfSettings, venue: Venue, progress: Progress
 ) -> dict[str, Any]:
-    opponent = _kept_team(folder.path / OPPONENT_FILE, settings.opponent)
-    pool = [
-        _kept_team(folder.path / f"pool-{n}.json", name) for n, name in enumerate(settings.pool, 1)
-    ]
+    opponent = folder.kept_team(OPPONENT_FILE, settings.opponent)
+    pool = [folder.kept_team(f"pool-{n}.json", name) for n, name in enumerate(settings.pool, 1)]
     evolution = CtfEvolution(settings, opponent, pool)
-    maps = [hashlib.sha256(source.read()).hexdigest() for source in venue.maps]
+    maps = venue.map_digests()
     if (folder.path / CHECKPOINT).exists():
         ctf_checkpoint.restore(folder, evolution, maps)
     with venue:
@@ -79,16 +67,6 @@ def _carry_on(
             ctf_checkpoint.save(folder, evolution, maps)
             _show_progress(evolution, progress)
         return _finish(folder, evolution, venue, progress)
-
-
-def _kept_team(path: Path, name: str) -> Team:
-    """An opponent stays as it was when the run began."""
-    if not path.exists():
-        write_team(path, find_team(name))
-    team = read_team(path)
-    if name in BUILT_IN_TEAMS and name != team.name:
-        log.warning("The settings name %s, but the run goes on against %s.", name, path)
-    return team
 
 
 def _finish(

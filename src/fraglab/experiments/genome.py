@@ -47,9 +47,10 @@ class GenomeLayout:
         """The genomes take the seats in turn. The first one's role table leads."""
         seats = range(self._size if self._inherited else len(genomes))
         members = [self._member(genomes[seat % len(genomes)], seat) for seat in seats]
-        fields = {"name": name, "description": description, "members": members}
+        fields: dict[str, object] = {"name": name, "description": description, "members": members}
         if "roles" in self._lengths:
             fields["leader"] = table_of(ROLE_GAIN * self._parts(genomes[0])["roles"], self._size)
+            fields["learning"] = None
         return self._template.model_copy(update=fields)
 
     def _member(self, genome: Vector, seat: int) -> Member:

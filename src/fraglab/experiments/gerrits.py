@@ -4,11 +4,10 @@ import math
 from pathlib import Path
 from typing import Any
 
-from fraglab.errors import UserError
 from fraglab.experiments import ctf_run
 from fraglab.experiments.gerrits_findings import ARMS, Arm, findings
 from fraglab.experiments.progress import Progress, labelled
-from fraglab.experiments.run_folder import RESULT, SETTINGS, RunFolder, read_settings
+from fraglab.experiments.run_folder import RESULT, RunFolder, team_file
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings, GerritsSettings
 from fraglab.experiments.venue import REPLAYS, Venue
@@ -47,7 +46,7 @@ def _carry_on(
 ) -> dict[str, Any]:
     for name, arm in ARMS.items():
         arm_folder = RunFolder(folder.path / name)
-        _set_up(arm_folder, _arm_settings(settings, arm))
+        arm_folder.set_up_as_part(_arm_settings(settings, arm), GerritsSettings.model_fields)
         if not (arm_folder.path / RESULT).exists():
             ctf_run.resume(arm_folder.path, {}, workers, labelled(progress, name))
     muted = _test_muted(settings, folder.path / "ga-comms", workers, labelled(progress, "muted"))
@@ -63,18 +62,6 @@ def _arm_settings(settings: GerritsSettings, arm: Arm) -> CtfSettings:
     return CtfSettings.model_validate(settings.model_dump(exclude={"experiment"}) | own)
 
 
-def _set_up(folder: RunFolder, settings: CtfSettings) -> None:
-    if not (folder.path / SETTINGS).exists():
-        with folder.create(settings):
-            return
-    for key, value in read_settings(CtfSettings, folder.path / SETTINGS):
-        if key in GerritsSettings.model_fields and getattr(settings, key) != value:
-            raise UserError(
-                f"{folder.path.parent / SETTINGS} says '{key}' is {getattr(settings, key)}, but "
-                f"{folder.path / SETTINGS} says {value}. Change it back, or start afresh."
-            )
-
-
 def _test_muted(
     settings: GerritsSettings, path: Path, workers: int | None, progress: Progress
 ) -> list[Path]:
@@ -83,7 +70,7 @@ def _test_muted(
     with Venue(settings, settings.maps, workers, REPLAYS) as venue:
         for run, file in enumerate(files):
             if not file.exists():
-                team = read_team(ctf_run.team_file(path, run)).model_copy(update={"comms": "muted"})
+                team = read_team(team_file(path, run)).model_copy(update={"comms": "muted"})
                 teams = team, find_team(OPPONENT)
                 test = play_test(venue, teams, run, settings.test_captures, progress)
                 write_json(file, test)

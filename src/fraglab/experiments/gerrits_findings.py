@@ -1,11 +1,8 @@
 """What a reproduction of Gerrits (2009) found, beside what the thesis did."""
 
-import csv
-import io
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,13 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fraglab.errors import UserError
 from fraglab.experiments.ctf_run import GENERATIONS_LOG
 from fraglab.experiments.inference import holm, mean_interval, paired_test
-from fraglab.experiments.run_folder import RESULT
+from fraglab.experiments.run_folder import RESULT, read_log, reading
 from fraglab.experiments.settings import HOUR_MS
-from fraglab.files import read_bytes
-from fraglab.files.documents import decode, read_json
+from fraglab.files.documents import read_json
 
 SETTLED_PART = 0.25  # of a run's generations, at its end
 
@@ -80,8 +75,8 @@ def findings(path: Path, limit: int, muted: Sequence[Path]) -> dict[str, Any]:
 def read_histories(path: Path) -> list[History]:
     """For each run of an arm."""
     file, rows = path / GENERATIONS_LOG, defaultdict(list)
-    with _reading(file, path):
-        for row in csv.DictReader(io.StringIO(decode(read_bytes(file), str(file)))):
+    with reading(file, path):
+        for row in read_log(file):
             hours = float(row["game_seconds"]) * 1000 / HOUR_MS
             rows[int(row["run"])].append(
                 (hours, int(row["captures_for"]), int(row["captures_against"]))
@@ -91,11 +86,11 @@ def read_histories(path: Path) -> list[History]:
 
 def _measure_arm(path: Path, limit: int) -> list[dict[str, Any]]:
     result, histories = read_json(path / RESULT), read_histories(path)
-    with _reading(path / RESULT, path / RESULT):
+    with reading(path / RESULT, path / RESULT):
         lengths, shares = result["run_generations"], [_test_share(test) for test in result["runs"]]
     if any(history[:, 1:].sum(axis=0).max() < limit for history in histories):
         log.warning("Captures were so rare that a run of %s gave up short of the limit.", path.name)
-    with _reading(path / GENERATIONS_LOG, path):
+    with reading(path / GENERATIONS_LOG, path):
         if [len(history) for history in histories] != lengths:
             raise ValueError
         return [
@@ -105,16 +100,8 @@ def _measure_arm(path: Path, limit: int) -> list[dict[str, Any]]:
 
 
 def _measure_muted(file: Path) -> dict[str, Any]:
-    with _reading(file, file):
+    with reading(file, file):
         return {"test_share": _test_share(read_json(file))}
-
-
-@contextmanager
-def _reading(file: Path, to_delete: Path) -> Iterator[None]:
-    try:
-        yield
-    except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
-        raise UserError(f"{file} is damaged. Delete {to_delete} to play that again.") from error
 
 
 def measure(history: History, limit: int) -> dict[str, Any]:

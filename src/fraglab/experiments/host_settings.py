@@ -51,6 +51,7 @@ class HostSettings(GameSettings):
     password: Password | None = None
     rcon_password: Annotated[Password, AfterValidator(_check_one_word)] | None = None
     server_config: Path | None = None
+    memory: Path | None = None
     minutes: int | None = Field(default=None, ge=0, le=MOST_MINUTES)
     captures: int | None = Field(default=None, ge=0, le=10_000)
 

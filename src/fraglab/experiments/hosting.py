@@ -11,6 +11,7 @@ from platformdirs import user_log_path
 
 from fraglab.errors import UserError
 from fraglab.experiments.host_settings import HostSettings
+from fraglab.experiments.leader_memory import LeaderMemory
 from fraglab.files import read_bytes
 from fraglab.game.rules import Side
 from fraglab.maps.catalogue import find_map
@@ -45,7 +46,7 @@ class Host:
     """Making one checks all that can be checked before the server starts."""
 
     def __init__(self, settings: HostSettings) -> None:
-        self.settings = settings
+        self.settings, self._memory = settings, LeaderMemory(settings.memory, settings.seed)
         self.address = Address(settings.listen, settings.port).checked()
         game = RealGame(settings.world, settings.game_folders, settings.extra_weapons)
         self._install = game.install
@@ -61,14 +62,14 @@ class Host:
             game.prepare(source)
 
     def serve(self, red: Team, blue: Team) -> Generator[FinishedGame, None, None]:
+        self._require_a_learner(red, blue)
         with self.server(repeat(self._matchup(red, blue))) as server:
             log.info("Listening on %s. To join, type in the game: /connect %s", *[self.address] * 2)
             log.info(
                 "The server is process %d, and logs to %s", server.link.process.pid, self.log()
             )
             while True:
-                if finished := server.look():
-                    yield finished
+                yield from self._look(server)
 
     def check_client(self) -> Path:
         program = find_client(self.settings.game_folders)
@@ -79,6 +80,7 @@ class Host:
         self, teammates: Team, opponents: Sequence[Team]
     ) -> Generator[FinishedGame, None, None]:
         """Ends when the player leaves."""
+        self._require_a_learner(teammates, *opponents)
         program, console = self.check_client(), self.log("client")
         with (
             self.server(self._in_shuffled_rounds(teammates, opponents), GUEST_SIDE) as server,
@@ -87,8 +89,7 @@ class Host:
             has_come = False
             while client.poll() is None and (server.people or not has_come):
                 has_come = bool(server.people)
-                if finished := server.look():
-                    yield finished
+                yield from self._look(server)
             if client.returncode or last_complaint(console):
                 raise UserError(f"The game's client failed: {last_words(console)} See {console}.")
 
@@ -97,8 +98,8 @@ class Host:
         self, matchups: Iterator[Matchup], guest_side: Side | None = None
     ) -> Iterator[Server]:
         launch = self.launch(outlives_us=guest_side is None)
-        with running(launch) as link:
-            server = Server(link, launch, matchups, guest_side)
+        with self._memory.opened(), running(launch) as link:
+            server = Server(link, launch, matchups, guest_side, self._memory.new_game)
             server.check_start(self.address, 2 * self.settings.size)
             yield server
 
@@ -128,6 +129,16 @@ class Host:
 
     def log(self, name: str | None = None) -> Path:
         return user_log_path("fraglab") / f"{name or f'server-{self.address.port}'}.log"
+
+    def _look(self, server: Server) -> Iterator[FinishedGame]:
+        self._memory.save_now_and_then()
+        if finished := server.look():
+            self._memory.save()
+            yield finished
+
+    def _require_a_learner(self, *teams: Team) -> None:
+        if self.settings.memory and not any(team.learning for team in teams):
+            raise UserError("--memory needs a team that learns, such as 'adaptive'.")
 
     def _matchup(self, red: Team, blue: Team) -> Matchup:
         return self.settings.entries((red, blue), Side.RED)

@@ -5,7 +5,11 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean, stdev
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from scipy import stats
+
+from fraglab.game.statistics import wilson_interval
 
 
 def mean_interval(values: Sequence[float]) -> dict[str, Any]:
@@ -27,6 +31,16 @@ def mean_share(summaries: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         for end in (0, 1)
     )
     return {"share": mean, "share_ci95": [mean - below / len(known), mean + above / len(known)]}
+
+
+def share_over_runs(runs: Sequence[NDArray[np.bool_]]) -> dict[str, Any]:
+    """The share of wins. Learning ties a run's points together, so its interval spans Wilson's
+    for all the points and Student's for the runs."""
+    wins, total = sum(int(run.sum()) for run in runs), sum(run.size for run in runs)
+    ends = [*wilson_interval(wins, total)]
+    ends += mean_interval([float(run.mean()) for run in runs if run.size])["ci95"] or []
+    interval = [max(min(ends), 0.0), min(max(ends), 1.0)]
+    return {"share": wins / total if total else None, "share_ci95": interval}
 
 
 def paired_test(first: Sequence[float], second: Sequence[float]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from fraglab.physics.movement import carry, move, touch_triggers
 from fraglab.physics.terrain import Terrain
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.arena.level import Level
-from fraglab.worlds.engine import oracle
+from fraglab.worlds.engine import calls, oracle
 from fraglab.worlds.engine.world import RealGame
 from fraglab.worlds.world import Entry, Fixture
 
@@ -46,7 +46,7 @@ def check_collision(game: RealGame, source: MapSource, level: Level, seed: int) 
     with game.live_match(_fixture(source, 1, seed)) as match:
         while len(agreed) < SWEEPS:
             (start, end), (hull, box, contents) = _sweep(level, random), kinds[len(agreed) % 2]
-            theirs = oracle.trace(match.link, start, end, box, contents)
+            theirs = calls.trace(match.link, start, end, box, contents)
             if theirs.starts_solid:
                 continue
             ours = sweep_all(hull, machinery, start, end)

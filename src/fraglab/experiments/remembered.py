@@ -40,7 +40,10 @@ class RememberedGame:
             _digest(self._game.install.engine),
             _digest(self._game.install.module),
             _digest(fixture.map),
-            [(e.team.model_dump_json(), int(e.side), e.size, e.skill) for e in fixture.entries],
+            [
+                (e.team.model_dump_json(exclude_none=True), int(e.side), e.size, e.skill)
+                for e in fixture.entries
+            ],
             fixture.duration_ms,
             [int(part) for part in fixture.seed],
         )

@@ -6,23 +6,24 @@ import logging
 import os
 import shlex
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from io import BytesIO
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from io import BytesIO, StringIO
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 import tomli_w
-from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from fraglab.errors import UserError
 from fraglab.experiments.settings import FORMAT_VERSION, RunSettings
 from fraglab.experiments.venue import Venue
-from fraglab.files import atomic_write, read_bytes, write_text
-from fraglab.files.documents import check_version, parse_toml, validate, write_json
+from fraglab.files import atomic_write, locked, read_bytes, write_text
+from fraglab.files.documents import check_version, decode, parse_toml, validate, write_json
+from fraglab.teams.catalogue import BUILT_IN_TEAMS, find_team, read_team, write_team
+from fraglab.teams.team import Team
 
 SETTINGS, CHECKPOINT, RESULT, LOCK = "settings.toml", "checkpoint.npz", "result.json", ".lock"
 CHECKPOINT_VERSION = 1
@@ -38,6 +39,33 @@ def read_settings(model: type[S], path: Path, options: Mapping[str, Any] | None 
     check_version(fields, FORMAT_VERSION, str(path))
     source = f"{path}, with the options" if options else str(path)
     return validate(model, {**fields, **(options or {})}, source)
+
+
+def chosen_settings(model: type[S], config: Path | None, options: Mapping[str, Any]) -> S:
+    return read_settings(model, config, options) if config else validate(model, options, "Options")
+
+
+def team_file(path: Path, run: int) -> Path:
+    """Where an experiment of several runs leaves the team of each. `run` counts from 0."""
+    return path / f"team-{run + 1}.json"
+
+
+def warn_of_changed_maps(played: Sequence[str], current: Sequence[str]) -> None:
+    if played != current:
+        log.warning("The maps have changed since the checkpoint. Going on with them.")
+
+
+def read_log(file: Path) -> Iterator[dict[str, str]]:
+    return csv.DictReader(StringIO(decode(read_bytes(file), str(file))))
+
+
+@contextmanager
+def reading(file: Path, to_delete: Path) -> Iterator[None]:
+    """Whatever goes amiss in the block is damage to the file."""
+    try:
+        yield
+    except (KeyError, TypeError, ValueError, ZeroDivisionError, csv.Error) as error:
+        raise UserError(f"{file} is damaged. Delete {to_delete} to play that again.") from error
 
 
 class RunFolder:
@@ -85,6 +113,37 @@ class RunFolder:
             for draft in self.path.glob(".*.tmp"):
                 draft.unlink()
             yield read_settings(model, self.path / SETTINGS)
+
+    def set_up_as_part(self, settings: RunSettings, shared: Container[str]) -> None:
+        """As one arm of a reproduction, with which it has the `shared` settings in common."""
+        if not (self.path / SETTINGS).exists():
+            with self.create(settings):
+                return
+        for key, value in read_settings(type(settings), self.path / SETTINGS):
+            if key in shared and getattr(settings, key) != value:
+                raise UserError(
+                    f"{self.path.parent / SETTINGS} says '{key}' is {getattr(settings, key)}, but "
+                    f"{self.path / SETTINGS} says {value}. Change it back, or start afresh."
+                )
+
+    def refuse_changes(self, played: Mapping[str, Any], settings: RunSettings) -> None:
+        current = settings.model_dump(mode="json")
+        for key, value in played.items():
+            if (now := current.get(key, value)) != value:
+                raise UserError(
+                    f"{self.path / SETTINGS} says '{key}' is {now}, but the run was played with "
+                    f"{value}. Change it back, or start a new run from the file with --config."
+                )
+
+    def kept_team(self, file_name: str, name: str) -> Team:
+        """A team stays as it was when the run began."""
+        path = self.path / file_name
+        if not path.exists():
+            write_team(path, find_team(name))
+        team = read_team(path)
+        if name in BUILT_IN_TEAMS and name != team.name:
+            log.warning("The settings name %s, but the run goes on with %s.", name, path)
+        return team
 
     def save_settings(self, settings: RunSettings) -> None:
         write_text(self.path / SETTINGS, tomli_w.dumps(settings.model_dump(exclude_none=True)))
@@ -154,16 +213,5 @@ class RunFolder:
         ):
             raise UserError(f"{self.path} is not empty. Choose another --out.")
 
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
-        lock = FileLock(self.path / LOCK, timeout=0)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise UserError(f"Another fraglab is working in {self.path}.") from None
-        except OSError as error:
-            raise UserError(f"Cannot write in {self.path}: {error.strerror}.") from error
-        try:
-            yield
-        finally:
-            lock.release()
+    def _lock(self) -> AbstractContextManager[None]:
+        return locked(self.path / LOCK, f"in {self.path}")

@@ -31,10 +31,12 @@ REFERENCE_MAPS = ("ps37ctf2", "oasago2", "am_lavactf", "ps9ctf", "ctf_gate1")
 PROBES = ("rail-first", "machinegun-only", "no-detours", "all-attack", "rush")
 
 Skill = Annotated[int, Field(ge=1, le=5)]
+Size = Annotated[int, Field(ge=1, le=MOST_PER_SIDE)]
+Minutes = Annotated[float, Field(ge=0.01, le=MOST_MINUTES)]
 Seed = Annotated[int, Field(ge=0, lt=1 << 63)]
 
 
-def _split_commas(value: Any) -> Any:
+def split_commas(value: Any) -> Any:
     return (
         [word.strip() for word in value.split(",") if word.strip()]
         if isinstance(value, str)
@@ -44,6 +46,10 @@ def _split_commas(value: Any) -> Any:
 
 def _absolute(name: str) -> str:
     return str(Path(name).resolve())
+
+
+def portable_team(name: str) -> str:
+    return name if name in BUILT_IN_TEAMS else _absolute(name)
 
 
 def _listed(value: Any) -> Any:
@@ -66,7 +72,7 @@ Caution = Annotated[
 class GameSettings(Document):
     world: Literal["arena", "quake3", "openarena"] = "arena"
     extra_weapons: bool = False
-    size: int = Field(default=6, ge=1, le=MOST_PER_SIDE)
+    size: Size = 6
     skill: Skill = 4
     opponent_skill: Skill | None = None  # the same as `skill`
     seed: Seed = 1
@@ -102,7 +108,7 @@ class GameSettings(Document):
 
 
 class PlaySettings(GameSettings):
-    minutes: float = Field(default=10, ge=0.01, le=MOST_MINUTES)
+    minutes: Minutes = 10
 
     @property
     def duration_ms(self) -> int:
@@ -142,7 +148,7 @@ class EvaluationSettings(ComparisonSettings):
 
 class CalibrationSettings(ComparisonSettings):
     hours: float = Field(default=4, gt=0, le=1000)
-    probes: Annotated[list[str], BeforeValidator(_split_commas)] = Field(default=list(PROBES))
+    probes: Annotated[list[str], BeforeValidator(split_commas)] = Field(default=list(PROBES))
     probe_hours: float = Field(default=2, gt=0, le=1000)
 
     @property
@@ -161,7 +167,6 @@ class RunSettings(PlaySettings):
     format_version: Literal[1] = 1
     fraglab_version: str | None = None  # that began the run
     maps: Names = Field(default=[DEFAULT_MAP], min_length=1)
-    test_captures: int = Field(default=300, ge=1, le=1_000_000)
 
     def made_portable(self) -> Self:
         """With absolute paths, so that the run resumes from any directory."""
@@ -172,12 +177,16 @@ class RunSettings(PlaySettings):
         )
 
 
-class CtfSettings(RunSettings):
+class TrainingSettings(RunSettings):
+    test_captures: int = Field(default=300, ge=1, le=1_000_000)
+
+
+class CtfSettings(TrainingSettings):
     experiment: Literal["ctf"] = "ctf"
     opponent: str = "stock"
     pool: Names = Field(default=[])  # more opponents to train against
     pool_every: int | None = Field(default=None, ge=1)  # generations, until its best joins them
-    learn: Annotated[list[Literal["weapons", "items", "roles"]], BeforeValidator(_split_commas)] = (
+    learn: Annotated[list[Literal["weapons", "items", "roles"]], BeforeValidator(split_commas)] = (
         Field(default=["weapons", "items"], min_length=1)
     )
     observation: Observation = "gerrits"
@@ -214,10 +223,7 @@ class CtfSettings(RunSettings):
         return self.fitness == "split"
 
     def made_portable(self) -> Self:
-        opponent, *pool = (
-            name if name in BUILT_IN_TEAMS else _absolute(name)
-            for name in (self.opponent, *self.pool)
-        )
+        opponent, *pool = map(portable_team, (self.opponent, *self.pool))
         return super().made_portable().model_copy(update={"opponent": opponent, "pool": pool})
 
     @model_validator(mode="before")
@@ -248,7 +254,7 @@ class CtfSettings(RunSettings):
         return bool(getattr(self, name) != CtfSettings.model_fields[name].default)
 
 
-class GerritsSettings(RunSettings):
+class GerritsSettings(TrainingSettings):
     experiment: Literal["gerrits"] = "gerrits"
     runs: int = Field(default=10, ge=2, le=1000)
     captures: int = Field(default=4000, ge=1, le=100_000_000)

@@ -1,5 +1,6 @@
 """Where an experiment's matches are played: a world, its maps, and the workers."""
 
+import hashlib
 import logging
 import os
 from collections import deque
@@ -35,6 +36,8 @@ class Purpose(IntEnum):
     LINEUP = 6
     OPPONENT = 7
     EVALUATION = 8
+    ADAPTATION = 9
+    SEARCH = 10
 
 
 def usable_cores() -> int:
@@ -65,6 +68,9 @@ class Venue:
     def prepare(self) -> None:
         for source in self.maps:
             self.world.prepare(source)
+
+    def map_digests(self) -> list[str]:
+        return [hashlib.sha256(source.read()).hexdigest() for source in self.maps]
 
     def __enter__(self) -> Self:
         self.prepare()

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from fraglab.errors import UserError
@@ -41,6 +42,22 @@ def atomic_write(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+@contextmanager
+def locked(lock_file: Path, where: str) -> Iterator[None]:
+    """`where` ends the sentence "Another fraglab is working ..."."""
+    lock = FileLock(lock_file, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise UserError(f"Another fraglab is working {where}.") from None
+    except OSError as error:
+        raise UserError(f"Cannot write in {lock_file.parent}: {error.strerror}.") from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def write_text(path: Path, text: str, make_folder: bool = False) -> None:

@@ -1,5 +1,6 @@
 """One finished match. Every statistic is worked out from its events."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ class MatchResult:
     events: NDArray[Any]  # of Event, in order
     stuck_ms: int | None = None  # summed over the players; None if the world cannot tell
     longest_stuck_ms: int = 0
+    notes: Sequence[Mapping[str, Any]] = ({}, {})  # of each team's leader, such as what it learned
 
     def team_of(self, players: NDArray[Any]) -> NDArray[np.int64]:
         """0 for the first team, 1 for the second, and NOBODY for nobody."""

@@ -21,6 +21,7 @@ _RAIL_FIRST = (
     "machinegun",
     "gauntlet",
 )
+STATIC_TABLE = ("AADD", "DDED", "AAAD", "AAEE")
 _ALL_ATTACK = ("AAAA", "EEEE", "AAAA", "AAEE")
 
 
@@ -40,13 +41,19 @@ def _written(name: str, description: str, **decisions: Any) -> tuple[str, Team]:
     return name, Team(format_version=1, name=name, description=description, **decisions)
 
 
+def _learning(name: str, description: str, **learning: Any) -> tuple[str, Team]:
+    return _written(name, description, leader=STATIC_TABLE, learning=learning)
+
+
 BUILT_IN_TEAMS = dict(
     [
         _written("stock", "The game's own Sarge bots"),
         _written("quake3", "Stock, led by Quake III's role table", leader="quake3"),
-        _written(
-            "static", "Stock, led by one fixed table", leader=("AADD", "DDED", "AAAD", "AAEE")
-        ),
+        _written("impatient", "quake3, changing strategy when it cannot score", leader="impatient"),
+        _written("static", "Stock, led by one fixed table", leader=STATIC_TABLE),
+        _learning("adaptive", "Learns its roles during play"),
+        _learning("sparring", "Learns roles that keep the score close", goal="even"),
+        _learning("bakkes", "Learns its roles during play, by TEAM", learner="team"),
         _written("rail-first", "Holds the railgun when it can", weapons=_RAIL_FIRST),
         _written("machinegun-only", "Holds the machinegun", weapons=("machinegun", "gauntlet")),
         _written("no-detours", "Declines every nearby item", items="no-detours"),
@@ -84,7 +91,7 @@ def find_team(name: str) -> Team:
 
 def write_team(path: Path, team: Team) -> None:
     """One line for each key and each member, so that the file can be read and compared."""
-    fields = team.model_dump(mode="json")
+    fields = team.model_dump(mode="json", exclude_none=True)
     members = ",".join(f"\n    {json.dumps(member)}" for member in fields.pop("members"))
     lines = "".join(f"  {json.dumps(key)}: {json.dumps(value)},\n" for key, value in fields.items())
     write_text(path, f'{{\n{lines}  "members": [{members}\n  ]\n}}\n')

@@ -27,6 +27,7 @@ class Leader(Struct):
     repeat_ms: int
     heeded: Annotated[Array[float], len(Role)]  # the chance that each order is understood
     is_stock: bool  # the real game's own, so no decision can know its orders
+    has_posts: bool  # it may give out roles that are steered
     # Memory
     strategy: int
     flag_state: int

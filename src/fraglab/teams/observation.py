@@ -99,6 +99,10 @@ class Role(IntEnum):
     DEFEND = 1
     ESCORT = 2
     ATTACK = 3
+    ROAM = 4
+    GUARD = 5  # these three are steered: see posts.py
+    MIDFIELD = 6
+    HUNT = 7
 
 
 class Teammate(Struct):

@@ -12,7 +12,6 @@ from fraglab.game.weapons import UNLIMITED, Weapon
 from fraglab.teams.brain import Channel
 from fraglab.teams.item_choice import DECLINE, ItemChooser, choose_item
 from fraglab.teams.observation import Candidate, FlagState, Offer, Role, Situation
-from fraglab.teams.role_tables import ROLE_LETTERS
 from fraglab.teams.team import Team
 from fraglab.teams.weapon_choice import WeaponChooser, choose_weapon
 
@@ -35,7 +34,6 @@ ITEMS_SHOWN = {
 }
 ERRAND_TIME, DETOUR_TIME, TIME_OFF_ROUTE = 400, 80, 50
 ITEM_TRIALS = 30  # `stock` draws its weights afresh for each choice
-_LETTERS = {role: letter for letter, role in ROLE_LETTERS.items()}
 
 
 def portrait(team: Team, size: int) -> dict[str, Any]:
@@ -43,7 +41,7 @@ def portrait(team: Team, size: int) -> dict[str, Any]:
     seats = range(min(max(len(team.members), 1), size))
     weapon_choosers = [team.weapon_chooser(seat) for seat in seats]
     item_choosers = [team.item_chooser(seat) for seat in seats] * ITEM_TRIALS
-    lineups = team.new_leader(size).strategies[0].lineups
+    table = team.best_table(size)
     return {
         **team.model_dump(include={"name", "description", "observation", "comms"}),
         "weapons": [
@@ -51,10 +49,7 @@ def portrait(team: Team, size: int) -> dict[str, Any]:
             for distance in DISTANCES
         ],
         "items": _item_habits(item_choosers),
-        "roles": {
-            state.name.lower(): "".join(_LETTERS[r] for r in lineups[state].roles.numpy[:size])
-            for state in FlagState
-        },
+        "roles": {state.name.lower(): table[state] for state in FlagState},
     }
 
 

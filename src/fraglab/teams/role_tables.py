@@ -1,17 +1,24 @@
 """The leaders: written role tables, Quake III's own, and what becomes of it in OpenArena."""
 
+import re
 from collections.abc import Sequence
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pydantic import BeforeValidator
 
 from fraglab.compiled import Array
+from fraglab.learn.online.divisions import apportion
 from fraglab.teams.leader import Leader, Lineup, Strategy
 from fraglab.teams.observation import FlagState, Role
+from fraglab.teams.posts import POST_OF_ROLE
 
-ROLE_LETTERS = {"D": Role.DEFEND, "E": Role.ESCORT, "A": Role.ATTACK, "-": Role.NONE}
-TABLE_LETTERS = "DEA"  # from home outwards
-TABLE_GENES = len(FlagState) * len(TABLE_LETTERS)
+ROLE_LETTERS = {role.name[0]: role for role in Role if role != Role.NONE} | {"-": Role.NONE}
+TABLE_LETTERS = "GDHMREA"  # from home outwards
+EVOLVED_LETTERS = "DEA"
+TABLE_GENES = len(FlagState) * len(EVOLVED_LETTERS)
+TABLE_IN_WORDS = f"a list of four words made of the capitals {TABLE_LETTERS}"
 TABLE_REPEAT_MS = 20_000
 QUAKE3_DELAY_MS = 3000
 STOCK_ATTACK_ORDERS_HEEDED = 0.07
@@ -30,18 +37,50 @@ _QUAKE3_SMALL_TEAMS = {
 }
 
 
+def check_table(value: Any) -> Any:
+    is_table = isinstance(value, list | tuple) and len(value) == len(FlagState)
+    if is_table and all(re.fullmatch(f"[{TABLE_LETTERS}]+", str(word)) for word in value):
+        return value
+    raise ValueError(f"write {TABLE_IN_WORDS}.")
+
+
+Table = Annotated[tuple[str, ...], BeforeValidator(check_table)]
+
+
+def division_of(word: str) -> list[int]:
+    return [word.count(letter) for letter in TABLE_LETTERS]
+
+
+def word_of(division: Sequence[int], letters: str = TABLE_LETTERS) -> str:
+    return "".join(letter * count for letter, count in zip(letters, division, strict=True))
+
+
+def roles_of(division: Sequence[int]) -> list[Role]:
+    return [ROLE_LETTERS[letter] for letter in word_of(division)]
+
+
 def table_leader(table: Sequence[str], size: int) -> Leader:
     """`table` has a word for each flag state, such as AADD, which gives the roles' proportions."""
-    lineups = [_in_proportion([*map(word.count, TABLE_LETTERS)], size) for word in table]
+    lineups = [word_of(apportion(division_of(word), size)) for word in table]
     leader = _leader((lineups, lineups), counts_carrier=True)
     leader.repeat_ms = TABLE_REPEAT_MS
     return leader
 
 
-def table_of(genes: ArrayLike, size: int) -> tuple[str, ...]:
+def table_of(genes: ArrayLike, size: int, letters: str = EVOLVED_LETTERS) -> tuple[str, ...]:
     """For each flag state, `genes` has the logarithm of each role's share."""
-    rows = np.reshape(genes, (len(FlagState), len(TABLE_LETTERS)))
-    return tuple(_in_proportion(np.exp(row - row.max()).tolist(), size) for row in rows)
+    rows = np.reshape(genes, (len(FlagState), len(letters)))
+    divisions = (apportion(np.exp(row - row.max()).tolist(), size) for row in rows)
+    return tuple(word_of(division, letters) for division in divisions)
+
+
+def words_of(strategy: Strategy, size: int) -> list[str]:
+    letters = {role: letter for letter, role in ROLE_LETTERS.items()}
+    return ["".join(letters[r] for r in lineup.roles.numpy[:size]) for lineup in strategy.lineups]
+
+
+def has_posts(words: Sequence[str]) -> bool:
+    return any(POST_OF_ROLE[ROLE_LETTERS[letter]] for letter in "".join(words))
 
 
 def quake3_leader(size: int) -> Leader:
@@ -59,19 +98,6 @@ def stock_leader(size: int) -> Leader:
     leader.heeded[Role.DEFEND] = leader.heeded[Role.ESCORT] = 0.0
     leader.heeded[Role.ATTACK] = STOCK_ATTACK_ORDERS_HEEDED
     return leader
-
-
-def _in_proportion(shares: Sequence[float], size: int) -> str:
-    """Largest remainders win the odd places, and attackers win ties."""
-    places = {
-        letter: divmod(share * size, sum(shares))
-        for letter, share in zip(TABLE_LETTERS, shares, strict=True)
-    }
-    counts = {letter: int(whole) for letter, (whole, _) in places.items()}
-    by_remainder = sorted("AED", key=lambda letter: -places[letter][1])
-    for letter in by_remainder[: size - sum(counts.values())]:
-        counts[letter] += 1
-    return "".join(letter * count for letter, count in counts.items())
 
 
 def _by_tenths(size: int, near: str, near_tenths: int, far: str, far_tenths: int) -> str:

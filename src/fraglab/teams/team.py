@@ -1,19 +1,30 @@
 """A team as it is written down, and the compiled decisions that it stands for."""
 
-import re
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from fraglab.errors import did_you_mean
 from fraglab.files.documents import Document
 from fraglab.game.weapons import Weapon
+from fraglab.learn.online.adapter import Memory
 from fraglab.teams.brain import Brain, BrainPlan
 from fraglab.teams.item_choice import ItemChooser, ItemRule
 from fraglab.teams.item_network import ITEM_NETWORK, RICH_ITEM_NETWORK
 from fraglab.teams.leader import Leader
-from fraglab.teams.observation import FlagState
-from fraglab.teams.role_tables import quake3_leader, stock_leader, table_leader
+from fraglab.teams.learning import Learning
+from fraglab.teams.role_tables import (
+    TABLE_IN_WORDS,
+    check_table,
+    has_posts,
+    quake3_leader,
+    stock_leader,
+    table_leader,
+    words_of,
+)
+from fraglab.teams.tactician import ImpatientTactician, LearningTactician, Tactician
 from fraglab.teams.weapon_choice import (
     RICH_WEAPON_NETWORK,
     WEAPON_NETWORK,
@@ -33,7 +44,7 @@ _ITEM_RULES = {
     "no-detours": ItemRule.NO_DETOURS,
     "network": ItemRule.NETWORK,
 }
-_NAMED_LEADERS = {"stock": stock_leader, "quake3": quake3_leader}
+_NAMED_LEADERS = {"stock": stock_leader, "quake3": quake3_leader, "impatient": quake3_leader}
 
 
 def _check_weapons(value: Any) -> Any:
@@ -49,12 +60,11 @@ def _check_weapons(value: Any) -> Any:
 
 
 def _check_leader(value: Any) -> Any:
-    is_table = isinstance(value, list | tuple) and len(value) == len(FlagState)
-    if value in tuple(_NAMED_LEADERS) or (
-        is_table and all(re.fullmatch("[ADE]+", str(w)) for w in value)
-    ):
-        return value
-    raise ValueError("write 'stock', 'quake3', or a list of four words made of A, D and E.")
+    try:
+        return value if value in tuple(_NAMED_LEADERS) else check_table(value)
+    except ValueError:
+        names = ", ".join(map(repr, _NAMED_LEADERS))
+        raise ValueError(f"write {names}, or {TABLE_IN_WORDS}.") from None
 
 
 def _check_name(name: str) -> str:
@@ -81,8 +91,9 @@ class Team(Document):
     ] = "stock"
     items: Literal["stock", "no-detours", "network"] = "stock"
     leader: Annotated[
-        Literal["stock", "quake3"] | tuple[str, ...], BeforeValidator(_check_leader)
+        Literal["stock", "quake3", "impatient"] | tuple[str, ...], BeforeValidator(_check_leader)
     ] = "stock"
+    learning: Learning | None = None  # from the leader's table
     observation: Observation = "gerrits"
     comms: Literal["off", "on", "muted"] = "off"
     members: list[Member] = Field(default=[])  # repeated in turn, for a team larger than this
@@ -99,6 +110,18 @@ class Team(Document):
                         f"member #{number} has {count} genes for '{decision}', not {wanted}."
                     )
         return self
+
+    @model_validator(mode="after")
+    def _learns_from_a_table(self) -> Self:
+        if self.learning and isinstance(self.leader, str):
+            raise ValueError(f"'learning' starts from 'leader', which must be {TABLE_IN_WORDS}.")
+        return self
+
+    @property
+    def has_posts(self) -> bool:
+        if isinstance(self.leader, str):
+            return False
+        return has_posts([*self.leader, *(self.learning.offered_roles if self.learning else ())])
 
     def plan(self, decision: str) -> BrainPlan:
         """What the decision's networks are like, if it has any."""
@@ -127,7 +150,27 @@ class Team(Document):
     def new_leader(self, size: int) -> Leader:
         if isinstance(self.leader, str):
             return _NAMED_LEADERS[self.leader](size)
-        return table_leader(self.leader, size)
+        leader = table_leader(self.leader, size)
+        leader.has_posts = self.has_posts
+        return leader
+
+    def new_tactician(self, seed: Sequence[int]) -> Tactician | None:
+        if self.learning:
+            adapter = self.learning.adapter(self.leader, np.random.default_rng(seed))
+            return LearningTactician(adapter)
+        return ImpatientTactician() if self.leader == "impatient" else None
+
+    def best_table(self, size: int) -> list[str]:
+        """Its first strategy, or what its leader has learned."""
+        if isinstance(tactician := self.new_tactician((0,)), LearningTactician):
+            return tactician.beliefs(size).table
+        return words_of(self.new_leader(size).strategies[0], size)
+
+    def remembering(self, memory: Memory) -> Self:
+        """The same team, with what its leader has learned."""
+        assert self.learning
+        learning = self.learning.model_copy(update={"memory": memory})
+        return self.model_copy(update={"learning": learning})
 
     def _brain(self, decision: str, seat: int) -> Brain:
         genes = getattr(self.member(seat), decision)

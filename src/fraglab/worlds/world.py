@@ -1,8 +1,9 @@
 """What every world offers: it takes a fixture, and gives back what happened."""
 
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from fraglab.errors import UserError
 from fraglab.game.result import MatchResult
 from fraglab.game.rules import Side
 from fraglab.maps.catalogue import MapSource
+from fraglab.teams.tactician import Tactician
 from fraglab.teams.team import Team
 
 
@@ -30,6 +32,14 @@ class Fixture:
     entries: tuple[Entry, Entry]
     duration_ms: int
     seed: tuple[int, ...]
+    most_captures: int | None = None  # by both teams together, which end it early
+
+    def new_tacticians(self) -> dict[Side, Tactician]:
+        made = {e.side: e.team.new_tactician((*self.seed, 1 + e.side)) for e in self.entries}
+        return {side: tactician for side, tactician in made.items() if tactician}
+
+    def notes_of(self, tacticians: Mapping[Side, Tactician]) -> list[Mapping[str, Any]]:
+        return [tacticians[e.side].notes() if e.side in tacticians else {} for e in self.entries]
 
 
 def turn_order(fixture: Fixture, random: np.random.Generator) -> NDArray[np.int64]:

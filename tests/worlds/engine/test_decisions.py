@@ -15,8 +15,9 @@ from fraglab.teams.item_network import CLASS_OF_KIND, ITEM_NETWORK
 from fraglab.teams.team import Member, Team
 from fraglab.teams.weapon_choice import WEAPON_NETWORK
 from fraglab.worlds.engine import calls
-from fraglab.worlds.engine.coach import duties_of, nickname
-from fraglab.worlds.engine.world import RealGame, flag_stands
+from fraglab.worlds.engine.captain import nickname
+from fraglab.worlds.engine.coach import duties_of, flag_stands
+from fraglab.worlds.engine.world import RealGame
 from tests.support.engines import REAL_WORLDS
 from tests.support.scenes import fixture_on
 
@@ -113,6 +114,24 @@ def test_orders_to_defend_and_to_attack_are_obeyed(game, side):
         return np.median([math.dist(spot, home) for spot in spots]) / math.dist(home, away)
 
     assert distance_from_home("D") < 0.3 < 0.4 < distance_from_home("A")
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_midfielders_are_steered_to_the_middle(game, side):
+    fixture = against_stock(team(leader=("M",) * 4), sizes=(4, 1), minutes=4, side=side)
+    with game.live_match(fixture) as match:
+        stands = [stand.origin for stand in flag_stands(match.link, game.install)]
+        spots = np.array([c.state["origin"] for now in seconds_of(match, 4) for c in now[:4]])
+    red, blue = (np.linalg.norm(spots - stand, axis=1) for stand in stands)
+    assert np.mean(np.abs(red / (red + blue) - 0.5) < 0.1) > 0.5
+
+
+def test_a_leader_learns_from_every_point_in_the_real_game(game):
+    fixture = against_stock(find_team("adaptive"), sizes=(4, 1), minutes=60)
+    result = game.play(replace(fixture, most_captures=3))
+    assert len(result.of_kind(EventKind.CAPTURE)) == len(result.notes[0]["diary"]) == 3
+    visits_home = result.notes[0]["memory"]["sums"][0]
+    assert 3 <= visits_home + 1 <= len(result.of_kind(EventKind.FLAG_GRAB)) + 1
 
 
 def test_an_order_to_escort_is_obeyed(game):

@@ -36,6 +36,7 @@ def touch_flag(level: Level, match: Match, player: Player, side: int) -> None:
     elif player.carrying:
         record(match, EventKind.CAPTURE, player.number, 1 - side)
         _put(level, match, 1 - side, True, NOBODY)
+        match.flags[1 - side].times_captured += 1
         player.carrying = False
 
 

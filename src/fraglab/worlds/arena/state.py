@@ -19,6 +19,7 @@ from fraglab.physics.vicinity import Clearing
 from fraglab.teams.brain import Channels
 from fraglab.teams.leader import Leader
 from fraglab.teams.observation import Offer, Situation, Squad
+from fraglab.teams.posts import Post
 from fraglab.worlds.arena.bot.mind import Mind
 from fraglab.worlds.arena.level import Level
 
@@ -102,6 +103,16 @@ class Item(Struct):
 class Flag(Struct):
     home: bool
     carrier: int
+    times_captured: int
+
+
+class Posts(Struct):
+    """One side's."""
+
+    places: Annotated[Array[Place], len(Post)]
+    scout_at_ms: int
+    sighting: Place  # of the enemy's carrier
+    trail_until_ms: int
 
 
 class Match(Struct):
@@ -110,6 +121,7 @@ class Match(Struct):
     random: Random
     flags: Annotated[Array[Flag], 2]  # by side
     leaders: Annotated[Array[Leader], 2]
+    posts: Annotated[Array[Posts], 2]
     channels: Annotated[Array[Channels], 2]
     teleport_exit: Vec  # of the latest teleport, by anyone
     teleport_ms: int

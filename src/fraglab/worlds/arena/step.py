@@ -7,6 +7,7 @@ from fraglab.navigation.routes import travel_time
 from fraglab.physics.boxes import shelve
 from fraglab.teams.leader import give_orders, orders_due
 from fraglab.teams.observation import Role
+from fraglab.teams.posts import ORDER_OF_ROLE
 from fraglab.worlds.arena.bot.aiming import turn
 from fraglab.worlds.arena.bot.mind import THINK_MS
 from fraglab.worlds.arena.bot.think import think, wake
@@ -17,6 +18,7 @@ from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.missiles import move_missiles
 from fraglab.worlds.arena.movers import move_movers
 from fraglab.worlds.arena.players import run_player
+from fraglab.worlds.arena.posts import scout
 from fraglab.worlds.arena.spawning import NO_SPAWN, spawn
 from fraglab.worlds.arena.state import MOST_EVENTS, Match
 from fraglab.worlds.arena.triggers import set_off
@@ -58,6 +60,8 @@ def lead_teams(level: Level, match: Match) -> None:
     for side in range(len(match.leaders)):
         if orders_due(match.leaders[side], match.time_ms, flag_state(match, side), match.random):
             _send_orders(level, match, side)
+        if match.leaders[side].has_posts and match.time_ms >= match.posts[side].scout_at_ms:
+            scout(level, match, side)
 
 
 @inline_kernel
@@ -110,5 +114,6 @@ def _send_orders(level: Level, match: Match, side: int) -> None:
         if member.role != Role.NONE:
             duty = match.players[member.number].mind.duty
             duty.order = member.role
-            duty.role = Role.NONE.value if match.leaders[side].is_stock else member.role
+            is_known = not match.leaders[side].is_stock
+            duty.role = ORDER_OF_ROLE[member.role] if is_known else Role.NONE.value
             duty.order_at_ms = match.time_ms + int(between(match.random, *ORDER_READING_MS))

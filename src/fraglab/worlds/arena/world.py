@@ -7,15 +7,19 @@ import numpy as np
 
 from fraglab.game.events import EventKind
 from fraglab.game.result import MatchResult
-from fraglab.game.rules import FRAME_MS
+from fraglab.game.rules import FRAME_MS, NEVER
 from fraglab.maps.catalogue import MapSource
 from fraglab.physics.machinery import reset_machinery
+from fraglab.teams.observation import flag_state_of
+from fraglab.teams.tactician import Standing
 from fraglab.worlds.arena.kickoff import new_match
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.level_cache import load_level, why_unplayable
 from fraglab.worlds.arena.state import Match
 from fraglab.worlds.arena.step import advance
 from fraglab.worlds.world import Fixture
+
+FLAG_MOVES = 1 << EventKind.FLAG_GRAB | 1 << EventKind.FLAG_RETURN | 1 << EventKind.CAPTURE
 
 
 class LiveMatch:
@@ -25,21 +29,22 @@ class LiveMatch:
         self.level, self.fixture = level, fixture
         self.state = new_match(level, fixture, frame_ms)
         self._events = [self.state.events.numpy.copy()]
+        self._tacticians, self._end_ms = fixture.new_tacticians(), fixture.duration_ms
+        self._watched_kinds = FLAG_MOVES * bool(self._tacticians or fixture.most_captures)
+        self._follow_flags()
 
     @property
     def is_over(self) -> bool:
-        return self.state.time_ms >= self.fixture.duration_ms
+        return self.state.time_ms >= self._end_ms
 
     def advance(self, until_ms: int | None = None, stop_at: Iterable[EventKind] = ()) -> None:
         """Play on to `until_ms` or the end, or until a frame with an event of the given kinds."""
         state, stop_kinds = self.state, sum(1 << kind for kind in set(stop_at))
-        end_ms = (
-            self.fixture.duration_ms
-            if until_ms is None
-            else min(until_ms, self.fixture.duration_ms)
-        )
-        while state.time_ms < end_ms:
-            advance(self.level, state, end_ms, stop_kinds)
+        until_ms = NEVER if until_ms is None else until_ms
+        while state.time_ms < (end_ms := min(self._end_ms, until_ms)):
+            advance(self.level, state, end_ms, stop_kinds | self._watched_kinds)
+            if state.kinds_this_frame & self._watched_kinds:
+                self._follow_flags()
             if len(state.events):
                 self._events.append(state.events.numpy.copy())
                 state.events.resize(0)
@@ -55,7 +60,20 @@ class LiveMatch:
             events=np.concatenate(self._events),
             stuck_ms=int(feet["stuck_ms"].sum()),
             longest_stuck_ms=int(feet["longest_stuck_ms"].max()),
+            notes=self.fixture.notes_of(self._tacticians),
         )
+
+    def _follow_flags(self) -> None:
+        time_ms, flags = self.state.time_ms, self.state.flags.numpy
+        is_home, lost = flags["home"].tolist(), flags["times_captured"].tolist()
+        for entry in self.fixture.entries:
+            if tactician := self._tacticians.get(entry.side):
+                ours, theirs = entry.side, 1 - entry.side
+                flag_state = flag_state_of(not is_home[ours], not is_home[theirs])
+                now = Standing(time_ms, flag_state, lost[theirs], lost[ours], entry.size)
+                tactician.follow(self.state.leaders[ours], now)
+        if sum(lost) == self.fixture.most_captures:
+            self._end_ms = time_ms
 
 
 class Arena:

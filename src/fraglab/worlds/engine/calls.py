@@ -2,29 +2,39 @@
 
 import re
 import struct
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fraglab.compiled import Vec
 from fraglab.game.rules import Side
 from fraglab.worlds.engine.link import Link, News, as_text
 
-READ_NUMBER_SETTING, CONSOLE, READ_CONFIG_STRING, COULD_SEE = 6, 14, 19, 26
+READ_NUMBER_SETTING, CONSOLE, READ_CONFIG_STRING, TRACE, COULD_SEE = 6, 14, 19, 24, 26
 TRAVEL_TIME, QUEUE_MESSAGE, NEXT_ITEM, AREA_OF = 316, 509, 539, 553
 
 APPEND, CHAT = 2, 1
 SERVER_INFO_AT, SCORES_AT, PLAYERS_AT = 0, 6, 544  # config strings
 USUAL_MOVES = 0x011C0FBE  # all but rocket jumps, and wading through lava or slime
-GOAL_BYTES, CONFIG_STRING_BYTES = 56, 1000
+GOAL_BYTES, TRACE_BYTES, CONFIG_STRING_BYTES = 56, 56, 1000
+NO_ENTITY = 1023
 SIDE_OF_TEAM = {1: Side.RED, 2: Side.BLUE}
 
 
 @dataclass(frozen=True)
-class Stand:
+class Spot:
     origin: tuple[float, float, float]
     area: int
+
+
+@dataclass(frozen=True)
+class Trace:
+    starts_solid: bool
+    fraction: float
+    normal: Vec
 
 
 @dataclass(frozen=True)
@@ -78,22 +88,39 @@ def could_see(link: Link, one: ArrayLike, other: ArrayLike) -> bool:
     return bool(link.call(COULD_SEE, _point(one), _point(other))[0])
 
 
-def stand_of(link: Link, name: str) -> Stand:
-    """The engine lists the newest item first, so a dropped flag comes before its stand."""
-    number, stand = -1, Stand((0, 0, 0), 0)
+def trace(link: Link, start: Vec, end: Vec, box: tuple[Vec, Vec], contents: int) -> Trace:
+    points = (struct.pack("3f", *point) for point in (start, *box, end))
+    _, data = link.call(TRACE, bytes(TRACE_BYTES), *points, NO_ENTITY, contents, result_at=0)
+    _, starts_solid, fraction, *normal = struct.unpack_from("2if12x3f", data)
+    return Trace(bool(starts_solid), fraction, Vec(*normal))
+
+
+def items_called(link: Link, name: str) -> Iterator[Spot]:
+    """The newest first."""
+    number = -1
     while True:
         number, goal = link.call(NEXT_ITEM, number, name.encode("latin-1"), bytes(GOAL_BYTES))
         if number < 0:
-            return stand
+            return
         x, y, z, area = struct.unpack_from("3fi", goal)
-        stand = Stand((x, y, z), area)
+        yield Spot((x, y, z), area)
 
 
-def travel_time(link: Link, client: Client, stand: Stand) -> int:
+def stand_of(link: Link, name: str) -> Spot:
+    """A dropped flag is newer than its stand."""
+    return [Spot((0, 0, 0), 0), *items_called(link, name)][-1]
+
+
+def spot_of(link: Link, client: Client) -> Spot:
+    origin = tuple(client.state["origin"].tolist())
+    return Spot(origin, link.call(AREA_OF, _point(origin), client.number)[0])
+
+
+def travel_time(link: Link, start: Spot, goal: Spot) -> int:
     """In 1/100 s; 0 if there is no way."""
-    origin = _point(client.state["origin"])
-    area = link.call(AREA_OF, origin, client.number)[0]
-    return area and stand.area and link.call(TRAVEL_TIME, area, origin, stand.area, USUAL_MOVES)[0]
+    if not start.area or not goal.area:
+        return 0
+    return link.call(TRAVEL_TIME, start.area, _point(start.origin), goal.area, USUAL_MOVES)[0]
 
 
 def give_order(link: Link, bot: Client, order: str) -> None:

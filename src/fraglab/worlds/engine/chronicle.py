@@ -14,7 +14,7 @@ from fraglab.game.items import ITEM_KINDS
 from fraglab.game.rules import CARRIER_HURT_MS, GUARD_RADIUS, NOBODY, Side
 from fraglab.game.weapons import Weapon
 from fraglab.worlds.engine import calls
-from fraglab.worlds.engine.calls import SIDE_OF_TEAM, Stand
+from fraglab.worlds.engine.calls import SIDE_OF_TEAM, Spot
 from fraglab.worlds.engine.link import Link, News
 from fraglab.worlds.engine.protocol import MOST_CLIENTS, FlagStatus, Topic
 
@@ -41,7 +41,7 @@ _CAUSES: dict[int, int] = {
 
 class Chronicle:
     def __init__(
-        self, link: Link, stands: Sequence[Stand], start_ms: int, numbers: Mapping[int, int]
+        self, link: Link, stands: Sequence[Spot], start_ms: int, numbers: Mapping[int, int]
     ) -> None:
         """`numbers` gives each client's number as a player."""
         self._link, self._stands, self._start_ms, self._numbers = link, stands, start_ms, numbers
@@ -50,6 +50,7 @@ class Chronicle:
         # Hurting a carrier is forgotten when that carry ends, and when the offender dies.
         self._carry_began_ms = [0] * len(Side)
         self._died_ms = [0] * MOST_CLIENTS
+        self.captures = 0
         self._rows: list[tuple[int, ...]] = []
 
     @property
@@ -81,6 +82,7 @@ class Chronicle:
                 (EventKind.CAPTURE, 1 - flag) if is_home else (EventKind.FLAG_RETURN, flag)
             )
             self._record(news, kind, client, moved)
+            self.captures += is_home
             self._status[moved], self._carriers[moved] = FlagStatus.HOME, NOBODY
 
     def _flag_moved(self, news: News, flag: Side) -> None:

@@ -1,35 +1,15 @@
-"""The real game's physics, for ours to be checked against: its traces, and its bots' moves."""
+"""The moves of the real game's bots, for our physics to be checked against."""
 
-import struct
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fraglab.compiled import Vec
 from fraglab.game.rules import FRAME_MS
-from fraglab.worlds.engine.link import Link
 from fraglab.worlds.engine.world import LiveMatch
 
-TRACE, NO_ENTITY = 24, 1023
 JUMP_HELD, KNOCKED = 2, 64  # among a player's move flags
-TRACE_BYTES = 56
 LONGEST_STRIDE = 100.0  # in a frame; anything longer is a teleport
-
-
-@dataclass(frozen=True)
-class Trace:
-    starts_solid: bool
-    fraction: float
-    normal: Vec
-
-
-def trace(link: Link, start: Vec, end: Vec, box: tuple[Vec, Vec], contents: int) -> Trace:
-    points = (struct.pack("3f", *point) for point in (start, *box, end))
-    _, data = link.call(TRACE, bytes(TRACE_BYTES), *points, NO_ENTITY, contents, result_at=0)
-    _, starts_solid, fraction, *normal = struct.unpack_from("2if12x3f", data)
-    return Trace(bool(starts_solid), fraction, Vec(*normal))
 
 
 def record_players(match: LiveMatch, duration_ms: int) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """The messages between fraglab and the shim, as shim/shim.h lays them out."""
 
+import struct
 from enum import IntEnum, IntFlag
 from typing import Annotated
 
@@ -13,12 +14,14 @@ MOST_ARGUMENTS = 15
 DATA_BYTES = 1024
 PASS = -2  # the answer that leaves it to the game
 ANY_RANGE = (1 << 31) - 1
+# A briefing has a byte of Duty for each client, then a byte for its post, then each side's posts.
+POST = struct.Struct("3fif")  # origin, area, leash
 
 
 class Topic(IntEnum):
     WEAPON = 0
     ITEM = 1
-    FRAME = 2  # the answer is when to ask again, and its data is each client's Duty
+    FRAME = 2  # the answer is when to ask again, and its data is a briefing
     LOG = 3
     FLAGS = 4
     GAME_ERROR = 5
@@ -33,6 +36,7 @@ class Duty(IntFlag):
     DETOURS = 4
     ORDERS = 8
     SHARES_ITEMS = 16  # the game may still send it for an item that fraglab does not know
+    POSTS = 32
 
 
 class FlagStatus(IntEnum):

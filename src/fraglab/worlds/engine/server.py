@@ -5,26 +5,26 @@ Each look starts from what the engine shows now, so a look that is missed loses 
 
 import logging
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address
 
 from fraglab.errors import UserError
 from fraglab.game.rules import Side
+from fraglab.teams.tactician import Tactician
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.calls import Client
-from fraglab.worlds.engine.coach import (
+from fraglab.worlds.engine.coach import Coach
+from fraglab.worlds.engine.link import Link, News, OvertakenError
+from fraglab.worlds.engine.process import Launch
+from fraglab.worlds.engine.roster import (
     BETWEEN_ARRIVALS_MS,
     BOTS_AT_ONCE,
     SEAT_OF_NAME,
-    Coach,
     add_bot,
     is_ours,
 )
-from fraglab.worlds.engine.link import Link, News, OvertakenError
-from fraglab.worlds.engine.process import Launch
-from fraglab.worlds.engine.world import flag_stands
 from fraglab.worlds.world import Entry
 
 LOOK_MS = BETWEEN_ARRIVALS_MS
@@ -82,11 +82,16 @@ class FinishedGame:
 
 class Server:
     def __init__(
-        self, link: Link, launch: Launch, matchups: Iterator[Matchup], guest_side: Side | None
+        self,
+        link: Link,
+        launch: Launch,
+        matchups: Iterator[Matchup],
+        guest_side: Side | None,
+        new_tacticians: Callable[[Matchup], Mapping[Side, Tactician]],
     ) -> None:
         """With a `guest_side`, people are put on that side, and each game waits for them."""
         self.link, self._launch, self._matchups = link, launch, matchups
-        self._guest_side = guest_side
+        self._guest_side, self._new_tacticians = guest_side, new_tacticians
         self._game, self._is_finished = 0, True
         self.people: dict[int, str] = {}  # what each is doing, by client
         self._clients: list[Client] = []
@@ -120,10 +125,10 @@ class Server:
         return None
 
     def _begin(self, news: News) -> None:
-        stands = flag_stands(self.link, self._launch.install)
         if self._is_finished:  # a restart keeps its teams
             self._matchup, self._is_finished = next(self._matchups), False
-        self._coach = Coach(self.link, self._matchup, stands, self._launch.extra_weapons)
+        tacticians = self._new_tacticians(self._matchup)
+        self._coach = Coach(self.link, self._launch, self._matchup, tacticians)
         self._game, self._settled_ms = news.game, news.time_ms + SETTLING_MS
         self._began_ms = news.time_ms if self._guest_side is None else None
 

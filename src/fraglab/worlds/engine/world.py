@@ -15,13 +15,14 @@ from fraglab.maps.catalogue import MapSource
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.chronicle import Chronicle
-from fraglab.worlds.engine.coach import BETWEEN_ARRIVALS_MS, BOTS_AT_ONCE, Coach, add_bot, bot_name
+from fraglab.worlds.engine.coach import Coach
 from fraglab.worlds.engine.cores import one_free_core
-from fraglab.worlds.engine.home import UnplayableInEngineError, check_map, item_names
-from fraglab.worlds.engine.install import Install, find_install
+from fraglab.worlds.engine.home import UnplayableInEngineError, check_map
+from fraglab.worlds.engine.install import find_install
 from fraglab.worlds.engine.link import GameError, Link
 from fraglab.worlds.engine.process import Launch, running
 from fraglab.worlds.engine.protocol import Topic
+from fraglab.worlds.engine.roster import BETWEEN_ARRIVALS_MS, BOTS_AT_ONCE, add_bot, bot_name
 from fraglab.worlds.world import Entry, Fixture, MatchLostError, turn_order
 
 LOADED_MS = 500  # the frames before this are played while the map loads, when no command runs
@@ -102,10 +103,10 @@ class LiveMatch:
             self.link.answer(LOADED_MS)
             self.news = self.link.next_frame()
         self.clients = self._join(order)  # by player number
-        self._start_ms, stands = self.news.time_ms, flag_stands(link, launch.install)
-        self._coach = Coach(link, fixture.entries, stands, launch.extra_weapons)
+        self._start_ms, self._tacticians = self.news.time_ms, fixture.new_tacticians()
+        self._coach = Coach(link, launch, fixture.entries, self._tacticians)
         numbers = {client.number: player for player, client in enumerate(self.clients)}
-        self._chronicle = Chronicle(link, stands, self._start_ms, numbers)
+        self._chronicle = Chronicle(link, self._coach.stands, self._start_ms, numbers)
 
     @property
     def time_ms(self) -> int:
@@ -124,10 +125,14 @@ class LiveMatch:
             for client in self.clients:
                 if calls.SIDE_OF_TEAM.get(client.state["team"]) != client.side:
                     raise MatchLostError(f"The game dropped the bot {client.name} in mid-match.")
+            if self._chronicle.captures == self._fixture.most_captures:
+                self._coach.follow(self.news, self.clients)
+                return
 
     def result(self) -> MatchResult:
         first, second = self._fixture.entries
-        return MatchResult((first.size, second.size), self.time_ms, self._chronicle.events)
+        events, notes = self._chronicle.events, self._fixture.notes_of(self._tacticians)
+        return MatchResult((first.size, second.size), self.time_ms, events, notes=notes)
 
     def _join(self, order: list[int]) -> list[calls.Client]:
         seats = [(entry, seat) for entry in self._fixture.entries for seat in range(entry.size)]
@@ -143,7 +148,3 @@ class LiveMatch:
         why = re.findall(r"(?:Fatal|Error): (.+)", self.link.console_tail())[:1]
         count = len(joined.keys() & set(wanted))
         raise GameError("; ".join([f"{count} of {len(wanted)} bots joined their side", *why]))
-
-
-def flag_stands(link: Link, install: Install) -> list[calls.Stand]:
-    return [calls.stand_of(link, item_names(install.data)[side]) for side in Side]

@@ -6,6 +6,7 @@ from fraglab.compiled.random import between, chance, uniform
 from fraglab.game.rules import NEVER, NOBODY
 from fraglab.navigation.routes import mark, travel_time
 from fraglab.teams.observation import FlagState, Role
+from fraglab.teams.posts import LEASHES, ORDER_OF_ROLE, POST_OF_ROLE, Post
 from fraglab.worlds.arena.bot.errands import collect_items
 from fraglab.worlds.arena.bot.mind import Gait, Task
 from fraglab.worlds.arena.bot.senses import can_see
@@ -29,9 +30,12 @@ WARD_LOST_MS = 60_000
 def read_orders(match: Match, bot: Player) -> None:
     duty, carrier = bot.mind.duty, own_carrier(match, bot)
     if duty.order != Role.NONE and match.time_ms >= duty.order_at_ms:
-        if duty.order == Role.DEFEND:
+        order, duty.post = ORDER_OF_ROLE[duty.order], POST_OF_ROLE[duty.order]
+        if order == Role.DEFEND:
             _take_on(match, bot, Task.DEFEND)
-        elif duty.order == Role.ESCORT and carrier != NOBODY:
+        elif order == Role.ROAM:
+            _take_on(match, bot, Task.ROAM)
+        elif order == Role.ESCORT and carrier != NOBODY:
             _take_on(match, bot, Task.ESCORT)
         else:
             _take_on(match, bot, Task.GET_FLAG)
@@ -86,7 +90,18 @@ def do_duty(level: Level, match: Match, bot: Player, retreating: bool) -> bool:
         is_busy = _defend(level, match, bot)
     elif task == Task.ESCORT and not retreating:
         is_busy = _escort(level, match, bot)
-    return is_busy or collect_items(level, match, bot)
+    is_busy = is_busy or collect_items(level, match, bot)
+    _keep_to_post(match, bot)
+    return is_busy
+
+
+@inline_kernel
+def _keep_to_post(match: Match, bot: Player) -> None:
+    post, feet = bot.mind.duty.post, bot.mind.feet
+    if post != Post.NONE and feet.gait == Gait.TRAVEL and not bot.carrying:
+        place = match.posts[bot.side].places[post]
+        if length(place.origin - bot.body.origin) >= LEASHES[post]:
+            feet.goal = place
 
 
 @inline_kernel

@@ -53,6 +53,7 @@ class Duty(Struct):
     order: int  # a Role that has been sent, but not yet read
     order_at_ms: int
     role: int  # the order that its decisions know of
+    post: int  # where it is steered to
 
 
 class Errand(Struct):

@@ -9,23 +9,15 @@ enum {
     TRAVEL_TIME = 316,
     PUSH_GOAL = 527,
     POP_GOAL = 528,
-    TOP_GOAL = 533,
     NEXT_ITEM = 539,
     AVOID_TIME = 540,
     AREA_OF = 553,
     SET_AVOID_TIME = 573,
 };
-enum { MOST_KINDS = 64, GOAL_IS_DROPPED = 4, ANY_RANGE = INT32_MAX };
+enum { MOST_KINDS = 64, ANY_RANGE = INT32_MAX };
 
 /* How long the game's bots leave an item alone once they have chosen it. */
 static const float ITEMS_OWN_SECONDS = -1, DROPPED_SECONDS = 10;
-
-struct goal {
-    float origin[3];
-    int32_t area;
-    float mins[3], maxs[3];
-    int32_t entity, number, flags, info;
-};
 
 union word { /* floats cross to the engine as their bits */
     int32_t bits;

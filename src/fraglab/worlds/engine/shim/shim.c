@@ -21,13 +21,23 @@ enum {                                                /* from the game to the en
     QUEUE_MESSAGE = 509,
     SEND_CHAT = 516,
     ALLOCATE_GOALS = 546,
+    MOVE_TO_GOAL = 549,
+    LOOK_AHEAD = 554,
+    ALLOCATE_MOVES = 555,
     CHOOSE_WEAPON = 558,
     ALLOCATE_WEAPONS = 561,
 };
 enum { FLAG_STATUS = 23, CHAT_MESSAGE = 1 };
 /* In a player's state: */
 enum { ORIGIN = 5, HEALTH = 46, TEAM = 65, ATTACKER = 68, RED_FLAG = 85, BLUE_FLAG = 86 };
-enum duty { WEAPONS = 1, LONG_TERM_ITEMS = 2, DETOURS = 4, ORDERS = 8, SHARES_ITEMS = 16 };
+enum duty {
+    WEAPONS = 1,
+    LONG_TERM_ITEMS = 2,
+    DETOURS = 4,
+    ORDERS = 8,
+    SHARES_ITEMS = 16,
+    POSTS = 32,
+};
 
 typedef intptr_t (*system_call)(intptr_t number, ...);
 
@@ -53,7 +63,19 @@ static const int32_t *state_of(int client) {
     return (const int32_t *)(clients.states + client * clients.stride);
 }
 
-static bool has_flag(const int32_t *state) { return state[RED_FLAG] || state[BLUE_FLAG]; }
+bool is_carrying(int client) { return state_of(client)[RED_FLAG] || state_of(client)[BLUE_FLAG]; }
+
+bool is_within(int client, const float *spot, float distance) {
+    float origin[3], square = 0;
+    memcpy(origin, &state_of(client)[ORIGIN], sizeof origin);
+    for (int axis = 0; axis < 3; axis++)
+        square += (origin[axis] - spot[axis]) * (origin[axis] - spot[axis]);
+    return square < distance * distance;
+}
+
+bool are_teammates(int client, int entity) {
+    return entity >= 0 && entity < clients.count && state_of(entity)[TEAM] == state_of(client)[TEAM];
+}
 
 void describe_bot(int client, intptr_t inventory) {
     question.client = client;
@@ -65,7 +87,7 @@ void describe_bot(int client, intptr_t inventory) {
         memcpy(place->origin, &state[ORIGIN], sizeof place->origin);
         place->team = state[TEAM];
         place->health = state[HEALTH];
-        place->has_flag = has_flag(state);
+        place->has_flag = is_carrying(other);
     }
 }
 
@@ -106,7 +128,7 @@ static void watch_carriers(void) {
     for (int client = 0; client < clients.count; client++) {
         const int32_t *state = state_of(client);
         int32_t attacker = state[ATTACKER], loss = clients.health[client] - state[HEALTH];
-        if (has_flag(state) && loss > 1 && attacker != client && (unsigned)attacker < MOST_CLIENTS)
+        if (is_carrying(client) && loss > 1 && attacker != client && (unsigned)attacker < MOST_CLIENTS)
             clients.hurt_carrier_ms[attacker] = question.time_ms;
         clients.health[client] = state[HEALTH];
     }
@@ -138,6 +160,15 @@ static intptr_t choose_goal(intptr_t number, const intptr_t *a) {
     return chose == PASS ? call_engine(number, a) : chose;
 }
 
+static intptr_t choose_detour(intptr_t *a) {
+    int client = DELEGATE(goals, a[0], POSTS);
+    note_detour(client, false);
+    a[4] = steer(client, a[4]);
+    int32_t chose = choose_goal(CHOOSE_NEARBY_ITEM, a);
+    note_detour(client, chose);
+    return chose;
+}
+
 static intptr_t intercept(intptr_t number, ...) {
     intptr_t a[MOST_ARGUMENTS];
     va_list list;
@@ -150,8 +181,15 @@ static intptr_t intercept(intptr_t number, ...) {
     case CHOOSE_WEAPON:
         return choose_weapon(a);
     case CHOOSE_LONG_TERM_ITEM:
-    case CHOOSE_NEARBY_ITEM:
         return choose_goal(number, a);
+    case CHOOSE_NEARBY_ITEM:
+        return choose_detour(a);
+    case MOVE_TO_GOAL:
+        a[2] = steer(DELEGATE(moves, a[1], POSTS), a[2]);
+        break;
+    case LOOK_AHEAD:
+        a[1] = steer(DELEGATE(moves, a[0], POSTS), a[1]);
+        break;
     case QUEUE_MESSAGE: /* a bot that fraglab leads hears no other orders */
         if ((int32_t)a[1] == CHAT_MESSAGE && DELEGATE(chat, a[0], ORDERS) >= 0)
             return 0;
@@ -172,6 +210,8 @@ static intptr_t intercept(intptr_t number, ...) {
         return bots[clients.joining].chat = call_engine(number, a);
     case ALLOCATE_GOALS:
         return bots[clients.joining].goals = call_engine(number, a);
+    case ALLOCATE_MOVES:
+        return bots[clients.joining].moves = call_engine(number, a);
     case ALLOCATE_WEAPONS:
         return bots[clients.joining].weapons = call_engine(number, a);
     case LOCATE_DATA:
@@ -200,14 +240,19 @@ static intptr_t intercept(intptr_t number, ...) {
     return call_engine(number, a);
 }
 
-/* The answer is when to ask again, and brings each bot's duties. */
+/* The answer is when to ask again, and brings a briefing. */
 static void end_frame(void) {
     int32_t answer = question.time_ms < wake_ms ? PASS : tell(FRAME, "");
     if (answer == PASS)
         return;
     wake_ms = answer;
-    for (int client = 0; client < clients.count; client++)
-        bots[client].duties = reply.data[client];
+    struct briefing briefing;
+    memcpy(&briefing, reply.data, sizeof briefing);
+    memcpy(posts, briefing.posts, sizeof posts);
+    for (int client = 0; client < clients.count; client++) {
+        bots[client].duties = briefing.duties[client];
+        bots[client].post = briefing.post[client];
+    }
 }
 
 /* Called for each map. The game expects to start from zeros, so it is loaded afresh. */

@@ -9,6 +9,7 @@
 enum {
     MOST_CLIENTS = 64,
     MOST_ITEMS = 640,
+    MOST_POSTS = 8, /* of both sides */
     MOST_ARGUMENTS = 15,
     INVENTORY_SLOTS = 256,
     DATA_BYTES = 1024,
@@ -18,7 +19,15 @@ enum {
 
 enum topic { WEAPON, ITEM, FRAME, LOG, FLAGS, GAME_ERROR, RESULT };
 enum { PASS = -2 }; /* the answer that leaves it to the game */
-enum { CHOOSE_LONG_TERM_ITEM = 535, CHOOSE_NEARBY_ITEM = 536 };
+enum { TOP_GOAL = 533, CHOOSE_LONG_TERM_ITEM = 535, CHOOSE_NEARBY_ITEM = 536 };
+enum { GOAL_IS_ITEM = 1, GOAL_IS_DROPPED = 4 };
+
+struct goal { /* the engine's own */
+    float origin[3];
+    int32_t area;
+    float mins[3], maxs[3];
+    int32_t entity, number, flags, info;
+};
 
 struct item {
     int32_t kind, dropped;
@@ -67,11 +76,25 @@ struct reply {
     char data[DATA_BYTES];
 };
 
+struct post {
+    float origin[3];
+    int32_t area;
+    float leash;
+};
+
+/* The data of the answer to a frame. */
+struct briefing {
+    uint8_t duties[MOST_CLIENTS];
+    uint8_t post[MOST_CLIENTS]; /* 0 for none */
+    struct post posts[MOST_POSTS];
+};
+
 struct bot {
-    int32_t chat, goals, weapons; /* the engine's handles */
+    int32_t chat, goals, moves, weapons; /* the engine's handles */
+    int32_t detour;                      /* the item's number; 0 for none */
     int32_t last_area;
     int32_t command[COMMAND_INTS];
-    uint8_t duties;
+    uint8_t duties, post;
 };
 
 /* link.c */
@@ -83,8 +106,16 @@ int32_t ask(enum topic topic, const void *end_of_question);
 /* items.c */
 int32_t choose_item(int client, const intptr_t *arguments, bool is_detour, bool shares_choice);
 
+/* posts.c */
+extern struct post posts[MOST_POSTS];
+intptr_t steer(int client, intptr_t own_goal);
+void note_detour(int client, bool has_one);
+
 /* shim.c */
 extern struct bot bots[MOST_CLIENTS];
+bool is_carrying(int client);
+bool is_within(int client, const float *spot, float distance);
+bool are_teammates(int client, int entity);
 void describe_bot(int client, intptr_t inventory);
 intptr_t call_engine(intptr_t number, const intptr_t *arguments);
 

@@ -1,0 +1,98 @@
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from fraglab.cli import options
+from fraglab.cli.options import option
+from fraglab.cli.output import percent, print_json, print_table
+
+MOST_RUNS_SHOWN = 10
+
+
+def adapt(
+    learner: Annotated[
+        str | None, option("thompson, team (Bakkes's) or none; by default the team's, or thompson.")
+    ] = None,
+    opponents: Annotated[
+        list[str] | None, option(f"{options.TEAM_HELP} Repeatable.", "--opponent", default="quake3")
+    ] = None,
+    maps: options.OpenMaps = None,
+    points: Annotated[int | None, option("Captures by both teams, in a run.", default=400)] = None,
+    runs: Annotated[int | None, option("Independent runs.", default=1)] = None,
+    team: Annotated[
+        str | None, option("Whose weapons, items and leader to start from.", default="static")
+    ] = None,
+    goal: Annotated[str | None, option("win, or even for a close score; by default win.")] = None,
+    roles: Annotated[
+        str | None,
+        option("Roles on offer in each flag state besides the team's own, such as GH,M,H,GH."),
+    ] = None,
+    time_cap: Annotated[
+        float | None, option("For team: the cap on time scaling; by default 1.")
+    ] = None,
+    change_every: Annotated[
+        int | None, option("Points until the next map and opponent; by default, equal parts.")
+    ] = None,
+    out: Annotated[Path | None, option("The run's folder.", default="runs/adapt-DATE-TIME")] = None,
+    config: options.Config = None,
+    minutes: Annotated[
+        float | None, option("Game time between changes of side.", default=60)
+    ] = None,
+    size: options.SmallSize = None,
+    skill: options.Skill = None,
+    opponent_skill: options.OpponentSkill = None,
+    world: options.World = None,
+    extra_weapons: options.ExtraWeapons = None,
+    game_dirs: options.GameDirs = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Let a leader learn its team's roles during play (Bakkes 2003)."""
+    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.experiments import adapt_run
+    from fraglab.experiments.adapt_settings import AdaptSettings
+    from fraglab.experiments.run_folder import chosen_settings
+
+    fields = options.given(
+        game_dirs, learner=learner, opponents=opponents, maps=maps, points=points, runs=runs,
+        team=team, goal=goal, roles=roles, time_cap=time_cap, change_every=change_every,
+        minutes=minutes, size=size, skill=skill, opponent_skill=opponent_skill, world=world,
+        extra_weapons=extra_weapons, seed=seed,
+    )  # fmt: skip
+    settings = chosen_settings(AdaptSettings, config, fields)
+    out = out or options.new_run_folder("adapt")
+    with ProgressDisplay() as progress:
+        result = adapt_run.start(settings, out, workers, progress)
+    print_adaptation(out, result, as_json)
+
+
+def print_adaptation(folder: Path, result: Mapping[str, Any], as_json: bool) -> None:
+    if as_json:
+        print_json({"folder": str(folder), **result})
+        return
+    runs = result["runs"]
+    won, lost = (sum(run[key] for run in runs) for key in ("points_for", "points_against"))
+    print(f"The team took {percent(result)} of the points: {won} to {lost}.\n")
+    rows = [(f"{part['first']} to {part['last']}", percent(part)) for part in result["stretches"]]
+    print_table(("Points", "Share (95% interval)"), rows)
+    print()
+    print_table(
+        ("Run", "Points", "15 of 20 at", "Ahead from", "Table learned"),
+        [_row(number, run) for number, run in enumerate(runs[:MOST_RUNS_SHOWN], 1)],
+    )
+    if len(runs) > MOST_RUNS_SHOWN:
+        print(f"{folder / 'result.json'} has the other runs.")
+    name, size = shlex.quote(str(folder)), len(runs[0]["table"][0])
+    print(f"\nTry next:\n  fraglab teams show {name} --size {size}\n  fraglab play {name}")
+
+
+def _row(number: int, run: Mapping[str, Any]) -> tuple[object, ...]:
+    turns = (run["absolute_turning_point"], run["relative_turning_point"])
+    return (
+        number,
+        f"{run['points_for']}:{run['points_against']}",
+        *("never" if turn is None else str(turn) for turn in turns),
+        " ".join(run["table"]),
+    )

@@ -1,0 +1,77 @@
+"""The settings of learning during play."""
+
+import math
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from fraglab.experiments.settings import (
+    Minutes,
+    Names,
+    RunSettings,
+    Size,
+    portable_team,
+    split_commas,
+)
+from fraglab.teams.learning import Goal, Learner
+from fraglab.teams.role_tables import Table
+
+OPEN_MAP = "field"
+
+Points = Annotated[int, Field(ge=1, le=10_000_000)]
+
+
+class PointSettings(RunSettings):
+    """Of an experiment that plays to a number of points."""
+
+    size: Size = 4
+    minutes: Minutes = 60
+    maps: Names = Field(default=[OPEN_MAP], min_length=1)
+    opponents: Names = Field(default=["quake3"], min_length=1)
+    points: Points = 400  # by both teams together
+    runs: int = Field(default=1, ge=1, le=1000)
+
+    def made_portable(self) -> Self:
+        opponents = [portable_team(name) for name in self.opponents]
+        return super().made_portable().model_copy(update={"opponents": opponents})
+
+
+class AdaptSettings(PointSettings):
+    """What is left out of the leader's settings is the team's own."""
+
+    experiment: Literal["adapt"] = "adapt"
+    team: str = "static"
+    learner: Literal[Learner, "none"] | None = None
+    goal: Goal | None = None
+    roles: Annotated[Table, BeforeValidator(split_commas)] | None = None
+    time_cap: float | None = None
+    change_every: Points | None = None  # points, to the next map and opponent
+
+    def made_portable(self) -> Self:
+        """Each stage's length is fixed too, so that more points do not move the changes."""
+        stages = max(len(self.maps), len(self.opponents))
+        usual = math.ceil(self.points / stages) if stages > 1 else None
+        fixed = {"team": portable_team(self.team), "change_every": self.change_every or usual}
+        return super().made_portable().model_copy(update=fixed)
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        if self.learner == "none" and (self.goal or self.roles or self.time_cap is not None):
+            raise ValueError("'goal', 'roles' and 'time_cap' need a learner.")
+        if self.change_every and len(self.maps) == len(self.opponents) == 1:
+            raise ValueError("'change_every' needs a second map or opponent to change to.")
+        return self
+
+
+class BakkesSettings(PointSettings):
+    experiment: Literal["bakkes"] = "bakkes"
+    opponents: Names = Field(default=["static", "impatient"], min_length=1)
+    points: int = Field(default=400, ge=150, le=100_000)
+    runs: int = Field(default=100, ge=2, le=1000)
+    search_points: int = Field(default=60_000, ge=1, le=10_000_000)  # for each ceiling
+
+    @model_validator(mode="after")
+    def _has_one_map(self) -> Self:
+        if len(self.maps) > 1:
+            raise ValueError("a reproduction is on one map.")
+        return self

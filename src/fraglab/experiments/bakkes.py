@@ -1,0 +1,56 @@
+"""The protocol of Bakkes (2003), chapter 4, with two controls and our own learner."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from fraglab.experiments import adapt_run
+from fraglab.experiments.adapt_settings import AdaptSettings, BakkesSettings
+from fraglab.experiments.bakkes_findings import ARMS, arm_folder, findings
+from fraglab.experiments.ceiling import CeilingSearch
+from fraglab.experiments.progress import Progress, labelled
+from fraglab.experiments.run_folder import RunFolder
+from fraglab.experiments.venue import REPLAYS, Venue
+from fraglab.teams.catalogue import STATIC_TABLE, find_team
+
+QUICK = {"runs": 10, "points": 200, "search_points": 6000}
+
+
+def start(
+    settings: BakkesSettings, path: Path, workers: int | None, progress: Progress
+) -> dict[str, Any]:
+    for name in settings.opponents:
+        find_team(name)
+    folder = RunFolder(path)
+    with folder.begin(settings, Venue(settings, settings.maps, workers)) as kept:
+        return _carry_on(folder, kept, workers, progress)
+
+
+def resume(path: Path, workers: int | None, progress: Progress) -> dict[str, Any]:
+    folder = RunFolder(path)
+    with folder.reopen(BakkesSettings) as settings:
+        return _carry_on(folder, settings, workers, progress)
+
+
+def _carry_on(
+    folder: RunFolder, settings: BakkesSettings, workers: int | None, progress: Progress
+) -> dict[str, Any]:
+    reports = []
+    for number, name in enumerate(settings.opponents, 1):
+        opponent, results = folder.kept_team(f"opponent-{number}.json", name), {}
+        for learner in ARMS:
+            arm = RunFolder(arm_folder(folder.path, number, learner))
+            shared = settings.model_dump(exclude={"experiment", "search_points"})
+            own = {"opponents": [name], "learner": learner}
+            arm.set_up_as_part(AdaptSettings.model_validate(shared | own), shared)
+            shown = labelled(progress, f"{learner} against {opponent.name}")
+            results[learner] = adapt_run.resume(arm.path, {}, workers, shown)
+        learned = Counter(tuple(run["table"]) for run in results["thompson"]["runs"])
+        with Venue(settings, settings.maps, workers, REPLAYS) as venue:
+            file, shown = folder.path / f"search-{number}.json", labelled(progress, opponent.name)
+            search = CeilingSearch(venue, opponent, settings.search_points, file, shown)
+            ceiling = search.run([STATIC_TABLE, *(table for table, _ in learned.most_common())])
+        reports.append(findings(folder.path, number, opponent.name, results, ceiling))
+    result = {"opponents": reports}
+    folder.save_result(result)
+    return result

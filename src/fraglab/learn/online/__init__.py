@@ -1,0 +1,1 @@
+"""Learners that divide a team among roles while a game runs."""

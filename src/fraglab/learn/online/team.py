@@ -1,0 +1,120 @@
+"""TEAM, the Tactics Evolutionary Adaptability Mechanism (Bakkes 2003, chapter 3)."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.learn.learner import Vector
+from fraglab.learn.online.adapter import Division, Game, Genome, Memory, Transition, fill, flattened
+from fraglab.learn.online.divisions import apportion
+
+DEPTH = 2  # n, in eq. 3.2
+HIGHEST_FITNESS = sum(1 / (depth + 1) for depth in range(DEPTH + 1))
+NEUTRAL = 0.5
+
+
+@dataclass(frozen=True)
+class TeamParameters:
+    population: int = 5
+    time_cap: float = 1.0  # in eq. 3.1. Above 0.5, a slow success can rank below a slow failure
+    # The thesis gives none of these.
+    first_spread: float = 0.05  # of the first genomes around the designed tactic
+    mutation: float = 0.5  # the standard deviation at fitness 0
+    recalculation: float = 0.5  # how far a parent's fitness moves towards its child's
+
+
+@dataclass
+class Child:
+    state: int
+    parent: int  # its birth number
+    genes: Vector
+    fitness: float = 0.0
+    depth: int = 0
+
+
+def scaled_fitness(base: float, seconds: float, cap: float) -> float:
+    """Eq. 3.1 at depth 0: the slower a transition, the nearer to neutral."""
+    scaling = min((math.sqrt(seconds) - math.sqrt(seconds / 3)) / 10, cap)
+    return base + scaling * ((base < NEUTRAL) - (base > NEUTRAL))
+
+
+class TeamEvolution:
+    """A population for each state. A genome holds the roles' shares."""
+
+    def __init__(self, game: Game, parameters: TeamParameters, random: np.random.Generator) -> None:
+        self._game, self._parameters, self._random = game, parameters, random
+        states, size = len(game.designed), parameters.population
+        self.genes = np.array(
+            [
+                [self._mutated(s, designed, parameters.first_spread * bool(n)) for n in range(size)]
+                for s, designed in enumerate(game.designed)
+            ]
+        )
+        self.fitness = np.full((states, size), NEUTRAL * HIGHEST_FITNESS)
+        self.births = np.tile(np.arange(1, size + 1), (states, 1))  # which name the genomes
+        self._playing: Child | None = None
+        self._awaiting_reward: deque[Child] = deque()
+
+    def choose(self, state: int, players: int) -> Division:
+        if self._playing is None or self._playing.state != state:
+            parent = self.fitness[state].argmax()  # 3.4.3
+            weakness = max(1 - self.fitness[state, parent] / HIGHEST_FITNESS, 0)  # 3.4.5
+            spread = self._parameters.mutation * weakness
+            genes = self._mutated(state, self.genes[state, parent], spread)
+            self._playing = Child(state, self.births[state, parent], genes)
+        return apportion(self._playing.genes.tolist(), players)
+
+    def observe(self, transition: Transition) -> None:
+        if self._playing:
+            self._awaiting_reward.append(self._playing)
+            self._playing = None
+        base = self._game.desirability(transition)
+        reward = scaled_fitness(base, transition.seconds, self._parameters.time_cap)
+        for child in self._awaiting_reward:
+            child.depth += 1
+            child.fitness += reward / child.depth  # eq. 3.2
+        if self._awaiting_reward and self._awaiting_reward[0].depth > DEPTH:
+            self._judge(self._awaiting_reward.popleft())
+
+    def best(self, players: int) -> list[Division]:
+        parents = zip(self.genes, self.fitness.argmax(axis=1), strict=True)
+        return [apportion(genes[parent].tolist(), players) for genes, parent in parents]
+
+    def genomes(self, players: int) -> list[Genome]:
+        genes, births, fitness = self.genes.tolist(), self.births.tolist(), self.fitness.tolist()
+        return [
+            Genome(s, slot, births[s][slot], fitness[s][slot], apportion(genes[s][slot], players))
+            for s, slot in np.ndindex(self.births.shape)
+        ]
+
+    def memory(self) -> Memory:
+        return flattened(self._arrays())
+
+    def recall(self, memory: Memory) -> None:
+        fill(self._arrays(), memory)
+        if self.genes.min() < 0 or not np.allclose(self.genes.sum(axis=2), 1):
+            raise ValueError("'genes' are not shares that add up to 1")
+        if self.fitness.min() < 0 or self.fitness.max() > HIGHEST_FITNESS + 1e-9:
+            raise ValueError(f"'fitness' is not between 0 and {HIGHEST_FITNESS:.2f}")
+
+    def _arrays(self) -> dict[str, NDArray[Any]]:
+        return {"genes": self.genes, "fitness": self.fitness, "births": self.births}
+
+    def _judge(self, child: Child) -> None:
+        fitness, births = self.fitness[child.state], self.births[child.state]
+        # 3.5.1. A parent that sinks gives way to an earlier genome: the fall-back of 3.5.2.
+        parent = births == child.parent
+        fitness[parent] += self._parameters.recalculation * (child.fitness - fitness[parent])
+        worst = fitness.argmin()
+        if child.fitness > fitness[worst]:  # 3.4.6
+            self.genes[child.state, worst] = child.genes
+            fitness[worst], births[worst] = child.fitness, births.max() + 1
+
+    def _mutated(self, state: int, genes: Vector, spread: float) -> Vector:
+        noise = self._random.normal(0, spread, len(genes)) * self._game.offered[state]
+        shares: Vector = np.maximum(genes + noise, 0)
+        return shares / shares.sum() if shares.any() else genes

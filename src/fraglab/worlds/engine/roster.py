@@ -1,0 +1,31 @@
+"""The bots that we add to a game, and their names."""
+
+from fraglab.game.limits import MOST_PER_SIDE
+from fraglab.game.rules import Side
+from fraglab.worlds.engine import calls
+from fraglab.worlds.engine.calls import Client
+from fraglab.worlds.engine.link import Link
+from fraglab.worlds.world import Entry
+
+CHARACTER = "sarge"
+# The engine drops a player who has too many unread messages, and each arrival makes several.
+BOTS_AT_ONCE, BETWEEN_ARRIVALS_MS = 4, 250
+
+
+def bot_name(side: Side, seat: int) -> str:
+    """Bots answer to any part of their name, so no name may hold another."""
+    return f"{side.name.title()}{seat + 1:02}"
+
+
+SEAT_OF_NAME = {bot_name(s, seat): (s, seat) for s in Side for seat in range(MOST_PER_SIDE)}
+
+
+def add_bot(link: Link, entry: Entry, seat: int) -> None:
+    side = entry.side.name.lower()
+    calls.run_command(
+        link, f"addbot {CHARACTER} {entry.skill} {side} 0 {bot_name(entry.side, seat)}"
+    )
+
+
+def is_ours(client: Client) -> bool:
+    return client.is_bot and client.name in SEAT_OF_NAME
