@@ -24,17 +24,22 @@ def desirability(transition):
 HANDBALL = Game(designed=np.full((3, 3), 1 / 3), desirability=desirability)
 
 
+def next_move(state, went_well):
+    """The next state, and the point."""
+    return {
+        LOOSE: (OURS if went_well else THEIRS, 0),
+        OURS: (LOOSE, int(went_well)),
+        THEIRS: (LOOSE, -int(not went_well)),
+    }[state]
+
+
 def play(learner, points, telling=(CENTRES, WINGS, BACKS), edge=0.0, seconds=10, seed=0):
     """In each state, one role tells. Gives the points, as 1 for a win and 0 for a loss."""
     random, state, wins = np.random.default_rng(seed), LOOSE, []
     while len(wins) < points:
         share = learner.choose(state, PLAYERS)[telling[state]] / PLAYERS
         went_well = random.random() < 0.35 + 0.45 * share + edge
-        end, point = {
-            LOOSE: (OURS if went_well else THEIRS, 0),
-            OURS: (LOOSE, int(went_well)),
-            THEIRS: (LOOSE, -int(not went_well)),
-        }[state]
+        end, point = next_move(state, went_well)
         learner.observe(Transition(state, end, random.exponential(seconds), point))
         state = end
         wins += [point > 0] * abs(point)
@@ -155,3 +160,18 @@ def test_a_memory_carries_all_that_was_learned_and_does_not_grow(make):
     heir.recall(json.loads(json.dumps(learner.memory())))
     assert (heir.memory(), heir.best(16)) == (learner.memory(), learner.best(16))
     assert {name: len(numbers) for name, numbers in heir.memory().items()} == lengths
+
+
+def test_thompson_gives_up_a_quick_gain_for_a_role_that_pays_off_later():
+    """Wings win a few more loose balls, but tire the team for the next half minute."""
+    game = Game(HANDBALL.designed, desirability, traits=[-1, 0, 1])
+    learner = ThompsonSampler(game, ThompsonParameters(), np.random.default_rng(0))
+    random, state, tiredness = np.random.default_rng(0), LOOSE, 0.0
+    for _ in range(6000):
+        backs, _, wings = learner.choose(state, PLAYERS)
+        effort, seconds = (wings - backs) / PLAYERS, 20 if state == LOOSE else 1
+        went_well = random.random() < 0.5 + (0.05 * effort if state == LOOSE else -0.3 * tiredness)
+        end, point = next_move(state, went_well)
+        learner.observe(Transition(state, end, seconds, point))
+        state, tiredness = end, tiredness + (effort - tiredness) * seconds / 40
+    assert favourites(learner)[LOOSE] == BACKS

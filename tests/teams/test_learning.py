@@ -59,7 +59,7 @@ def test_the_impatient_leader_switches_after_240_s_without_a_capture():
     ("name", "edit", "cause"),
     [
         ("adaptive", lambda memory: memory.pop("drift"), "'drift' is missing"),
-        ("adaptive", lambda memory: memory["sums"].pop(), "'sums' has 1935 numbers, not 1936"),
+        ("adaptive", lambda memory: memory["sums"].pop(), "'sums' has 2115 numbers, not 2116"),
         ("adaptive", lambda memory: memory["sums"].__setitem__(5, 7), "contradict each other"),
         ("bakkes", lambda memory: memory["genes"].__setitem__(0, 7), "add up to 1"),
         ("bakkes", lambda memory: memory["fitness"].__setitem__(0, 7), "between 0 and 1.83"),

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fraglab.errors import UserError
 from fraglab.experiments.adapt_settings import AdaptSettings
 from fraglab.experiments.adaptation import Adaptation, Point, Run, Totals, learning_team
 from fraglab.experiments.inference import share_over_runs
@@ -66,8 +65,7 @@ def resume(
 ) -> dict[str, Any]:
     """`budget` holds a new value for `points`, if any."""
     folder = RunFolder(path)
-    with folder.reopen(AdaptSettings) as settings:
-        settings = validate(AdaptSettings, {**dict(settings), **budget}, "Options")
+    with folder.reopen(AdaptSettings, budget) as settings:
         venue = Venue(settings, settings.maps, workers, REPLAYS)
         return _carry_on(folder, settings, venue, progress)
 
@@ -183,11 +181,7 @@ def _restore(folder: RunFolder, adaptation: Adaptation, maps: list[str]) -> int:
         warn_of_changed_maps(facts["maps"], maps)
         for run, totals in zip(adaptation.runs, facts["totals"], strict=True):
             run.wins, run.totals = arrays[f"{run.number}.wins"].astype(bool), Totals(**totals)
-            if len(run.wins) > adaptation.settings.points:
-                raise UserError(
-                    f"{folder.path} has already played {len(run.wins)} points, "
-                    f"so it cannot stop at {adaptation.settings.points}."
-                )
+            folder.refuse_smaller_budget(len(run.wins), adaptation.settings.points, "points")
             if run.team.learning:
                 saved = part_of(arrays, f"{run.number}.memory.")
                 run.team = run.team.remembering({name: saved[name].tolist() for name in saved})

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fraglab.experiments.adapt_run import read_wins
-from fraglab.experiments.inference import holm, paired_test, share_over_runs
+from fraglab.experiments.inference import paired_test, share_over_runs, with_holm
 from fraglab.experiments.turning_points import Wins, statistics_of
 
 ARMS = {"team": "TEAM", "thompson": "Our learner", "none": "Not learning"}
@@ -54,13 +54,12 @@ def findings(
         | paired_test(_shares(wins[first], stretch), _shares(wins[second], stretch))
         for first, second, stretch in COMPARISONS
     ]
-    corrected = holm([test["p"] for test in tests])
     return {
         "name": opponent,
         "arms": arms,
         "ceiling": ceiling,
         "published": published(opponent),
-        "tests": [test | {"p_holm": p} for test, p in zip(tests, corrected, strict=True)],
+        "tests": with_holm(tests),
     }
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from fraglab.errors import UserError
 from fraglab.experiments.ctf import CtfEvolution
 from fraglab.experiments.run_folder import RunFolder, warn_of_changed_maps
 from fraglab.learn.learner import part_of
@@ -31,11 +30,7 @@ def restore(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> None
     settings = evolution.settings
     with folder.checkpoint() as (facts, arrays):
         folder.refuse_changes(facts["settings"], settings)
-        if facts["generation"] > settings.generations:
-            raise UserError(
-                f"{folder.path} has already played {facts['generation']} generations, "
-                f"so it cannot stop at {settings.generations}."
-            )
+        folder.refuse_smaller_budget(facts["generation"], settings.generations, "generations")
         warn_of_changed_maps(facts["maps"], maps)
         for run in evolution.runs:
             own = part_of(arrays, f"{run.number}.")

@@ -12,7 +12,6 @@ from fraglab.experiments.run_folder import CHECKPOINT, RESULT, RunFolder, team_f
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings
 from fraglab.experiments.venue import REPLAYS, Venue
-from fraglab.files.documents import validate
 from fraglab.teams.catalogue import TEAM_FILE, find_team, write_team
 
 OPPONENT_FILE, GENERATIONS_LOG, MEMBERS_LOG = "opponent.json", "generations.csv", "members.csv"
@@ -39,8 +38,7 @@ def resume(
 ) -> dict[str, Any]:
     """`budget` holds new values for `generations` and `captures`, if any."""
     folder = RunFolder(path)
-    with folder.reopen(CtfSettings) as settings:
-        settings = validate(CtfSettings, {**dict(settings), **budget}, "Options")
+    with folder.reopen(CtfSettings, budget) as settings:
         venue = Venue(settings, settings.maps, workers, REPLAYS)
         return _carry_on(folder, settings, venue, progress)
 

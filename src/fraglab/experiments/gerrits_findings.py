@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fraglab.experiments.ctf_run import GENERATIONS_LOG
-from fraglab.experiments.inference import holm, mean_interval, paired_test
+from fraglab.experiments.inference import mean_interval, paired_test, with_holm
 from fraglab.experiments.run_folder import RESULT, read_log, reading
 from fraglab.experiments.settings import HOUR_MS
 from fraglab.files.documents import read_json
@@ -150,5 +150,4 @@ def _compare(runs: dict[str, list[dict[str, Any]]]) -> list[dict[str, Any]]:
         | paired_test([run[key] for run in runs[first]], [run[key] for run in runs[second]])
         for question, first, second, key in COMPARISONS
     ]
-    corrected = holm([test["p"] for test in tests])
-    return [test | {"p_holm": p} for test, p in zip(tests, corrected, strict=True)]
+    return with_holm(tests)

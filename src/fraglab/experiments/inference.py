@@ -62,5 +62,10 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return corrected
 
 
+def with_holm(tests: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    corrected = holm([test["p"] for test in tests])
+    return [{**test, "p_holm": p} for test, p in zip(tests, corrected, strict=True)]
+
+
 def _standard_error(values: Sequence[float]) -> float:
     return stdev(values) / math.sqrt(len(values))

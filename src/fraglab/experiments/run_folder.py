@@ -108,11 +108,13 @@ class RunFolder:
             yield
 
     @contextmanager
-    def reopen(self, model: type[S]) -> Iterator[S]:
+    def reopen(self, model: type[S], budget: Mapping[str, object] | None = None) -> Iterator[S]:
+        """Gives the run's settings, with any new values for its budget."""
         with self._lock():
             for draft in self.path.glob(".*.tmp"):
                 draft.unlink()
-            yield read_settings(model, self.path / SETTINGS)
+            saved = read_settings(model, self.path / SETTINGS)
+            yield validate(model, {**dict(saved), **budget}, "Options") if budget else saved
 
     def set_up_as_part(self, settings: RunSettings, shared: Container[str]) -> None:
         """As one arm of a reproduction, with which it has the `shared` settings in common."""
@@ -134,6 +136,12 @@ class RunFolder:
                     f"{self.path / SETTINGS} says '{key}' is {now}, but the run was played with "
                     f"{value}. Change it back, or start a new run from the file with --config."
                 )
+
+    def refuse_smaller_budget(self, played: int, budget: int, unit: str) -> None:
+        if played > budget:
+            raise UserError(
+                f"{self.path} has already played {played} {unit}, so it cannot stop at {budget}."
+            )
 
     def kept_team(self, file_name: str, name: str) -> Team:
         """A team stays as it was when the run began."""

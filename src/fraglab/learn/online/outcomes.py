@@ -33,17 +33,18 @@ class Fit:
 
 
 class OutcomeModel:
-    """The inputs are 1 and the features. The outputs are the outcomes, then the stay's length.
+    """The inputs are 1, the features and the habit: the mean trait of the roles played of late.
 
-    An outcome is a next state, a point won, or a point lost.
+    The outputs are the outcomes (a next state, or a point won or lost), then the stay's length.
     """
 
     def __init__(self, states: int, traits: Vector) -> None:
         roles = len(traits)
-        self.states, self.inputs, self.outputs = states, 1 + 2 * roles, states + 3
+        self.states, self.inputs, self.outputs = states, 2 + 2 * roles, states + 3
         self.sums = np.zeros((states, *[self.inputs + self.outputs] * 2))
         self.role_inputs = slice(1, 1 + roles)
-        prior = np.diag(np.repeat([LEVEL_SPREAD, ROLE_SPREAD, BEND_SPREAD], [1, roles, roles]) ** 2)
+        spreads = [LEVEL_SPREAD, ROLE_SPREAD, BEND_SPREAD, TRAIT_SPREAD]
+        prior = np.diag(np.repeat(spreads, [1, roles, roles, 1]) ** 2)
         prior[self.role_inputs, self.role_inputs] += TRAIT_SPREAD**2 * np.outer(traits, traits)
         self.precision = np.linalg.inv(prior)
 
@@ -62,11 +63,11 @@ class OutcomeModel:
         stays: Vector = seconds * points / max(self.visits @ seconds, 1)
         return stays
 
-    def add(self, features: Vector, transition: Transition) -> tuple[Vector, Vector]:
+    def add(self, features: Vector, habit: float, transition: Transition) -> tuple[Vector, Vector]:
         """Gives the inputs and the outputs that it made of them."""
         row = np.zeros(self.inputs + self.outputs)
         inputs, outputs = row[: self.inputs], row[self.inputs :]
-        inputs[0], inputs[1:] = 1, features
+        inputs[0], inputs[1:-1], inputs[-1] = 1, features, habit
         outputs[self.states + (transition.point < 0) if transition.point else transition.end] = 1
         outputs[-1] = np.log1p(transition.seconds)
         self.sums[transition.start] += row[:, None] * row
@@ -93,7 +94,7 @@ class OutcomeModel:
             np.abs(self.sums - self.sums.swapaxes(1, 2)),
             np.abs(self._outcome_counts.sum(axis=1) - self.visits),
             -np.linalg.eigvalsh(self.sums),
-            -self.sums,
+            -self.sums[:, 0, self.inputs :],
         )
         if max(fault.max() for fault in faults) > 1e-9 * (1 + self.visits.max()):
             raise ValueError("'sums' contradict each other")

@@ -1,5 +1,6 @@
 """Thompson sampling over divisions of roles. docs/adaptation.md has the method."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +34,7 @@ class ThompsonParameters:
     daring: float = 0.3  # the part of its doubt that it acts on
     loyalty: float = 0.02  # what it expects to lose by leaving the designed tactic
     sharing: float = 0.7  # how far it expects a role to do as it does in the other states
+    habit_seconds: float = 30  # over which roles leave a trace, such as what their players pick up
     least_drive: float = 0.25  # the share of the players who must keep the game going
     haste: float = 0.1  # in an even game, the chance of a point that a point's time is worth
 
@@ -48,13 +50,15 @@ class ThompsonSampler:
         self._options: dict[tuple[int, int, bool], tuple[Matrix, Matrix]] = {}
         self._playing: Vector | None = None  # features, now and in the state before
         self._played: Vector | None = None
+        self._habit = float(game.designed[0] @ game.traits)
         self._replan()
 
     def choose(self, state: int, players: int) -> Division:
         worth, [lead] = self._guess[state], self._lead
         if self._parameters.even:
-            delay = self._parameters.haste * self._delays[state]  # or it holds back by stalling
-            worth = -((lead / MOST_LEAD) ** 3) * worth - delay
+            # Time has a price, or it would hold back by stalling.
+            delay = self._fit.weights[state, 1:-1, -1] * self._model.stays_in_points[state]
+            worth = -((lead / MOST_LEAD) ** 3) * worth - self._parameters.haste * delay
         division = self._pick(state, players, worth, must_drive=lead <= 0)
         self._playing = features_of(np.divide(division, players))
         return division
@@ -64,6 +68,9 @@ class ThompsonSampler:
             before = self._playing if self._played is None else self._played
             lag = self._lags[transition.start]
             self._learn((1 - lag) * self._playing + lag * before, transition)
+            trait = self._playing[: len(self._game.traits)] @ self._game.traits
+            kept = math.exp(-transition.seconds / self._parameters.habit_seconds)
+            self._habit = kept * self._habit + (1 - kept) * trait
         self._played, self._playing = self._playing, None
         if self._parameters.even:
             self._lead[0] = min(max(self._lead[0] + transition.point, -MOST_LEAD), MOST_LEAD)
@@ -93,7 +100,7 @@ class ThompsonSampler:
 
     def _learn(self, features: Vector, transition: Transition) -> None:
         state, fit = transition.start, self._fit
-        inputs, outputs = self._model.add(features, transition)
+        inputs, outputs = self._model.add(features, self._habit, transition)
         if self._model.visits[state] > TRUSTED_VISITS:
             errors = outputs - inputs @ fit.free_weights[state]
             if self._alarm.rings(state, errors, fit.variances[state]):
@@ -111,28 +118,33 @@ class ThompsonSampler:
         seen = fit.weights[..., :-1] @ worth / spread
         belief = seen + _each(fit.covariance, self._expected(seen) @ self._model.precision)
         doubt = _each(np.linalg.cholesky(fit.covariance), self._random.standard_normal(seen.shape))
-        reach = self._reach()
-        self._delays = fit.weights[:, 1:, -1] * self._model.stays_in_points[:, None]
-        self._belief = reach @ (spread * belief)[:, 1:]
-        self._guess = self._belief + self._parameters.daring * reach @ (spread * doubt)[:, 1:]
+        lag = self._game.lag_seconds
+        self._lags = lag / np.maximum(lag + self._model.usual_seconds, 2 * lag or 1)
+        guess = belief + self._parameters.daring * doubt
+        self._belief, self._guess = self._credit(spread * np.stack([belief, guess]))
 
     def _expected(self, seen: Matrix) -> Matrix:
         """The prior's mean. Its loyal part amounts to less the squared distance from the design."""
         roles, parameters = self._model.role_inputs, self._parameters
         elsewhere = (seen[:, roles].sum(axis=0) - seen[:, roles]) / max(len(seen) - 1, 1)
-        expected = np.full(seen.shape, parameters.loyalty)
+        expected = np.full(seen.shape, parameters.loyalty, float)
+        expected[:, -1] = 0
         expected[:, roles] *= 2 * self._game.designed
         expected[:, roles] += parameters.sharing * elsewhere
         return expected
 
-    def _reach(self) -> Matrix:
-        """Players take a while to change places, so a division also acts in the next state."""
-        lag, states, chances = self._game.lag_seconds, self._model.states, self._fit.chances
-        self._lags = lag / np.maximum(lag + self._model.usual_seconds, 2 * lag or 1)
-        onward = chances[:, :states].copy()
-        onward[:, 0] += chances[:, states:].sum(axis=1)
-        reach: Matrix = np.diag(1 - self._lags) + onward * self._lags
-        return reach
+    def _credit(self, effects: NDArray[Any]) -> NDArray[Any]:
+        """From what each input does in each state, to all that a feature played there does."""
+        model, chances, traits = self._model, self._fit.chances, self._game.traits
+        # Players take a while to change places, so a division also acts in the next state.
+        onward = chances[:, : model.states].copy()
+        onward[:, 0] += chances[:, model.states :].sum(axis=1)
+        credit: NDArray[Any] = (np.diag(1 - self._lags) + onward * self._lags) @ effects[..., 1:-1]
+        # The longer it is played, the more it shapes the habit, which acts in every state.
+        seconds = model.usual_seconds
+        per_second = effects[..., -1] @ model.visits / max(seconds @ model.visits, 1)
+        credit[..., : len(traits)] += np.multiply.outer(per_second, np.outer(seconds, traits))
+        return credit
 
     def _pick(self, state: int, players: int, worth: Vector, must_drive: bool = True) -> Division:
         if not self._model.visits[state]:
