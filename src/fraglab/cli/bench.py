@@ -20,6 +20,7 @@ def bench(
         bool,
         option("Instead, show how cost grows with the team, the run and the map.", "--scaling"),
     ] = False,
+    vision: Annotated[bool, option("Measure only the vision agent's loop.", "--vision")] = False,
     leaders: Annotated[
         int | None,
         option(
@@ -33,12 +34,14 @@ def bench(
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
-    """Measure the arena's speed beside the real game's, its start-up time and its memory."""
+    """Measure speed beside the real game's and ViZDoom's, start-up time and memory."""
     from fraglab.cli.progress import ProgressDisplay
     from fraglab.experiments.bench import measure
     from fraglab.experiments.leader_bench import measure_leaders
+    from fraglab.experiments.progress import labelled
     from fraglab.experiments.scaling import measure_scaling
     from fraglab.experiments.settings import DEFAULT_REAL_MAP, MatchSettings
+    from fraglab.experiments.vision_bench import measure_vision
     from fraglab.files.documents import validate
     from fraglab.maps.catalogue import list_maps
 
@@ -52,8 +55,11 @@ def bench(
             show = _print_leaders
         elif scaling:
             figures, show = measure_scaling(settings, progress), _print_scaling
+        elif vision:
+            figures, show = {"vision": measure_vision(settings.seed, progress)}, _print_vision
         else:
             figures, show = measure(settings, world, workers, cold, progress), _print_speeds
+            figures["vision"] = measure_vision(settings.seed, labelled(progress, "Vision"))
     (print_json if as_json else show)(figures)
 
 
@@ -136,3 +142,27 @@ def _print_speeds(figures: dict[str, Any]) -> None:
     print_table((figures["map"], "{size} against {size}".format(**figures)), rows)
     if figures["why_no_engine"]:
         print(f"\nThe real game was not measured. {figures['why_no_engine']}")
+    print()
+    _print_vision(figures)
+
+
+def _print_vision(figures: dict[str, Any]) -> None:
+    vision, labels = (
+        figures["vision"],
+        {
+            "room": "The paper's room, drawing the retina's band",
+            "hard_room": "The hard room, the same way",
+            "camera": "The paper's room, drawing whole frames",
+            "vizdoom": "ViZDoom, drawing whole frames",
+        },
+    )
+    rows = [
+        (label, round(rate), f"{ratio:,.1f}" if (ratio := vision.get(f"{name}_to_vizdoom")) else "")
+        for name, label in labels.items()
+        if (rate := vision[f"{name}_frames"])
+    ]
+    print_table(("The vision agent's whole loop, one core", "Frames a second", "× ViZDoom"), rows)
+    if vision["peak_megabytes"]:
+        print(f"Peak memory by now: {vision['peak_megabytes']:.0f} MB")
+    if vision["why_no_vizdoom"]:
+        print(f"\nViZDoom was not measured. {vision['why_no_vizdoom']}")

@@ -6,10 +6,12 @@ from typing import Annotated, Any
 import typer
 
 from fraglab.cli import options
+from fraglab.cli.evolve_vision import vision
 from fraglab.cli.options import option
 from fraglab.cli.output import print_json, share_in_words
 
 app = typer.Typer(no_args_is_help=True, help="Evolve bots.")
+app.command()(vision)
 
 
 @app.command()

@@ -15,6 +15,7 @@ from fraglab.cli import (
     doctor,
     evaluate,
     evolve,
+    film,
     maps,
     match,
     play,
@@ -36,6 +37,7 @@ app.command()(resume.resume)
 app.command()(match.match)
 app.command()(evaluate.evaluate)
 app.command()(tournament.tournament)
+app.command()(film.film)
 app.add_typer(reproduce.app, name="reproduce")
 app.command()(serve.serve)
 app.command()(play.play)

@@ -15,6 +15,7 @@ def option(text: str, *names: str, default: object = None, **details: Any) -> An
 GAME_DIR_VARIABLE = "FRAGLAB_GAME_DIR"
 MAP_HELP = "A built-in map, an installed game's map, or a .toml, .bsp, .pk3 or .zip file."
 SIZE_HELP = "Players a side, 1 to 16; in the real game, to 12."
+ROOM_HELP = "In the arena, plain or hard. In vizdoom, defend_the_center or basic."
 TEAM_HELP = "A built-in team, a team file or a run's folder."
 
 World = Annotated[
@@ -49,6 +50,13 @@ GameDirs = Annotated[
         envvar=GAME_DIR_VARIABLE,
     ),
 ]
+
+# For the vision agent
+Bar = Annotated[
+    float | None, option("The mean fitness above which the enemy speeds up.", default=600)
+]
+TestTrials = Annotated[int | None, option("Trials in the final test.", default=100)]
+Grey = Annotated[bool, option("Leave out the colour.", "--grey")]
 
 # For servers
 HostWorld = Annotated[

@@ -57,11 +57,15 @@ def percent(measure: Mapping[str, Any], places: int = 0) -> str:
     return f"{measure['share']:.{places}%} ({low}-{high})"
 
 
-def difference_in_words(test: Mapping[str, Any]) -> str:
-    """Between two shares, in points."""
-    low, high = (100 * end for end in test["ci95"])
+def mean_in_words(measure: Mapping[str, Any], places: int = 1) -> str:
+    return "{:.{n}f} ({:.{n}f} to {:.{n}f})".format(measure["mean"], *measure["ci95"], n=places)
+
+
+def difference_in_words(test: Mapping[str, Any], scale: float = 100) -> str:
+    """By default between two shares, in points."""
+    low, high = (scale * end for end in test["ci95"])
     verdict = "a real difference" if test["p_holm"] < SIGNIFICANT else "no difference shown"
-    size = f"{100 * test['mean']:+.1f} ({low:+.1f} to {high:+.1f})"
+    size = f"{scale * test['mean']:+.1f} ({low:+.1f} to {high:+.1f})"
     return f"{size}, p = {test['p_holm']:.2g}: {verdict}"
 
 

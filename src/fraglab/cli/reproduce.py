@@ -8,6 +8,7 @@ from fraglab.cli import options
 from fraglab.cli.options import option
 from fraglab.cli.output import difference_in_words, notice, print_json, print_table
 from fraglab.cli.reproduce_bakkes import bakkes
+from fraglab.cli.reproduce_parker import parker
 
 QUESTIONS = {1: "What does the optimiser change?", 2: "What does communication change?"}
 HEADINGS = ("", "Mean", "95% interval", "Thesis")
@@ -24,6 +25,7 @@ MEASURES = {  # the label and the format
 
 app = typer.Typer(no_args_is_help=True, help="Run a paper's whole protocol.")
 app.command()(bakkes)
+app.command()(parker)
 
 
 @app.command()
@@ -44,14 +46,14 @@ def gerrits(
     """GA, PSO and GA with communication, against two controls (Gerrits 2009)."""
     from fraglab.cli.progress import ProgressDisplay
     from fraglab.experiments import gerrits
+    from fraglab.experiments.run_folder import chosen_settings
     from fraglab.experiments.settings import GerritsSettings
-    from fraglab.files.documents import validate
 
     fields = options.given(
         game_dirs, maps=maps, runs=runs, captures=captures, test_captures=test_captures,
         minutes=minutes, world=world, seed=seed,
     )  # fmt: skip
-    settings = validate(GerritsSettings, {**(gerrits.QUICK if quick else {}), **fields}, "Options")
+    settings = chosen_settings(GerritsSettings, None, gerrits.QUICK | fields if quick else fields)
     out = out or options.new_run_folder("gerrits")
     with ProgressDisplay() as progress:
         result = gerrits.start(settings, out, workers, progress)

@@ -35,13 +35,13 @@ def bakkes(
     from fraglab.cli.progress import ProgressDisplay
     from fraglab.experiments import bakkes
     from fraglab.experiments.adapt_settings import BakkesSettings
-    from fraglab.files.documents import validate
+    from fraglab.experiments.run_folder import chosen_settings
 
     fields = options.given(
         game_dirs, maps=maps, opponents=opponents, runs=runs, points=points,
         search_points=search_points, size=size, world=world, seed=seed,
     )  # fmt: skip
-    settings = validate(BakkesSettings, {**(bakkes.QUICK if quick else {}), **fields}, "Options")
+    settings = chosen_settings(BakkesSettings, None, bakkes.QUICK | fields if quick else fields)
     out = out or options.new_run_folder("bakkes")
     with ProgressDisplay() as progress:
         result = bakkes.start(settings, out, workers, progress)

@@ -6,12 +6,14 @@ import typer
 from fraglab.cli import options
 from fraglab.cli.adapt import print_adaptation
 from fraglab.cli.evolve import print_result
+from fraglab.cli.evolve_vision import print_vision
 from fraglab.cli.options import option
 from fraglab.cli.reproduce import report_gerrits
 from fraglab.cli.reproduce_bakkes import report_bakkes
+from fraglab.cli.reproduce_parker import report_parker
 from fraglab.errors import UserError
 
-BUDGETS = {"ctf": {"generations", "captures"}, "adapt": {"points"}}
+BUDGETS = {"ctf": {"generations", "captures"}, "adapt": {"points"}, "vision": {"generations"}}
 
 
 def resume(
@@ -24,7 +26,7 @@ def resume(
 ) -> None:
     """Continue a run, with the same result as if it had never stopped."""
     from fraglab.cli.progress import ProgressDisplay
-    from fraglab.experiments import adapt_run, bakkes, ctf_run, gerrits
+    from fraglab.experiments import adapt_run, bakkes, ctf_run, gerrits, parker, vision_run
     from fraglab.experiments.run_folder import RunFolder
 
     experiment = str(RunFolder(folder).experiment or "ctf")
@@ -37,6 +39,10 @@ def resume(
                 result, show = gerrits.resume(folder, workers, progress), report_gerrits
             case "bakkes":
                 result, show = bakkes.resume(folder, workers, progress), report_bakkes
+            case "parker":
+                result, show = parker.resume(folder, workers, progress), report_parker
+            case "vision":
+                result, show = vision_run.resume(folder, budget, workers, progress), print_vision
             case "adapt":
                 result, show = adapt_run.resume(folder, budget, workers, progress), print_adaptation
             case _:

@@ -106,6 +106,12 @@ def _absolute(builder: Any, lanes: Any) -> Any:
     return builder.bitcast(unsigned, FLOATS)
 
 
+def _floor(builder: Any, lanes: Any) -> Any:
+    kind = ir.FunctionType(FLOATS, [FLOATS])
+    floor = cgutils.get_or_insert_function(builder.module, kind, f"llvm.floor.v{WIDTH}f32")
+    return builder.call(floor, [lanes])
+
+
 def _bits(builder: Any, mask: Any) -> Any:
     return builder.zext(builder.bitcast(mask, BYTE), INT)
 
@@ -124,6 +130,7 @@ _define(operator.or_, MASK(MASK, MASK), _instruction("or_"))
 _define(operator.invert, MASK(MASK), _instruction("not_"))
 _define(operator.getitem, types.float64(LANES, types.int64), _lane)
 _define(abs, LANES(LANES), _absolute)
+_define(np.floor, LANES(LANES), _floor)
 _define(np.minimum, LANES(LANES, LANES), _keeping("<"))
 _define(np.maximum, LANES(LANES, LANES), _keeping(">"))
 _define(np.where, LANES(MASK, LANES, LANES), _instruction("select"))

@@ -1,8 +1,8 @@
 """Eight single-precision numbers that a kernel works on with one instruction.
 
 They are written as NumPy arrays are: with arithmetic, comparisons, `&`, `|`, `~`, indexing,
-`abs`, and NumPy's `minimum`, `maximum`, `where`, `min`, `max`, `sum` and `any`. In a kernel they
-are plain values. `lane_lowering` gives kernels their own version of each function below.
+`abs`, and NumPy's `floor`, `minimum`, `maximum`, `where`, `min`, `max`, `sum` and `any`. In a
+kernel they are plain values. `lane_lowering` gives kernels their own version of each function here.
 """
 
 from collections.abc import Iterator

@@ -16,8 +16,7 @@ from fraglab.experiments.run_folder import (
     CHECKPOINT,
     RESULT,
     RunFolder,
-    read_log,
-    reading,
+    read_rows,
     team_file,
     warn_of_changed_maps,
 )
@@ -56,7 +55,7 @@ def start(
     if (settings.change_every or 0) >= settings.points:
         log.warning("The run ends before its first change, at %d points.", settings.change_every)
     venue, folder = Venue(settings, settings.maps, workers, REPLAYS), RunFolder(path)
-    with folder.begin(settings, venue) as kept:
+    with folder.begin(settings, venue.prepare) as kept:
         return _carry_on(folder, kept, venue, progress)
 
 
@@ -77,9 +76,7 @@ def read_wins(path: Path) -> list[Wins]:
 
 
 def read_population(path: Path) -> list[GenomeRow]:
-    file, kinds = path / POPULATION_LOG, GenomeRow.__annotations__
-    with reading(file, to_delete=path):
-        return [GenomeRow(*(kinds[key](row[key]) for key in kinds)) for row in read_log(file)]
+    return read_rows(GenomeRow, path / POPULATION_LOG)
 
 
 def _carry_on(

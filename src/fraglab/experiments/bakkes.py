@@ -22,7 +22,7 @@ def start(
     for name in settings.opponents:
         find_team(name)
     folder = RunFolder(path)
-    with folder.begin(settings, Venue(settings, settings.maps, workers)) as kept:
+    with folder.begin(settings, Venue(settings, settings.maps, workers).prepare) as kept:
         return _carry_on(folder, kept, workers, progress)
 
 

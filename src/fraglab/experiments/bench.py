@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
@@ -58,13 +59,7 @@ def measure(
     if not (why_no_engine := _why_no_engine(engine)):
         trials["engine_speed"] = lambda: speed_of(engine, networks, 1)
         trials["engine_stock_speed"] = lambda: speed_of(engine, stock, 1)
-    samples: dict[str, list[float]] = {name: [] for name in trials}
-    for done, name in enumerate(
-        list(trials) * REPEATS
-    ):  # interleaved, so that drift hits all alike
-        samples[name].append(trials[name]())
-        progress("Measuring", done + 1, REPEATS * len(trials))
-    figures = {name: median(values) for name, values in samples.items()}
+    figures = median_of_repeats(trials, progress)
     if not why_no_engine:
         figures["engine_kept"] = figures["engine_speed"] / figures["engine_stock_speed"]
         figures["arena_to_engine"] = figures["speed"] / figures["engine_speed"]
@@ -83,6 +78,17 @@ def measure(
         "peak_megabytes": peak_megabytes(),
         "first_start_seconds": _time_first_start(short_match, progress) if cold else None,
     }
+
+
+def median_of_repeats(
+    trials: Mapping[str, Callable[[], float]], progress: Progress
+) -> dict[str, float]:
+    """They take turns, so that a drift in the machine's speed hits all alike."""
+    samples: dict[str, list[float]] = {name: [] for name in trials}
+    for done, name in enumerate(list(trials) * REPEATS, 1):
+        samples[name].append(trials[name]())
+        progress("Measuring", done, REPEATS * len(trials))
+    return {name: median(values) for name, values in samples.items()}
 
 
 def _why_no_engine(settings: MatchSettings) -> str | None:

@@ -29,7 +29,7 @@ def start(
     opponent, *_ = [find_team(name) for name in (settings.opponent, *settings.pool)]
     GenomeLayout(settings, opponent)  # mistakes are refused before the folder is made
     venue, folder = Venue(settings, settings.maps, workers, REPLAYS), RunFolder(path)
-    with folder.begin(settings, venue) as kept:
+    with folder.begin(settings, venue.prepare) as kept:
         return _carry_on(folder, kept, venue, progress)
 
 

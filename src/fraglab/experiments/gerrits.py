@@ -31,7 +31,7 @@ def start(
     settings: GerritsSettings, path: Path, workers: int | None, progress: Progress
 ) -> dict[str, Any]:
     folder = RunFolder(path)
-    with folder.begin(settings, Venue(settings, settings.maps, workers)) as kept:
+    with folder.begin(settings, Venue(settings, settings.maps, workers).prepare) as kept:
         return _carry_on(folder, kept, workers, progress)
 
 

@@ -6,7 +6,7 @@ import logging
 import os
 import shlex
 import zipfile
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from io import BytesIO, StringIO
 from itertools import islice
@@ -18,8 +18,7 @@ import tomli_w
 from numpy.typing import NDArray
 
 from fraglab.errors import UserError
-from fraglab.experiments.settings import FORMAT_VERSION, RunSettings
-from fraglab.experiments.venue import Venue
+from fraglab.experiments.settings import FORMAT_VERSION, FolderSettings
 from fraglab.files import atomic_write, locked, read_bytes, write_text
 from fraglab.files.documents import check_version, decode, parse_toml, validate, write_json
 from fraglab.teams.catalogue import BUILT_IN_TEAMS, find_team, read_team, write_team
@@ -31,7 +30,8 @@ CHECKPOINT_VERSION = 1
 log = logging.getLogger(__name__)
 
 Arrays = Mapping[str, NDArray[Any]]
-S = TypeVar("S", bound=RunSettings)
+R = TypeVar("R")
+S = TypeVar("S", bound=FolderSettings)
 
 
 def read_settings(model: type[S], path: Path, options: Mapping[str, Any] | None = None) -> S:
@@ -59,6 +59,13 @@ def read_log(file: Path) -> Iterator[dict[str, str]]:
     return csv.DictReader(StringIO(decode(read_bytes(file), str(file))))
 
 
+def read_rows(kind: type[R], file: Path) -> list[R]:
+    """`kind` is a NamedTuple of the columns that are wanted."""
+    columns = kind.__annotations__
+    with reading(file, to_delete=file.parent):
+        return [kind(*(columns[key](row[key]) for key in columns)) for row in read_log(file)]
+
+
 @contextmanager
 def reading(file: Path, to_delete: Path) -> Iterator[None]:
     """Whatever goes amiss in the block is damage to the file."""
@@ -82,12 +89,12 @@ class RunFolder:
         return parse_toml(read_bytes(path), str(path)).get("experiment")
 
     @contextmanager
-    def begin(self, settings: S, venue: Venue) -> Iterator[S]:
-        """Create the run and ready its maps. Gives the settings as they were saved."""
+    def begin(self, settings: S, prepare: Callable[[], object] = lambda: None) -> Iterator[S]:
+        """Create the run and ready its world. Gives the settings as they were saved."""
         settings = settings.made_portable()
         with self.create(settings):
             try:
-                venue.prepare()
+                prepare()
             except UserError:
                 (self.path / SETTINGS).unlink()  # the run never began, so leave the folder free
                 raise
@@ -96,7 +103,7 @@ class RunFolder:
             yield settings
 
     @contextmanager
-    def create(self, settings: RunSettings) -> Iterator[None]:
+    def create(self, settings: FolderSettings) -> Iterator[None]:
         self._refuse_if_used()
         try:
             self.path.mkdir(parents=True, exist_ok=True)
@@ -116,7 +123,7 @@ class RunFolder:
             saved = read_settings(model, self.path / SETTINGS)
             yield validate(model, {**dict(saved), **budget}, "Options") if budget else saved
 
-    def set_up_as_part(self, settings: RunSettings, shared: Container[str]) -> None:
+    def set_up_as_part(self, settings: FolderSettings, shared: Container[str]) -> None:
         """As one arm of a reproduction, with which it has the `shared` settings in common."""
         if not (self.path / SETTINGS).exists():
             with self.create(settings):
@@ -128,7 +135,7 @@ class RunFolder:
                     f"{self.path / SETTINGS} says {value}. Change it back, or start afresh."
                 )
 
-    def refuse_changes(self, played: Mapping[str, Any], settings: RunSettings) -> None:
+    def refuse_changes(self, played: Mapping[str, Any], settings: FolderSettings) -> None:
         current = settings.model_dump(mode="json")
         for key, value in played.items():
             if (now := current.get(key, value)) != value:
@@ -153,7 +160,7 @@ class RunFolder:
             log.warning("The settings name %s, but the run goes on with %s.", name, path)
         return team
 
-    def save_settings(self, settings: RunSettings) -> None:
+    def save_settings(self, settings: FolderSettings) -> None:
         write_text(self.path / SETTINGS, tomli_w.dumps(settings.model_dump(exclude_none=True)))
 
     def save_result(self, result: Mapping[str, Any]) -> None:

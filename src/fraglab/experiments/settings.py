@@ -161,20 +161,24 @@ class TournamentSettings(PlaySettings):
     matches: int = Field(default=6, ge=2, le=1_000_000, multiple_of=2)  # for a pair, on a map
 
 
-class RunSettings(PlaySettings):
+class FolderSettings(Document):
     """Of an experiment that has a folder."""
 
     format_version: Literal[1] = 1
     fraglab_version: str | None = None  # that began the run
+
+    def made_portable(self) -> Self:
+        return self.model_copy(update={"fraglab_version": __version__})
+
+
+class RunSettings(FolderSettings, PlaySettings):
     maps: Names = Field(default=[DEFAULT_MAP], min_length=1)
 
     def made_portable(self) -> Self:
         """With absolute paths, so that the run resumes from any directory."""
         maps = [_absolute(name) if is_map_path(name) else name for name in self.maps]
         game_dirs = [_absolute(folder) for folder in self.game_dirs]
-        return self.model_copy(
-            update={"fraglab_version": __version__, "maps": maps, "game_dirs": game_dirs}
-        )
+        return super().made_portable().model_copy(update={"maps": maps, "game_dirs": game_dirs})
 
 
 class TrainingSettings(RunSettings):

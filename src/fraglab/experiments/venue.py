@@ -38,6 +38,7 @@ class Purpose(IntEnum):
     EVALUATION = 8
     ADAPTATION = 9
     SEARCH = 10
+    LESSON = 11
 
 
 def usable_cores() -> int:

@@ -21,9 +21,15 @@ class CmaParameters:
 
 
 class CmaEvolution:
-    def __init__(self, genes: int, parameters: CmaParameters, random: np.random.Generator) -> None:
+    def __init__(
+        self,
+        genes: int,
+        parameters: CmaParameters,
+        random: np.random.Generator,
+        ancestor: Vector | None = None,
+    ) -> None:
         self._random = random
-        mean = np.zeros(genes)  # so that there are no random habits to unlearn
+        mean = np.zeros(genes) if ancestor is None else ancestor.copy()  # no habits to unlearn
         self._strategy = SepCMA(mean, parameters.sigma, population_size=parameters.population)
         # With many genomes and few genes, the library's rates add up to over 1, and it diverges.
         rates = self._strategy.__getstate__()

@@ -14,7 +14,8 @@ from fraglab.game.items import ITEMS, Category
 from fraglab.game.rules import BOX_MAX, BOX_MIN, Side
 from fraglab.navigation.areas import UNREACHABLE, Atlas, LinkKind, exit_to
 from fraglab.navigation.routes import Place, Routes, is_routed, travel_time
-from fraglab.report.plan import SIDE_COLOURS, check_path, draw_deaths, draw_plans, match_title, save
+from fraglab.report.picture_files import check_path
+from fraglab.report.plan import SIDE_COLOURS, draw_deaths, draw_plans, match_title, save
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.level_cache import load_level
 from fraglab.worlds.arena.tracks import record_tracks

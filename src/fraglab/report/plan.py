@@ -8,7 +8,6 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from fraglab.errors import UserError
 from fraglab.files import atomic_write
 from fraglab.game.rules import BOX_MIN, Side
 from fraglab.navigation.grid import SPACING
@@ -16,17 +15,9 @@ from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.tracks import SAMPLE_MS, Tracks
 from fraglab.worlds.world import Fixture
 
-FORMATS = (".png", ".svg", ".pdf")
 SIDE_COLOURS = ("#D55E00", "#0072B2")  # Okabe and Ito's, which colour-blind readers can tell apart
 FLOOR_COLOURS = LinearSegmentedColormap.from_list("floor", ["#ededed", "#a6a6a6"])
 LONG_SIDE_INCHES, LEAST_WIDTH_INCHES = 9.0, 9.0
-
-
-def check_path(path: Path) -> None:
-    if path.suffix.lower() not in FORMATS:
-        raise UserError(f"Cannot draw {path}: a picture's name ends in {', '.join(FORMATS)}.")
-    if not path.parent.is_dir():
-        raise UserError(f"Cannot draw {path}: the folder {path.parent} does not exist.")
 
 
 def draw_plans(level: Level, titles: list[str]) -> tuple[Figure, list[Axes]]:

@@ -80,7 +80,7 @@ def scaled(value: float, scale: float) -> float:
 
 
 @inline_kernel
-def _sigmoid(lanes: Lanes) -> Lanes:
+def sigmoid(lanes: Lanes) -> Lanes:
     """Good to six places: exp(-x) is the 32nd power of a short series for exp(-x / 32)."""
     small = np.maximum(np.minimum(lanes, SATURATED), -SATURATED) * (-1 / 32)
     power = in_all_lanes(1.0)
@@ -101,7 +101,7 @@ def activate(network: Network) -> None:
         for row in range(ROWS):
             sums.units[row] += weights.units[row] * value
     for row in range(ROWS):
-        network.hidden.units[row] = _sigmoid(sums.units[row])
+        network.hidden.units[row] = sigmoid(sums.units[row])
 
 
 @inline_kernel

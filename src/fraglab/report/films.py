@@ -1,0 +1,81 @@
+"""First-person films: of a vision agent beside its retina, and of a bot in a match."""
+
+import math
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+from fraglab.experiments.galleries import open_gallery, trial_seeds
+from fraglab.experiments.venue import Purpose
+from fraglab.game.rules import FRAME_MS
+from fraglab.report.video import FRAMES_A_SECOND, check_video_path, write_video
+from fraglab.vision.agent import Agent
+from fraglab.vision.retina import BLOCK_HEIGHT, VIEW_HEIGHT, VIEW_WIDTH, WHITE
+from fraglab.worlds.arena.camera.match_view import MatchCamera
+from fraglab.worlds.arena.level_cache import load_level
+from fraglab.worlds.arena.world import LiveMatch
+from fraglab.worlds.gallery import Glimpse, Trial
+from fraglab.worlds.world import Fixture
+
+GAP, CAPTION, FONT_SIZE = 8, 24, 14
+PAPER, INK, MARK = "#202428", "#ffffff", "#56B4E9"
+HORIZON = CAPTION + VIEW_HEIGHT // 2
+RETINA_LEFT = VIEW_WIDTH + GAP
+
+
+def film_agent(
+    path: Path, agent: Agent, room: str, seed: int, enemy_speed: float, colour: bool
+) -> int:
+    """One trial. Gives its kills."""
+    check_video_path(path)
+    trial, kills = Trial(agent.new_brain(), trial_seeds(Purpose.MATCH, 1, seed)[0], enemy_speed), 0
+
+    def pictures(glimpses: Iterator[Glimpse], stride: int) -> Iterator[Image.Image]:
+        nonlocal kills
+        for number, glimpse in enumerate(glimpses):
+            kills = glimpse.kills
+            if number % stride == 0:
+                yield _beside_retina(glimpse, agent)
+
+    with closing(open_gallery(room)) as gallery:
+        stride = math.ceil(gallery.frames_a_second / FRAMES_A_SECOND)
+        write_video(
+            path, pictures(gallery.film(trial, colour), stride), gallery.frames_a_second / stride
+        )
+    return kills
+
+
+def film_match(path: Path, fixture: Fixture, colour: bool) -> None:
+    """Through the eyes of the first team's first bot."""
+    check_video_path(path)
+    level = load_level(fixture.map)
+    match, camera = LiveMatch(level, fixture), MatchCamera(level)
+
+    def pictures() -> Iterator[Image.Image]:
+        while not match.is_over:
+            match.advance(match.state.time_ms + FRAME_MS)
+            yield Image.fromarray(camera.frame(match.state, 0, colour))
+
+    write_video(path, pictures(), 1000 / FRAME_MS)
+
+
+def _beside_retina(glimpse: Glimpse, agent: Agent) -> Image.Image:
+    picture = Image.new("RGB", (RETINA_LEFT + VIEW_WIDTH, CAPTION + VIEW_HEIGHT), PAPER)
+    picture.paste(Image.fromarray(glimpse.frame), (0, CAPTION))
+    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(FONT_SIZE)
+    pen.text((GAP, 4), f"Its view, at {glimpse.seconds:.1f} s", INK, font)
+    pen.text((VIEW_WIDTH - GAP, 4), f"Kills: {glimpse.kills}", INK, font, anchor="ra")
+    pen.text((RETINA_LEFT + GAP, 4), "What its retina sees", INK, font)
+    # An evolved retina's blocks may overlap, so the narrow ones go on top.
+    blocks = zip(agent.blocks, glimpse.inputs.T, strict=True)
+    for (left, right), values in sorted(blocks, key=lambda block: block[0][0] - block[0][1]):
+        first = RETINA_LEFT + round(left)
+        last = max(RETINA_LEFT + round(right) - 1, first)
+        for top, value in zip((HORIZON - BLOCK_HEIGHT, HORIZON), values, strict=True):
+            pen.rectangle((first, top, last, top + BLOCK_HEIGHT - 1), (round(value * WHITE),) * 3)
+        for x in (first, min(last + 1, picture.width - 1)):
+            for side in (-1, 1):
+                pen.line([(x, HORIZON + side * (BLOCK_HEIGHT + gap)) for gap in (3, 9)], MARK)
+    return picture

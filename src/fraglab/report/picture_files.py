@@ -1,0 +1,15 @@
+"""Where a picture may go."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fraglab.errors import UserError
+
+FORMATS = (".png", ".svg", ".pdf")
+
+
+def check_path(path: Path, formats: Sequence[str] = FORMATS) -> None:
+    if path.suffix.lower() not in formats:
+        raise UserError(f"Cannot draw {path}: its name must end in one of {', '.join(formats)}.")
+    if not path.parent.is_dir():
+        raise UserError(f"Cannot draw {path}: the folder {path.parent} does not exist.")

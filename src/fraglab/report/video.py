@@ -1,0 +1,50 @@
+"""Writing pictures as a GIF or an MP4."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import ModuleType
+
+from PIL.Image import Dither, Image
+
+from fraglab.extras import from_extra
+from fraglab.files import atomic_write
+from fraglab.report.picture_files import check_path
+
+FORMATS = (".gif", ".mp4")
+FRAMES_A_SECOND = 20  # at most. A GIF's frames last whole hundredths of a second.
+
+
+def check_video_path(path: Path) -> None:
+    check_path(path, FORMATS)
+    if path.suffix.lower() == ".mp4":
+        _ffmpeg()
+
+
+def write_video(path: Path, pictures: Iterable[Image], frames_a_second: float) -> None:
+    if path.suffix.lower() == ".mp4":
+        _write_mp4(path, iter(pictures), frames_a_second)
+        return
+    first, *rest = (picture.quantize(dither=Dither.NONE) for picture in pictures)
+    with atomic_write(path) as file:
+        duration = round(100 / frames_a_second) * 10
+        first.save(file, "GIF", save_all=True, append_images=rest, duration=duration, loop=0)
+
+
+def _ffmpeg() -> ModuleType:
+    return from_extra("video", "imageio_ffmpeg", "An MP4")
+
+
+def _write_mp4(path: Path, pictures: Iterator[Image], frames_a_second: float) -> None:
+    first = next(pictures)
+    with TemporaryDirectory() as folder:  # ffmpeg gives some names a meaning of its own
+        draft = Path(folder, "video.mp4")
+        writer = _ffmpeg().write_frames(draft, first.size, fps=frames_a_second, macro_block_size=2)
+        with closing(writer):
+            writer.send(None)
+            for picture in chain([first], pictures):
+                writer.send(picture.convert("RGB").tobytes())
+        with atomic_write(path) as file:
+            file.write(draft.read_bytes())

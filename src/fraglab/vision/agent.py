@@ -1,0 +1,65 @@
+"""An agent's file, described in docs/vision.md."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from fraglab.errors import UserError
+from fraglab.files.documents import Document, check_version, read_json, validate, write_json
+from fraglab.vision.brain import Brain, Manner, new_brain, weight_count
+from fraglab.vision.retina import MOST_BLOCKS, VIEW_WIDTH
+
+FORMAT_VERSION = 1
+AGENT_FILE = "agent.json"
+NARROWEST_BLOCK = 0.5
+
+Room = Literal["plain", "hard", "basic", "defend_the_center"]
+
+
+class Agent(Document):
+    format_version: Literal[1]
+    room: Room = "plain"  # where it learned
+    blind: bool = False
+    blocks: list[tuple[float, float]] = Field(min_length=1, max_length=MOST_BLOCKS)
+    weights: list[Annotated[float, Field(ge=-1e9, le=1e9)]]
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        for left, right in self.blocks:
+            if left < 0 or right > VIEW_WIDTH:
+                raise ValueError(
+                    f"the retina is wider than the view: a block runs from {left:g} to {right:g}, "
+                    f"and the view from 0 to {VIEW_WIDTH}."
+                )
+            if right - left < NARROWEST_BLOCK:
+                raise ValueError(
+                    f"a block runs from {left:g} to {right:g}. "
+                    f"It must end at least {NARROWEST_BLOCK} to the right of where it begins."
+                )
+        if len(self.weights) != (wanted := weight_count(len(self.blocks))):
+            raise ValueError(
+                f"the genome has the wrong length: a retina of {len(self.blocks)} blocks a row "
+                f"needs {wanted} weights, not {len(self.weights)}."
+            )
+        return self
+
+    def new_brain(self) -> Brain:
+        manner = Manner.BLIND if self.blind else Manner.SEEING
+        return new_brain(np.array(self.blocks), np.array(self.weights), manner)
+
+
+def read_agent(path: Path) -> Agent:
+    """From an agent's file, or a run's folder."""
+    if path.is_dir():
+        if not (path / AGENT_FILE).exists():
+            raise UserError(f"{path} has no {AGENT_FILE}. 'fraglab evolve vision' makes one.")
+        path /= AGENT_FILE
+    fields = read_json(path)
+    check_version(fields, FORMAT_VERSION, str(path))
+    return validate(Agent, fields, str(path))
+
+
+def write_agent(path: Path, agent: Agent) -> None:
+    write_json(path, agent.model_dump())

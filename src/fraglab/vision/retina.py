@@ -1,0 +1,80 @@
+"""Two rows of blocks across the middle of the view (Parker and Bryant, section IV)."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.compiled import Array, Lanes, Struct, inline_kernel
+from fraglab.compiled.lanes import WIDTH, in_all_lanes
+
+VIEW_WIDTH, VIEW_HEIGHT = 320, 240
+BLOCK_HEIGHT, ROWS = 23, 2
+USUAL_BLOCKS, MOST_BLOCKS = 14, 32  # in a row
+STRIPS = VIEW_WIDTH // WIDTH
+WHITE = 255.0
+GRADUATION = 1.618
+# What a gene of 1 does to a block of an evolved retina.
+SHIFT_PIXELS, STRETCH = 48.0, 4.0
+
+COLUMNS = Array.of(Lanes, np.arange(VIEW_WIDTH).reshape(STRIPS, WIDTH))
+
+Blocks = NDArray[np.float64]  # (blocks, 2): left and right edges, in pixels from the view's left
+Frame = NDArray[np.uint8]  # (height, width), or (height, width, 3) in colour
+
+
+class Band(Struct):
+    """For each column of the view, the sum of its grey levels in each row of blocks."""
+
+    upper: Annotated[Array[Lanes], STRIPS]
+    lower: Annotated[Array[Lanes], STRIPS]
+
+
+class Block(Struct):
+    left: float
+    right: float
+
+
+def mirrored(widths: Sequence[float]) -> Blocks:
+    """`widths` run from the centre outwards."""
+    outer = np.cumsum(widths)
+    edges = np.clip(VIEW_WIDTH / 2 + np.concatenate([-outer[::-1], [0], outer]), 0, VIEW_WIDTH)
+    return np.column_stack([edges[:-1], edges[1:]])
+
+
+def filling_the_view(growth: float) -> Blocks:
+    widths = growth ** np.arange(USUAL_BLOCKS // 2)
+    return mirrored((widths * VIEW_WIDTH / 2 / widths.sum()).tolist())
+
+
+UNIFORM, GRADUATED = filling_the_view(1.0), filling_the_view(GRADUATION)
+
+
+def evolved(genes: NDArray[np.float64]) -> Blocks:
+    """Two genes move and stretch each block of the uniform retina."""
+    shifts, stretches = genes.reshape(-1, 2).T
+    widths = np.clip(VIEW_WIDTH / USUAL_BLOCKS * STRETCH ** stretches.clip(-9, 9), 1, VIEW_WIDTH)
+    centres = UNIFORM.mean(axis=1) + SHIFT_PIXELS * shifts
+    lefts = np.clip(centres - widths / 2, 0, VIEW_WIDTH - widths)
+    return np.column_stack([lefts, np.minimum(lefts + widths, VIEW_WIDTH)])
+
+
+def band_of(frame: Frame) -> Band:
+    middle = frame[VIEW_HEIGHT // 2 - BLOCK_HEIGHT : VIEW_HEIGHT // 2 + BLOCK_HEIGHT]
+    sums = middle.reshape(ROWS, BLOCK_HEIGHT, VIEW_WIDTH).sum(axis=1, dtype=np.uint16)
+    return Band.view(sums.astype(np.float32).ravel().view(Band.dtype), {})
+
+
+@inline_kernel
+def block_means(band: Band, block: Block) -> tuple[float, float]:
+    """The upper and the lower, from 0 to 1. A pixel on an edge counts for its part."""
+    upper = lower = in_all_lanes(0.0)
+    for strip in range(int(block.left) // WIDTH, min(int(block.right) // WIDTH + 1, STRIPS)):
+        lefts = COLUMNS[strip]
+        parts = np.maximum(
+            np.minimum(lefts + 1.0, block.right) - np.maximum(lefts, block.left), 0.0
+        )
+        upper, lower = upper + parts * band.upper[strip], lower + parts * band.lower[strip]
+    scale = 1.0 / ((block.right - block.left) * BLOCK_HEIGHT * WHITE)
+    return float(np.sum(upper)) * scale, float(np.sum(lower)) * scale

@@ -1,0 +1,90 @@
+"""Whole frames: a map, its movers and some figures, from an eye."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fraglab.compiled import ZERO, Array, Lanes, Struct, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import cross, facing, heading, leftward
+from fraglab.compiled.lanes import WIDTH
+from fraglab.physics import surfaces
+from fraglab.physics.brushes import box
+from fraglab.physics.hull import WORLD, build_hull
+from fraglab.physics.terrain import Terrain
+from fraglab.vision.retina import STRIPS, VIEW_HEIGHT, VIEW_WIDTH, Frame
+from fraglab.worlds.arena.camera.faces import Face, faces_of
+from fraglab.worlds.arena.camera.looks import Decor, Figure, colour_of
+from fraglab.worlds.arena.camera.raster import FOCAL, Canvas, clear, draw_face
+
+WATER, SLIME, LAVA = Vec(50.0, 100.0, 160.0), Vec(90.0, 150.0, 40.0), Vec(210.0, 80.0, 20.0)
+AS_IT_IS = Vec(1.0, 1.0, 1.0)
+
+
+class Scene(Struct):
+    decor: Decor
+    faces: Array[Face]
+    cube: Array[Face]  # from 0 to 1
+    figures: Array[Figure]
+    mover_offsets: Array[Vec]
+
+
+class Camera:
+    """For one thread."""
+
+    def __init__(self, terrain: Terrain, decor: Decor) -> None:
+        liquids = faces_of(terrain.volumes).numpy
+        tops = liquids[(liquids["contents"] & surfaces.LIQUID != 0) & (liquids["normal"][:, 2] > 0)]
+        faces = np.concatenate([faces_of(terrain.solids).numpy, tops], dtype=Face.dtype)
+        cube = faces_of(build_hull([box((0, 0, 0), (1, 1, 1), surfaces.SOLID)]))
+        self._scene = Scene(decor=decor, faces=Array.of(Face, faces), cube=cube)
+        self._movers = len(terrain.movers)
+        self._pixels, nearness = np.zeros((2, VIEW_HEIGHT * STRIPS, WIDTH), np.float32)
+        self._canvas = Canvas(
+            pixels=Array.of(Lanes, self._pixels), nearness=Array.of(Lanes, nearness)
+        )
+
+    def frame(
+        self,
+        eye: Vec,
+        yaw: float,
+        pitch: float,
+        figures: Array[Figure],
+        colour: bool = False,
+        mover_offsets: Sequence[Vec] = (),
+    ) -> Frame:
+        """Movers are at rest, unless each has an offset."""
+        scene = self._scene.copy()  # which lets go of these two again
+        offsets = [tuple(offset) for offset in mover_offsets] or np.zeros((self._movers, 3))
+        scene.figures = Array.of(Figure, figures.numpy)
+        scene.mover_offsets = Array.of(Vec, offsets)
+        _draw(scene, self._canvas, eye, yaw, pitch, colour)
+        pixels = self._pixels.reshape(VIEW_HEIGHT, VIEW_WIDTH)
+        if not colour:
+            return pixels.astype(np.uint8)
+        return pixels.astype("<i4")[..., None].view(np.uint8)[..., :3]
+
+
+@kernel
+def _draw(scene: Scene, canvas: Canvas, eye: Vec, yaw: float, pitch: float, colour: bool) -> None:
+    ahead, right = facing(yaw, pitch), leftward(heading(yaw)) * -1.0
+    canvas.eye, canvas.in_colour = eye, colour
+    canvas.ahead, canvas.right, canvas.down = ahead * FOCAL, right, cross(ahead, right)
+    clear(canvas, scene.decor.sky)
+    for figure in scene.figures:
+        for face in scene.cube:
+            draw_face(canvas, face, figure.high - figure.low, figure.low, figure.colour, 0.0)
+    for face in scene.faces:
+        shift = ZERO if face.model == WORLD else scene.mover_offsets[face.model - 1]
+        paint, grain = _paint_of(scene.decor, face)
+        draw_face(canvas, face, AS_IT_IS, shift, paint, grain)
+
+
+@inline_kernel
+def _paint_of(decor: Decor, face: Face) -> tuple[Vec, float]:
+    if face.surface & surfaces.SKY:
+        return decor.sky, 0.0
+    if face.contents & surfaces.LAVA:
+        return LAVA, decor.grain
+    if face.contents & surfaces.LIQUID:
+        return SLIME if face.contents & surfaces.SLIME else WATER, decor.grain
+    return colour_of(decor, face.normal), decor.grain

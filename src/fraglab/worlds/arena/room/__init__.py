@@ -1,0 +1,1 @@
+"""The vision agent's rooms, built on the arena's physics."""

@@ -1,0 +1,142 @@
+"""An agent with a blaster, and an enemy that only runs (Parker and Bryant, section III)."""
+
+from typing import Annotated
+
+from fraglab.compiled import ZERO, Pool, Struct, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import heading, leftward, raised, wrapped
+from fraglab.compiled.random import Random, around_zero, between, chance
+from fraglab.game.rules import BOX_MAX, BOX_MIN, EYE_HEIGHT
+from fraglab.physics.body import Body, Command, place, touching
+from fraglab.physics.movement import move
+from fraglab.physics.sweep import enter_box, sweep
+from fraglab.vision.brain import Action
+from fraglab.worlds.arena.camera.looks import Figure
+from fraglab.worlds.arena.room.plan import HALF_WIDTH, Room
+
+FRAME_MS = 25
+TOP_SPEED = 300.0
+MOST_TURN = 10.0  # degrees a frame
+DROP_HEIGHT = 128.0
+BURST_MS, REST_CHANCE = (250.0, 1000.0), 0.25  # of the enemy's running
+CHARGE_MS, MOST_CHARGES, REFIRE_MS = 500, 5, 100
+BOLT_SPEED, BOLT_SIZE, MUZZLE_HEIGHT = 1000.0, Vec(1.5, 1.5, 1.5), EYE_HEIGHT - 8.0
+MOST_BOLTS = 8  # a bolt crosses the room before that many more are charged
+ENEMY_COLOUR, BOLT_COLOUR = Vec(16.0, 20.0, 64.0), Vec(255.0, 220.0, 60.0)
+
+
+class Bolt(Struct):
+    origin: Vec
+    velocity: Vec
+
+
+class Hunt(Struct):
+    time_ms: int
+    kills: int
+    random: Random
+    agent: Body
+    enemy: Body
+    enemy_wish: Vec
+    burst_ends_ms: int
+    charge_ms: int
+    fired_ms: int
+    bolts: Annotated[Pool[Bolt], MOST_BOLTS]
+    figures: Annotated[Pool[Figure], 1 + MOST_BOLTS]  # what there is to see
+
+
+@kernel
+def begin(room: Room, hunt: Hunt, seed: int, enemy_speed: float) -> None:
+    """`hunt` must be new."""
+    hunt.random.state = seed
+    hunt.agent.speed, hunt.enemy.speed = TOP_SPEED, TOP_SPEED * enemy_speed
+    hunt.agent.yaw = around_zero(hunt.random, 180.0)
+    _drop_in(room, hunt.random, hunt.agent, hunt.enemy)
+    _drop_in(room, hunt.random, hunt.enemy, hunt.agent)
+    list_figures(hunt)
+
+
+@kernel
+def step(room: Room, hunt: Hunt, action: Action) -> None:
+    hunt.time_ms += FRAME_MS
+    _move_agent(room, hunt, action)
+    _move_enemy(room, hunt)
+    _work_blaster(hunt, action.fire > 0.0)
+    _move_bolts(room, hunt)
+    list_figures(hunt)
+
+
+@inline_kernel
+def eye_of(hunt: Hunt) -> Vec:
+    return raised(hunt.agent.origin, EYE_HEIGHT)
+
+
+@kernel
+def list_figures(hunt: Hunt) -> None:
+    hunt.figures.resize(0)
+    _show(hunt.figures.grow(), hunt.enemy.origin, BOX_MIN, BOX_MAX, ENEMY_COLOUR)
+    for bolt in hunt.bolts:
+        _show(hunt.figures.grow(), bolt.origin, BOLT_SIZE * -1.0, BOLT_SIZE, BOLT_COLOUR)
+
+
+@inline_kernel
+def _show(figure: Figure, origin: Vec, low: Vec, high: Vec, colour: Vec) -> None:
+    figure.low, figure.high, figure.colour = origin + low, origin + high, colour
+
+
+@kernel
+def _drop_in(room: Room, random: Random, body: Body, other: Body) -> None:
+    reach = HALF_WIDTH - BOX_MAX.x - 1.0
+    while True:
+        spot = Vec(around_zero(random, reach), around_zero(random, reach), DROP_HEIGHT - BOX_MIN.z)
+        in_pillar = room.pillar and max(abs(spot.x), abs(spot.y)) < room.pillar + BOX_MAX.x + 1.0
+        if not in_pillar and not touching(spot, Vec(other.origin.x, other.origin.y, spot.z)):
+            place(body, spot, ZERO)
+            return
+
+
+@inline_kernel
+def _move_agent(room: Room, hunt: Hunt, action: Action) -> None:
+    hunt.agent.yaw = wrapped(hunt.agent.yaw + MOST_TURN * action.turn)
+    ahead = heading(hunt.agent.yaw)
+    _run(room, hunt.agent, ahead * action.forward + leftward(ahead) * action.strafe, hunt.enemy)
+
+
+@inline_kernel
+def _move_enemy(room: Room, hunt: Hunt) -> None:
+    if hunt.time_ms >= hunt.burst_ends_ms:
+        hunt.burst_ends_ms = hunt.time_ms + int(between(hunt.random, *BURST_MS))
+        way = heading(around_zero(hunt.random, 180.0))
+        hunt.enemy_wish = ZERO if chance(hunt.random, REST_CHANCE) else way
+    _run(room, hunt.enemy, hunt.enemy_wish, hunt.agent)
+
+
+@kernel
+def _run(room: Room, body: Body, wish: Vec, other: Body) -> None:
+    body.neighbours.resize(0)
+    body.neighbours.append(other.origin)
+    move(room.terrain, body, Command(wish, False), FRAME_MS)
+
+
+@inline_kernel
+def _work_blaster(hunt: Hunt, is_pulled: bool) -> None:
+    hunt.charge_ms = min(hunt.charge_ms + FRAME_MS, MOST_CHARGES * CHARGE_MS)
+    if is_pulled and hunt.charge_ms >= CHARGE_MS and hunt.time_ms >= hunt.fired_ms + REFIRE_MS:
+        hunt.charge_ms, hunt.fired_ms = hunt.charge_ms - CHARGE_MS, hunt.time_ms
+        bolt = hunt.bolts.grow()
+        bolt.origin = raised(hunt.agent.origin, MUZZLE_HEIGHT)
+        bolt.velocity = heading(hunt.agent.yaw) * BOLT_SPEED
+
+
+@inline_kernel
+def _move_bolts(room: Room, hunt: Hunt) -> None:
+    bolts, enemy = hunt.bolts, hunt.enemy
+    for number in range(len(bolts) - 1, -1, -1):
+        start, travel = bolts[number].origin, bolts[number].velocity * (FRAME_MS / 1000)
+        free = sweep(room.terrain.solids, start, start + travel).fraction
+        hits = enter_box(start, travel, enemy.origin + BOX_MIN, enemy.origin + BOX_MAX) <= free
+        bolts[number].origin = start + travel
+        if hits:
+            hunt.kills += 1
+            _drop_in(room, hunt.random, enemy, hunt.agent)
+        if hits or free < 1.0:
+            bolts[number] = bolts[len(bolts) - 1]
+            bolts.resize(len(bolts) - 1)

@@ -1,0 +1,30 @@
+"""A script that knows where the enemy is. It acts only on what an eye could have told it."""
+
+from fraglab.compiled import kernel
+from fraglab.compiled.geometry import clamp, flat, length, pitch_of, wrapped, yaw_of
+from fraglab.physics.sweep import is_clear
+from fraglab.vision.brain import Action
+from fraglab.worlds.arena.room.hunt import MOST_TURN, Hunt, eye_of
+from fraglab.worlds.arena.room.plan import Room
+
+HALF_VIEW = 45.0  # degrees
+HALF_BAND = 8.0
+BODY_REACH = 30.0  # from the enemy's origin, to its head or its feet
+AIM = 20.0  # it fires when the enemy is this near its line
+EAGERNESS = 0.3  # the part of its error that it turns in a frame
+SEARCH = Action(turn=0.6, forward=0.6, strafe=-0.6, fire=-1.0)  # which takes it round a pillar
+
+
+@kernel
+def teach(room: Room, hunt: Hunt) -> Action:
+    eye, enemy = eye_of(hunt), hunt.enemy.origin
+    way = enemy - eye
+    error, degrees_a_unit = (
+        wrapped(yaw_of(way) - hunt.agent.yaw),
+        57.3 / max(length(flat(way)), 1.0),
+    )
+    in_band = abs(pitch_of(way)) < HALF_BAND + BODY_REACH * degrees_a_unit
+    if abs(error) > HALF_VIEW or not in_band or not is_clear(room.terrain.solids, eye, enemy):
+        return SEARCH
+    turn = clamp(EAGERNESS * error / MOST_TURN, -1.0, 1.0)
+    return Action(turn, 1.0, 0.0, 1.0 if abs(error) < AIM * degrees_a_unit else -1.0)

@@ -1,0 +1,47 @@
+"""What a world offers the vision agent: a shooting gallery."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.vision.brain import Brain
+from fraglab.vision.retina import Frame
+
+TRIAL_SECONDS = 24
+
+
+class Trial(NamedTuple):
+    brain: Brain  # as it is at the start: playing does not change it
+    seed: int  # of 32 bits
+    enemy_speed: float = 1.0  # as a part of its top speed, where that can be set
+
+    def awake_brain(self) -> Brain:
+        brain = self.brain.copy()
+        brain.random.state = ~self.seed
+        return brain
+
+
+class Score(NamedTuple):
+    kills: int
+    frames: int  # that the agent acted on
+
+
+class Glimpse(NamedTuple):
+    frame: Frame
+    inputs: NDArray[np.float32]  # what the retina made of it
+    seconds: float
+    kills: int
+
+
+class Gallery(Protocol):
+    frames_a_second: float
+
+    def play(self, trial: Trial) -> Score:
+        """Several threads may call this at once."""
+
+    def film(self, trial: Trial, colour: bool) -> Iterator[Glimpse]:
+        """A trial in which the agent sees whole frames."""
+
+    def close(self) -> None: ...
