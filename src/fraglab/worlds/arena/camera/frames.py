@@ -16,7 +16,7 @@ from fraglab.worlds.arena.camera.faces import Face, faces_of
 from fraglab.worlds.arena.camera.looks import Decor, Figure, colour_of
 from fraglab.worlds.arena.camera.raster import FOCAL, Canvas, clear, draw_face
 
-WATER, SLIME, LAVA = Vec(50.0, 100.0, 160.0), Vec(90.0, 150.0, 40.0), Vec(210.0, 80.0, 20.0)
+WATER, SLIME, LAVA = Vec(90.0, 160.0, 175.0), Vec(90.0, 150.0, 40.0), Vec(240.0, 160.0, 40.0)
 AS_IT_IS = Vec(1.0, 1.0, 1.0)
 
 
