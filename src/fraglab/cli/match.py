@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +23,9 @@ def match(
     extra_weapons: options.ExtraWeapons = None,
     tracks: Annotated[
         Path | None, option("Draw the first match's tracks in this .png, .svg or .pdf.")
+    ] = None,
+    replay: Annotated[
+        Path | None, option("Record the first match in this file, for 'fraglab watch'.")
     ] = None,
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
@@ -51,7 +55,9 @@ def match(
         draw_tracks(tracks, venue.fixture(teams, Purpose.MATCH, 0))
         notice(f"Drew {tracks}")
     with venue, ProgressDisplay() as progress:
-        summary = play_series(venue, teams, settings.matches, progress)
+        summary = play_series(venue, teams, settings.matches, progress, replay)
+    if replay:
+        notice(f"Recorded the first match. To see it: fraglab watch {shlex.quote(str(replay))}")
     if as_json:
         print_json(summary)
         return

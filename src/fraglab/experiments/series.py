@@ -1,9 +1,11 @@
 """A series of matches between two teams."""
 
 import time
+from pathlib import Path
 from typing import Any
 
 from fraglab.experiments.progress import Progress
+from fraglab.experiments.recording import record
 from fraglab.experiments.venue import Purpose, Venue
 from fraglab.game.statistics import Tally
 from fraglab.teams.team import Team
@@ -13,13 +15,19 @@ MOST_TEST_MS_PER_CAPTURE = 20 * 60_000
 
 
 def play_series(
-    venue: Venue, teams: tuple[Team, Team], matches: int, progress: Progress
+    venue: Venue,
+    teams: tuple[Team, Team],
+    matches: int,
+    progress: Progress,
+    replay: Path | None = None,
 ) -> dict[str, Any]:
+    """`replay` is for the first match."""
     tally, started = _new_tally(venue, teams), time.perf_counter()
     progress("Playing", 0, matches)
-    for result in venue.play(
-        venue.fixture(teams, Purpose.MATCH, number) for number in range(matches)
-    ):
+    fixtures = (venue.fixture(teams, Purpose.MATCH, number) for number in range(matches))
+    if replay:
+        tally.add(record(venue, next(fixtures), replay))
+    for result in venue.play(fixtures):
         tally.add(result)
         progress("Playing", tally.matches, matches, _score(tally))
     return {**tally.summary(), "play_seconds": time.perf_counter() - started}

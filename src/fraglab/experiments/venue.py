@@ -1,6 +1,5 @@
 """Where an experiment's matches are played: a world, its maps, and the workers."""
 
-import hashlib
 import logging
 import os
 from collections import deque
@@ -71,7 +70,7 @@ class Venue:
             self.world.prepare(source)
 
     def map_digests(self) -> list[str]:
-        return [hashlib.sha256(source.read()).hexdigest() for source in self.maps]
+        return [source.digest() for source in self.maps]
 
     def __enter__(self) -> Self:
         self.prepare()

@@ -1,5 +1,6 @@
 """Finding a map by name or path: built in, in a game's folders, or in a file of its own."""
 
+import hashlib
 import logging
 import os
 import re
@@ -56,6 +57,9 @@ class MapSource:
 
     def read(self) -> bytes:
         return read_bytes(self.path) if self.member is None else read_member(self.path, self.member)
+
+    def digest(self) -> str:
+        return hashlib.sha256(self.read()).hexdigest()
 
     def blueprint(self) -> Blueprint:
         if self.path.suffix.lower() == ".toml":

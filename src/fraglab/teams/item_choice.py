@@ -2,8 +2,9 @@
 
 import math
 from enum import IntEnum
+from typing import Annotated
 
-from fraglab.compiled import Array, Struct, inline_kernel, kernel
+from fraglab.compiled import F32, Array, Struct, inline_kernel, kernel
 from fraglab.compiled.random import Random, between
 from fraglab.game.items import ITEMS, Category, Holdable, ItemRules
 from fraglab.game.rules import FULL_HEALTH, MOST_AMMO
@@ -30,9 +31,19 @@ class ItemRule(IntEnum):
     NETWORK = 2
 
 
+class Weighing(Struct):
+    """A network's latest choice, kept for replays."""
+
+    is_detour: bool
+    kinds: int  # a bit for each that was on offer
+    scores: Annotated[Array[F32], len(ITEMS)]  # the best of each of those
+    chosen_kind: int  # or DECLINE
+
+
 class ItemChooser(Struct):
     rule: int
     brain: Brain
+    weighed: Weighing
 
 
 @kernel
@@ -41,7 +52,7 @@ def choose_item(
 ) -> int:
     """The number of the best candidate, or DECLINE."""
     if chooser.rule == ItemRule.NETWORK:
-        return _choose_by_network(chooser.brain, situation, offer, channel)
+        return _choose_by_network(chooser, situation, offer, channel)
     if offer.is_detour and chooser.rule == ItemRule.NO_DETOURS:
         return DECLINE
     best, best_score = DECLINE, 0.0
@@ -54,18 +65,31 @@ def choose_item(
 
 
 @inline_kernel
-def _choose_by_network(brain: Brain, situation: Situation, offer: Offer, channel: Channel) -> int:
+def _choose_by_network(
+    chooser: ItemChooser, situation: Situation, offer: Offer, channel: Channel
+) -> int:
+    brain, weighed = chooser.brain, chooser.weighed
+    if len(offer.candidates):
+        weighed.is_detour, weighed.kinds, weighed.chosen_kind = offer.is_detour, 0, DECLINE
     if brain.listens:
         listen(brain, channel)
     may_decline = brain.is_rich and offer.is_detour
     best, best_score = DECLINE, 0.0 if may_decline else -math.inf
     for candidate in offer.candidates:
         score = network_score(brain, situation, offer, candidate)
+        _note_score(weighed, candidate.kind, score)
         if score > best_score:
-            best, best_score = candidate.number, score
+            best, best_score, weighed.chosen_kind = candidate.number, score, candidate.kind
             if brain.speaks:  # so the chosen item's signal is the one that stays
                 channel.signals[brain.seat] = signal_of(brain.network)
     return best
+
+
+@inline_kernel
+def _note_score(weighed: Weighing, kind: int, score: float) -> None:
+    if not weighed.kinds >> kind & 1 or score > weighed.scores[kind]:
+        weighed.scores[kind] = score
+    weighed.kinds |= 1 << kind
 
 
 @inline_kernel

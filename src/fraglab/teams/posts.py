@@ -27,6 +27,10 @@ POST_OF_ROLE = Array.of(int, [_STEERED[role][1] if role in _STEERED else 0 for r
 LEASHES = Array.of(float, [0.0, 200.0, 200.0, 0.0])
 
 
+def role_of(order: int, post: int) -> int:
+    return next((role for role, (_, own) in _STEERED.items() if own == post), order)
+
+
 @inline_kernel
 def distance_from_midfield(time_to_red: int, time_to_blue: int) -> int:
     """Midfield is the item for which this is least."""

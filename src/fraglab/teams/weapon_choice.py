@@ -44,16 +44,18 @@ class WeaponChooser(Struct):
     preference: Annotated[Array[float], WEAPON_SLOTS]  # for a ranking
     brain: Brain
     last_choice: int
+    usable: int  # at that choice, a bit for each weapon; for replays
 
 
 @kernel
 def choose_weapon(chooser: WeaponChooser, situation: Situation, channel: Channel) -> int:
     if chooser.rule == WeaponRule.NETWORK:
         _think(chooser.brain, situation, channel)
-    best, best_score = Weapon.GAUNTLET.value, -math.inf
+    best, best_score, chooser.usable = Weapon.GAUNTLET.value, -math.inf, 0
     for weapon in range(1, WEAPON_SLOTS):
         if situation.owned[weapon] and situation.ammo[weapon] != 0:
-            score = _score(chooser, situation, weapon)
+            chooser.usable |= 1 << weapon
+            score = weapon_score(chooser, situation, weapon)
             if score > best_score:
                 best, best_score = weapon, score
     chooser.last_choice = best
@@ -61,7 +63,7 @@ def choose_weapon(chooser: WeaponChooser, situation: Situation, channel: Channel
 
 
 @inline_kernel
-def _score(chooser: WeaponChooser, situation: Situation, weapon: int) -> float:
+def weapon_score(chooser: WeaponChooser, situation: Situation, weapon: int) -> float:
     if chooser.rule == WeaponRule.NETWORK:
         network, is_kept = chooser.brain.network, weapon == chooser.last_choice
         bonus = output(network, LOYALTY) if chooser.brain.is_rich and is_kept else 0.0

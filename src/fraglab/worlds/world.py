@@ -12,6 +12,7 @@ from fraglab.errors import UserError
 from fraglab.game.result import MatchResult
 from fraglab.game.rules import Side
 from fraglab.maps.catalogue import MapSource
+from fraglab.replays.moments import Watcher
 from fraglab.teams.tactician import Tactician
 from fraglab.teams.team import Team
 
@@ -59,8 +60,8 @@ class World(Protocol):
     def why_unplayable(self, source: MapSource) -> str | None:
         """It may be quicker than `prepare`."""
 
-    def play(self, fixture: Fixture) -> MatchResult:
-        """May be called from several threads at once."""
+    def play(self, fixture: Fixture, watcher: Watcher | None = None) -> MatchResult:
+        """May be called from several threads at once. Being watched changes nothing."""
 
     def abandoning(self) -> AbstractContextManager[None]:
         """Meanwhile nobody wants its matches, so it ends those that would take long."""

@@ -10,6 +10,7 @@ from fraglab.game.result import MatchResult
 from fraglab.game.rules import FRAME_MS, NEVER
 from fraglab.maps.catalogue import MapSource
 from fraglab.physics.machinery import reset_machinery
+from fraglab.replays.moments import MOMENT_MS, Watcher
 from fraglab.teams.observation import flag_state_of
 from fraglab.teams.tactician import Standing
 from fraglab.worlds.arena.kickoff import new_match
@@ -17,6 +18,7 @@ from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.level_cache import load_level, why_unplayable
 from fraglab.worlds.arena.state import Match
 from fraglab.worlds.arena.step import advance
+from fraglab.worlds.arena.watching import Lookout
 from fraglab.worlds.world import Fixture
 
 FLAG_MOVES = 1 << EventKind.FLAG_GRAB | 1 << EventKind.FLAG_RETURN | 1 << EventKind.CAPTURE
@@ -50,6 +52,13 @@ class LiveMatch:
                 state.events.resize(0)
             if state.kinds_this_frame & stop_kinds:
                 return
+
+    def play_watched(self, watcher: Watcher) -> None:
+        lookout, none = Lookout(self.state), self._events[0][:0]
+        while not self.is_over:
+            told = len(self._events)
+            self.advance(self.state.time_ms + MOMENT_MS)
+            watcher(lookout.moment(np.concatenate([none, *self._events[told:]])))
 
     def result(self) -> MatchResult:
         feet = self.state.players.numpy["mind"]["feet"]
@@ -93,8 +102,10 @@ class Arena:
             self._levels[source] = load_level(source)
         return self._levels[source]
 
-    def play(self, fixture: Fixture) -> MatchResult:
+    def play(self, fixture: Fixture, watcher: Watcher | None = None) -> MatchResult:
         match = LiveMatch(self.level(fixture.map), fixture)
+        if watcher:
+            match.play_watched(watcher)
         match.advance()
         return match.result()
 

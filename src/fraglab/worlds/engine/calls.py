@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from fraglab.compiled import Vec
 from fraglab.game.rules import Side
 from fraglab.worlds.engine.link import Link, News, as_text
+from fraglab.worlds.engine.protocol import ENTITY
 
 READ_NUMBER_SETTING, CONSOLE, READ_CONFIG_STRING, TRACE, COULD_SEE = 6, 14, 19, 24, 26
 TRAVEL_TIME, QUEUE_MESSAGE, NEXT_ITEM, AREA_OF = 316, 509, 539, 553
+LIST_ENTITIES = -1  # the shim's own
 
 APPEND, CHAT = 2, 1
 SERVER_INFO_AT, SCORES_AT, PLAYERS_AT = 0, 6, 544  # config strings
@@ -93,6 +95,16 @@ def trace(link: Link, start: Vec, end: Vec, box: tuple[Vec, Vec], contents: int)
     _, data = link.call(TRACE, bytes(TRACE_BYTES), *points, NO_ENTITY, contents, result_at=0)
     _, starts_solid, fraction, *normal = struct.unpack_from("2if12x3f", data)
     return Trace(bool(starts_solid), fraction, Vec(*normal))
+
+
+def entities(link: Link) -> NDArray[Any]:
+    """The items and missiles that show, among rows of zeros."""
+    first = 0
+    pages: list[bytes] = []
+    while first or not pages:
+        first, page = link.call(LIST_ENTITIES, first)
+        pages.append(page)
+    return np.frombuffer(b"".join(pages), ENTITY)
 
 
 def items_called(link: Link, name: str) -> Iterator[Spot]:

@@ -50,12 +50,16 @@ class Chronicle:
         # Hurting a carrier is forgotten when that carry ends, and when the offender dies.
         self._carry_began_ms = [0] * len(Side)
         self._died_ms = [0] * MOST_CLIENTS
-        self.captures = 0
+        self.captures = self._taken = 0
         self._rows: list[tuple[int, ...]] = []
 
     @property
     def events(self) -> NDArray[Any]:
         return np.array(self._rows, Event.dtype)
+
+    def take_new_events(self) -> NDArray[Any]:
+        first, self._taken = self._taken, len(self._rows)
+        return np.array(self._rows[first:], Event.dtype)
 
     def note(self, news: News) -> None:
         if news.topic == Topic.FLAGS:

@@ -61,8 +61,8 @@ class Coach:
             if team.has_posts
         }
 
-    def answer_frame(self, news: News, clients: Sequence[Client], wake_ms: int) -> None:
-        """The engine will ask again at `wake_ms`, or sooner if a leader has something to do."""
+    def brief(self, news: News, clients: Sequence[Client], wake_ms: int) -> tuple[int, bytes]:
+        """The answer to a frame. Its time is `wake_ms`, or sooner if a leader has work to do."""
         duties, posts = bytearray(MOST_CLIENTS), bytearray(MOST_CLIENTS)
         for bot in filter(is_ours, clients):
             side = self._seat(bot)
@@ -75,7 +75,7 @@ class Coach:
         spots = (
             self._posts[s].scout(news, clients) if s in self._posts else NO_POSTS for s in Side
         )
-        self._link.answer(wake_ms, b"".join((duties, posts, *spots)))
+        return wake_ms, b"".join((duties, posts, *spots))
 
     def follow(self, news: News, clients: Sequence[Client]) -> int:
         """Gives the time at which a leader next means to speak."""

@@ -45,6 +45,11 @@ class FlagStatus(IntEnum):
     DROPPED = 2
 
 
+class EntityType(IntEnum):
+    ITEM = 2
+    MISSILE = 3
+
+
 class Head(Struct):
     topic: I32
     game: I32  # counts the maps started
@@ -105,20 +110,31 @@ _PLAYER_FIELDS = {
     "speed": ("i4", _STATE + 52),
     "delta_angles": ("3i4", _STATE + 56),
     "weapon": ("i4", _STATE + 144),
+    "view": ("3f4", _STATE + 152),  # pitch, yaw and roll
     "hits_taken": ("i4", _STATE + 168),
     "health": ("i4", _STATE + 184),
     "score": ("i4", _STATE + 248),
     "team": ("i4", _STATE + 260),  # 0 absent, 1 red, 2 blue, 3 watching
     "flight": ("i4", _STATE + 336),
     "flags": ("2i4", _STATE + 340),  # not 0 for a flag that is carried
+    "ammo": ("16i4", _STATE + 376),
+    "goal": ("3f4", _STATE + 440),
+    "goal_ms": ("i4", _STATE + 452),
 }
 PLAYER = np.dtype(
     {
         "names": list(_PLAYER_FIELDS),
         "formats": [layout for layout, _ in _PLAYER_FIELDS.values()],
         "offsets": [offset for _, offset in _PLAYER_FIELDS.values()],
-        "itemsize": _STATE + 440,
+        "itemsize": _STATE + 456,
     }
+)
+ENTITY = np.dtype(
+    [
+        *((name, "i2") for name in ("type", "model", "weapon", "")),
+        ("origin", "3f4"),
+        ("velocity", "3f4"),
+    ]
 )
 DATA_AT = Head.dtype.itemsize
 PLAYERS_AT = DATA_AT + DATA_BYTES

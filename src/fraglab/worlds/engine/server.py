@@ -119,7 +119,7 @@ class Server:
                 self._begin(news)
             self._clients = calls.clients(self.link, news)
             finished = self._play_on(news) if news.time_ms >= self._settled_ms else None
-            self._coach.answer_frame(news, self._clients, news.time_ms + LOOK_MS)
+            self.link.answer(*self._coach.brief(news, self._clients, news.time_ms + LOOK_MS))
             self._is_finished |= finished is not None
             return finished
         return None

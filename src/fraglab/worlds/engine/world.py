@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from fraglab.game.result import MatchResult
 from fraglab.game.rules import FRAME_MS, Side
 from fraglab.maps.blueprint import UnplayableMapError
 from fraglab.maps.catalogue import MapSource
+from fraglab.replays.moments import MOMENT_MS, Watcher
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.chronicle import Chronicle
@@ -23,6 +25,7 @@ from fraglab.worlds.engine.link import GameError, Link
 from fraglab.worlds.engine.process import Launch, running
 from fraglab.worlds.engine.protocol import Topic
 from fraglab.worlds.engine.roster import BETWEEN_ARRIVALS_MS, BOTS_AT_ONCE, add_bot, bot_name
+from fraglab.worlds.engine.watching import Lookout
 from fraglab.worlds.world import Entry, Fixture, MatchLostError, turn_order
 
 LOADED_MS = 500  # the frames before this are played while the map loads, when no command runs
@@ -58,9 +61,9 @@ class RealGame:
             return error.reason
         return None
 
-    def play(self, fixture: Fixture) -> MatchResult:
+    def play(self, fixture: Fixture, watcher: Watcher | None = None) -> MatchResult:
         with self.live_match(fixture) as match:
-            match.advance()
+            match.advance(watcher=watcher)
             return match.result()
 
     @contextmanager
@@ -112,16 +115,16 @@ class LiveMatch:
     def time_ms(self) -> int:
         return self.news.time_ms - self._start_ms
 
-    def advance(self, until_ms: int | None = None) -> None:
+    def advance(self, until_ms: int | None = None, watcher: Watcher | None = None) -> None:
         end_ms = self._start_ms + (self._fixture.duration_ms if until_ms is None else until_ms)
         while self.news.time_ms < end_ms:
             wake_ms = min(self.news.time_ms + LEADERS_LOOK_MS, end_ms)
-            self._coach.answer_frame(self.news, self.clients, wake_ms)
-            while (news := self.link.listen()).topic != Topic.FRAME:
-                self._chronicle.note(news)
-                self.link.answer()
-            self.news = news
-            self.clients = [replace(c, state=news.players[c.number]) for c in self.clients]
+            wake_ms, briefing = self._coach.brief(self.news, self.clients, wake_ms)
+            if watcher:
+                self._play_watched(wake_ms, briefing, watcher, end_ms)
+            else:
+                self._play(wake_ms, briefing)
+            self.clients = [replace(c, state=self.news.players[c.number]) for c in self.clients]
             for client in self.clients:
                 if calls.SIDE_OF_TEAM.get(client.state["team"]) != client.side:
                     raise MatchLostError(f"The game dropped the bot {client.name} in mid-match.")
@@ -133,6 +136,32 @@ class LiveMatch:
         first, second = self._fixture.entries
         events, notes = self._chronicle.events, self._fixture.notes_of(self._tacticians)
         return MatchResult((first.size, second.size), self.time_ms, events, notes=notes)
+
+    def _play(self, wake_ms: int, briefing: bytes) -> bool:
+        """Gives whether a flag moved, which wakes us early."""
+        self.link.answer(wake_ms, briefing)
+        topics = set()
+        while (news := self.link.listen()).topic != Topic.FRAME:
+            topics.add(news.topic)
+            self._chronicle.note(news)
+            self.link.answer()
+        self.news = news
+        return Topic.FLAGS in topics
+
+    def _play_watched(self, wake_ms: int, briefing: bytes, watcher: Watcher, end_ms: int) -> None:
+        """The coach hears nothing of the extra stops, so they change nothing."""
+        while True:
+            moment_ms = self.news.time_ms + MOMENT_MS - self.time_ms % MOMENT_MS
+            flag_moved = self._play(min(wake_ms, moment_ms), briefing)
+            if self.news.time_ms >= min(moment_ms, end_ms):
+                events = self._chronicle.take_new_events()
+                watcher(self._lookout.moment(self.time_ms, self.news, briefing, events))
+            if flag_moved or self.news.time_ms >= wake_ms:
+                return
+
+    @cached_property
+    def _lookout(self) -> Lookout:
+        return Lookout(self.link, self.clients)
 
     def _join(self, order: list[int]) -> list[calls.Client]:
         seats = [(entry, seat) for entry in self._fixture.entries for seat in range(entry.size)]

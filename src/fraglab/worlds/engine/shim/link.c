@@ -58,7 +58,8 @@ static void make_call(void) {
     memcpy(question.data, reply.data, DATA_BYTES);
     for (int i = 0; i < MOST_ARGUMENTS; i++)
         arguments[i] = reply.arguments[i] + (reply.pointers >> i & 1 ? AT(question.data) : 0);
-    question.value = call_engine(reply.value, arguments);
+    question.value = reply.value == LIST_ENTITIES ? list_entities(arguments[0], question.data)
+                                                  : call_engine(reply.value, arguments);
 }
 
 int32_t ask(enum topic topic, const void *end_of_question) {

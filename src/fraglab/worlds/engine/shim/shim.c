@@ -98,6 +98,7 @@ static int32_t tell(enum topic topic, const char *text) {
     for (int client = 0; client < clients.count; client++) {
         struct player *player = &question.players[client];
         player->chat = bots[client].chat;
+        player->heading = bots[client].heading;
         player->hurt_carrier_ms = clients.hurt_carrier_ms[client];
         memcpy(player->command, bots[client].command, sizeof player->command);
         memcpy(player->state, state_of(client), sizeof player->state);
@@ -169,6 +170,15 @@ static intptr_t choose_detour(intptr_t *a) {
     return chose;
 }
 
+static void note_heading(int32_t moves, const struct goal *goal) {
+    for (int client = 0; goal && client < clients.count; client++) {
+        if (bots[client].moves == moves) {
+            memcpy(bots[client].heading.goal, goal->origin, sizeof goal->origin);
+            bots[client].heading.time_ms = question.time_ms;
+        }
+    }
+}
+
 static intptr_t intercept(intptr_t number, ...) {
     intptr_t a[MOST_ARGUMENTS];
     va_list list;
@@ -186,6 +196,7 @@ static intptr_t intercept(intptr_t number, ...) {
         return choose_detour(a);
     case MOVE_TO_GOAL:
         a[2] = steer(DELEGATE(moves, a[1], POSTS), a[2]);
+        note_heading(a[1], (const struct goal *)a[2]);
         break;
     case LOOK_AHEAD:
         a[1] = steer(DELEGATE(moves, a[0], POSTS), a[1]);
@@ -215,6 +226,7 @@ static intptr_t intercept(intptr_t number, ...) {
     case ALLOCATE_WEAPONS:
         return bots[clients.joining].weapons = call_engine(number, a);
     case LOCATE_DATA:
+        entities = (struct entities){(const char *)a[0], (int32_t)a[2], a[1]};
         clients.states = (const char *)a[3];
         clients.stride = (int32_t)a[4];
         clients.count = ENGINE(READ_SETTING, AT("sv_maxclients"));

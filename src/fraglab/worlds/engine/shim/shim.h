@@ -19,6 +19,7 @@ enum {
 
 enum topic { WEAPON, ITEM, FRAME, LOG, FLAGS, GAME_ERROR, RESULT };
 enum { PASS = -2 }; /* the answer that leaves it to the game */
+enum { LIST_ENTITIES = -1 }; /* a call that the shim answers itself */
 enum { TOP_GOAL = 533, CHOOSE_LONG_TERM_ITEM = 535, CHOOSE_NEARBY_ITEM = 536 };
 enum { GOAL_IS_ITEM = 1, GOAL_IS_DROPPED = 4 };
 
@@ -40,11 +41,17 @@ struct whereabouts {
     int32_t team, health, has_flag;
 };
 
+struct heading { /* where a bot last set out for, and when */
+    float goal[3];
+    int32_t time_ms;
+};
+
 struct player {
     int32_t chat; /* a bot's handle; 0 for a person */
     int32_t hurt_carrier_ms;
     int32_t command[COMMAND_INTS]; /* a bot's latest */
     int32_t state[PLAYER_STATE_INTS];
+    struct heading heading;
 };
 
 struct question {
@@ -94,6 +101,7 @@ struct bot {
     int32_t detour;                      /* the item's number; 0 for none */
     int32_t last_area;
     int32_t command[COMMAND_INTS];
+    struct heading heading;
     uint8_t duties, post;
 };
 
@@ -102,6 +110,14 @@ extern struct question question;
 extern struct reply reply;
 bool link_is_ready(void);
 int32_t ask(enum topic topic, const void *end_of_question);
+
+/* entities.c */
+extern struct entities {
+    const char *rows;
+    size_t stride;
+    int32_t count;
+} entities;
+int32_t list_entities(int32_t first, char *data);
 
 /* items.c */
 int32_t choose_item(int client, const intptr_t *arguments, bool is_detour, bool shares_choice);

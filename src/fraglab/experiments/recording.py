@@ -1,0 +1,70 @@
+"""Playing a match into a replay."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from fraglab import __version__
+from fraglab.errors import UserError
+from fraglab.experiments.venue import Venue
+from fraglab.game.result import MatchResult
+from fraglab.replays.file import ReplayWriter, is_replay
+from fraglab.replays.floor import survey_floor
+from fraglab.replays.layout import FORMAT_VERSION, Floor, Header
+from fraglab.replays.moments import MOMENT_MS
+from fraglab.replays.recorder import THOUGHT_MS, VOCABULARY, Recorder
+from fraglab.worlds.arena.level_cache import load_level
+from fraglab.worlds.world import Entry, Fixture
+
+LONGEST_MINUTES = 120
+
+
+def record(venue: Venue, fixture: Fixture, path: Path) -> MatchResult:
+    if fixture.duration_ms > LONGEST_MINUTES * 60_000:
+        raise UserError(f"A replay holds at most {LONGEST_MINUTES} minutes. Lower --minutes.")
+    level = load_level(fixture.map)
+    floor, heights = survey_floor(level.routes.grid, level.terrain.solids)
+    header = _header(venue.settings.world, fixture, floor)
+    with _writing(path) as file:
+        recorder = Recorder(ReplayWriter(file, header, heights), header, level.terrain.solids)
+        result = venue.world.play(fixture, recorder)
+        recorder.finish()
+    return result
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[BinaryIO]:
+    """Not atomically: a match that is stopped leaves a replay that plays as far as it got."""
+    try:
+        if path.is_file() and not is_replay(path):
+            raise UserError(f"{path} is there already, and is no replay. Choose another name.")
+        with path.open("wb") as file:
+            yield file
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _header(world: str, fixture: Fixture, floor: Floor) -> Header:
+    return Header.model_validate(
+        {
+            "format_version": FORMAT_VERSION,
+            "fraglab_version": __version__,
+            "world": world,
+            "map": fixture.map.name,
+            "map_digest": fixture.map.digest(),
+            "duration_ms": fixture.duration_ms,
+            "moment_ms": MOMENT_MS,
+            "thought_ms": THOUGHT_MS,
+            "teams": list(map(_squad, fixture.entries)),
+            "floor": floor,
+            "names": VOCABULARY,
+        }
+    )
+
+
+def _squad(entry: Entry) -> dict[str, object]:
+    team = entry.team
+    weapons = team.weapons if isinstance(team.weapons, str) else "ranking"
+    choices = {"weapons": weapons, "items": team.items}
+    return {"name": team.name, "side": entry.side.value, "size": entry.size, **choices}

@@ -1,0 +1,1 @@
+"""Replays: what happened in a match, in a form that needs no simulator."""

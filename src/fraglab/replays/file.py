@@ -1,0 +1,182 @@
+"""A replay on disk: checked blocks, each of which can be used without those after it."""
+
+import struct
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.errors import UserError
+from fraglab.files import read_bytes
+from fraglab.files.documents import check_version, parse_json, validate
+from fraglab.game.rules import NOBODY
+from fraglab.replays.layout import FORMAT_VERSION, NO_FLOOR, Header
+
+MAGIC = b"fraglab replay\n"
+HEADER, FLOOR, STRETCH, END = b"H", b"F", b"S", b"E"
+MOST_BYTES = 1 << 30  # unpacked: some days of play
+
+_HEAD = struct.Struct("<cII")  # the block's kind, its length and its CRC-32
+_CHECK = struct.Struct("<I")  # the head's own, which tells a damaged length from a short file
+
+Tables = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Replay:
+    header: Header
+    floor: NDArray[np.int32]
+    tables: Tables
+    is_whole: bool
+
+    @property
+    def players(self) -> NDArray[Any]:
+        """By moment, then by player. Moment n is at n + 1 times `moment_ms`."""
+        return self.tables["players"].reshape(-1, self.header.player_count)
+
+    @property
+    def duration_ms(self) -> int:
+        played = len(self.players) * self.header.moment_ms
+        return min(played, self.header.duration_ms)
+
+    def captures(self, until_ms: float = np.inf) -> list[int]:
+        """By team."""
+        events, header = self.tables["events"], self.header
+        is_capture = np.array([name == "capture" for name in header.names.events])[events["kind"]]
+        scorers = events["actor"][is_capture & (events["time_ms"] <= until_ms)]
+        counts: list[int] = np.bincount(scorers >= header.teams[0].size, minlength=2).tolist()
+        return counts
+
+
+class ReplayWriter:
+    """Whenever it stops, what it has written plays."""
+
+    def __init__(self, file: BinaryIO, header: Header, floor: NDArray[np.int32]) -> None:
+        self._file, self._names = file, list(header.tables())
+        file.write(MAGIC)
+        self._write(HEADER, header.model_dump_json().encode())
+        self._write(FLOOR, floor.astype("<i4").tobytes())
+
+    def add(self, tables: Tables) -> None:
+        """Each row's first bytes go together, and then their second: that packs far tighter."""
+        ordered = [tables[name] for name in self._names]
+        counts = np.array([len(table) for table in ordered], "<u4").tobytes()
+        planes = (table.view(np.uint8).reshape(-1, table.itemsize).T.tobytes() for table in ordered)
+        self._write(STRETCH, b"".join((counts, *planes)))
+
+    def finish(self) -> None:
+        self._write(END, b"")
+
+    def _write(self, kind: bytes, data: bytes) -> None:
+        packed = zlib.compress(data)
+        head = _HEAD.pack(kind, len(packed), zlib.crc32(packed))
+        self._file.write(head + _CHECK.pack(zlib.crc32(head)) + packed)
+        self._file.flush()
+
+
+def is_replay(path: Path) -> bool:
+    with path.open("rb") as file:
+        return MAGIC.startswith(file.read(len(MAGIC)))
+
+
+def read_replay(path: Path) -> Replay:
+    data = read_bytes(path)
+    if not MAGIC.startswith(data[: len(MAGIC)]):
+        raise UserError(
+            f"{path} is not a replay. 'fraglab match TEAM TEAM --replay FILE' makes one."
+        )
+    try:
+        return _replay_of(_blocks(data), path)
+    except (ValueError, zlib.error) as error:
+        raise UserError(f"{path} is damaged: {error}.") from error
+
+
+def _blocks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """Those that are all there."""
+    start, room = len(MAGIC), MOST_BYTES
+    while (body := start + _HEAD.size + _CHECK.size) <= len(data):
+        kind, length, check = _HEAD.unpack_from(data, start)
+        if (
+            _CHECK.pack(zlib.crc32(data[start : start + _HEAD.size]))
+            != data[body - _CHECK.size : body]
+        ):
+            raise ValueError(f"the head of the block at byte {start:,} fails its checksum")
+        if len(packed := data[body : body + length]) < length:
+            return
+        if zlib.crc32(packed) != check:
+            raise ValueError(f"the block at byte {start:,} fails its checksum")
+        block = zlib.decompressobj().decompress(packed, room)
+        start, room = body + length, room - len(block)
+        if not room:
+            raise ValueError(f"it unpacks to over {MOST_BYTES:,} bytes")
+        if kind == END and start < len(data):
+            raise ValueError("it goes on after its end")
+        yield kind, block
+
+
+def _replay_of(blocks: Iterator[tuple[bytes, bytes]], path: Path) -> Replay:
+    def expect(wanted: bytes) -> bytes:
+        kind, block = next(blocks, (None, b""))
+        if kind is None:
+            raise UserError(f"{path} was cut short before any play, so there is nothing to show.")
+        if kind != wanted:
+            raise ValueError("its blocks are out of order")
+        return block
+
+    fields = parse_json(expect(HEADER), f"The header of {path}")
+    check_version(fields, FORMAT_VERSION, str(path))
+    header = validate(Header, fields, f"The header of {path}")
+    floor = np.frombuffer(expect(FLOOR), "<i4").reshape(header.floor.rows, header.floor.columns)
+    stretches, rest = [expect(STRETCH)], list(blocks)
+    is_whole = bool(rest) and rest[-1][0] == END
+    if any(kind != STRETCH for kind, _ in rest[: len(rest) - is_whole]):
+        raise ValueError("its blocks are out of order")
+    stretches += [block for kind, block in rest if kind == STRETCH]
+    layouts = header.tables()
+    parts = zip(*(_tables_of(block, list(layouts.values())) for block in stretches), strict=True)
+    replay = Replay(
+        header, floor, dict(zip(layouts, map(np.concatenate, parts), strict=True)), is_whole
+    )
+    _check(replay)
+    return replay
+
+
+def _tables_of(block: bytes, layouts: list[np.dtype[np.void]]) -> Iterator[NDArray[Any]]:
+    counts = np.frombuffer(block, "<u4", len(layouts))
+    start = counts.nbytes
+    for count, layout in zip(counts.tolist(), layouts, strict=True):
+        planes = np.frombuffer(block, np.uint8, count * layout.itemsize, start)
+        start += len(planes)
+        yield planes.reshape(layout.itemsize, count).T.ravel().view(layout)
+
+
+def _check(replay: Replay) -> None:
+    header, names = replay.header, replay.header.names
+    count, tables = header.player_count, replay.tables
+    if (
+        not len(tables["players"])
+        or len(tables["players"]) % count
+        or len(tables["thoughts"]) % count
+    ):
+        raise ValueError("its rows do not fit its teams")
+    if replay.is_whole and replay.duration_ms < header.duration_ms:
+        raise ValueError("a stretch of play is missing")
+    if (replay.floor == NO_FLOOR).all():
+        raise ValueError("its map has no floor")
+    for table, column, end in (
+        ("players", "weapon", len(names.causes)),
+        ("players", "order", len(names.orders)),
+        ("players", "activity", len(names.activities)),
+        ("thoughts", "chosen_item", len(names.items)),
+        ("items", "kind", len(names.items)),
+        ("missiles", "weapon", len(names.causes)),
+        ("events", "kind", len(names.events)),
+        ("events", "actor", count),
+        ("events", "subject", count),
+    ):
+        if ((tables[table][column] < NOBODY) | (tables[table][column] >= end)).any():
+            raise ValueError(f"a '{column}' in its {table} is out of range")

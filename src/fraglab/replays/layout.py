@@ -1,0 +1,94 @@
+"""Version 1 of what a replay holds, described in docs/replays.md. Its numbers are its own."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from fraglab.files.documents import Document
+from fraglab.game.limits import MOST_PER_SIDE
+
+FORMAT_VERSION = 1
+TURN = 1 << 16  # of an angle
+SCORE_SCALE, NO_SCORE = 100, -(1 << 15)
+NO_FLOOR = -(1 << 31)
+MOST_FLOOR_CELLS = 2048  # each way
+
+Names = Annotated[list[str], Field(min_length=1, max_length=127)]
+
+_PLACE = [("x", "<i4"), ("y", "<i4"), ("z", "<i4")]
+_WHEN = [("time_ms", "<i4")]
+
+
+class Squad(Document):
+    name: str
+    side: Literal[0, 1]
+    size: int = Field(ge=1, le=MOST_PER_SIDE)
+    weapons: str  # how it chooses
+    items: str
+
+
+class Floor(Document):
+    """A grid of heights, row by row from the lowest y."""
+
+    x: float
+    y: float
+    spacing: float = Field(gt=0)
+    columns: int = Field(ge=1, le=MOST_FLOOR_CELLS)
+    rows: int = Field(ge=1, le=MOST_FLOOR_CELLS)
+
+
+class Vocabulary(Document):
+    """What each number in the tables stands for."""
+
+    events: Names
+    causes: Names  # weapons, and then other causes of death
+    weapon_count: int = Field(ge=1, le=16)
+    items: Names
+    orders: Names
+    activities: Names
+
+
+class Header(Document):
+    format_version: Literal[1]
+    fraglab_version: str
+    world: str
+    map: str
+    map_digest: str
+    duration_ms: int = Field(ge=1)  # as it was meant to be
+    moment_ms: int = Field(ge=1)
+    thought_ms: int = Field(ge=1)
+    teams: tuple[Squad, Squad]  # the first team's players are numbered first
+    floor: Floor
+    names: Vocabulary
+
+    @property
+    def player_count(self) -> int:
+        return sum(team.size for team in self.teams)
+
+    @property
+    def sides(self) -> list[int]:
+        return [team.side for team in self.teams for _ in range(team.size)]
+
+    def tables(self) -> dict[str, np.dtype[np.void]]:
+        """`players` and `thoughts` have a row for each player at each of their times."""
+        names = self.names
+        layouts: dict[str, list[tuple[str, str]]] = {
+            "players": [
+                *_PLACE,
+                *((name, "<i2") for name in ("yaw", "pitch", "health", "shot")),
+                *((name, "u1") for name in ("weapon", "carrying", "order", "activity", "has_goal")),
+                *((f"goal_{axis}", kind) for axis, kind in _PLACE),
+            ],
+            "thoughts": [
+                ("weapon_scores", f"({names.weapon_count},)<i2"),
+                ("usable_weapons", "<u2"),
+                ("item_scores", f"({len(names.items)},)<i2"),
+                ("chosen_item", "i1"),
+                ("is_detour", "u1"),
+            ],
+            "items": [*_WHEN, ("kind", "u1"), *_PLACE, ("is_there", "u1")],
+            "missiles": [*_WHEN, ("weapon", "u1"), *_PLACE, ("speed_x", "<i2"), ("speed_y", "<i2")],
+            "events": [*_WHEN, *((name, "i1") for name in ("kind", "actor", "subject", "detail"))],
+        }
+        return {name: np.dtype(fields) for name, fields in layouts.items()}

@@ -1,0 +1,172 @@
+"""Turns a match's moments into a replay's tables."""
+
+from collections import defaultdict
+from enum import IntEnum
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.compiled import F32, Array, Struct, Vec, kernel
+from fraglab.compiled.geometry import facing, raised
+from fraglab.game.events import EventKind, Hazard
+from fraglab.game.items import ITEM_KINDS
+from fraglab.game.rules import BOX_MAX, BOX_MIN, EYE_HEIGHT
+from fraglab.game.weapons import WEAPON_SLOTS, WEAPONS, Weapon
+from fraglab.physics.hull import Hull
+from fraglab.physics.sweep import enter_box, sweep
+from fraglab.replays.file import ReplayWriter
+from fraglab.replays.layout import NO_SCORE, SCORE_SCALE, TURN, Header, Vocabulary
+from fraglab.replays.moments import Activity, Moment, rows_of
+from fraglab.teams.item_choice import DECLINE, ItemRule
+from fraglab.teams.observation import Role, Situation
+from fraglab.teams.weapon_choice import WeaponChooser, WeaponRule, weapon_score
+
+THOUGHT_MS, STRETCH_MS = 500, 10_000
+LONGEST_SHOT = 8192.0
+
+
+def _names(*kinds: type[IntEnum]) -> list[str]:
+    named = {member.value: member.name.lower().replace("_", " ") for k in kinds for member in k}
+    return [named.get(number, "") for number in range(max(named) + 1)]
+
+
+VOCABULARY = Vocabulary(
+    events=_names(EventKind),
+    causes=_names(Weapon, Hazard),
+    weapon_count=WEAPON_SLOTS,
+    items=list(ITEM_KINDS),
+    orders=_names(Role),
+    activities=_names(Activity),
+)
+
+
+class Bodies(Struct):
+    origins: Array[Vec]
+
+
+class WeaponScores(Struct):
+    situation: Situation  # which a network has already seen
+    scores: Annotated[Array[F32], WEAPON_SLOTS]
+
+
+class Recorder:
+    def __init__(self, writer: ReplayWriter, header: Header, solids: Hull) -> None:
+        self._writer, self._layouts, self._solids = writer, header.tables(), solids
+        self._rows: dict[str, list[NDArray[Any]]] = defaultdict(list)
+        self._items: set[tuple[int, ...]] = set()
+        self._before: NDArray[Any] | None = None
+        self._scores = WeaponScores()
+
+    def __call__(self, moment: Moment) -> None:
+        self._note_players(moment.players)
+        self._note_items(moment)
+        missiles, events = moment.missiles, moment.events
+        speed_x, speed_y, _ = missiles["velocity"].T
+        flight = {"speed_x": speed_x, "speed_y": speed_y, **_place(missiles["origin"])}
+        self._add("missiles", weapon=missiles["kind"], time_ms=moment.time_ms, **flight)
+        self._add("events", **{name: events[name] for name in self._layouts["events"].names or ()})
+        if moment.time_ms % THOUGHT_MS == 0:
+            self._note_thoughts(moment)
+        if moment.time_ms % STRETCH_MS == 0:
+            self._flush()
+
+    def finish(self) -> None:
+        self._flush()
+        self._writer.finish()
+
+    def _add(self, table: str, **columns: Any) -> None:
+        if len(next(iter(columns.values()))):
+            self._rows[table].append(rows_of(self._layouts[table], **columns))
+
+    def _flush(self) -> None:
+        self._writer.add(
+            {
+                name: np.concatenate([np.zeros(0, layout), *self._rows.pop(name, [])])
+                for name, layout in self._layouts.items()
+            }
+        )
+
+    def _note_players(self, players: NDArray[Any]) -> None:
+        angles = {
+            name: np.rint(players[name] * TURN / 360).astype(int) for name in ("yaw", "pitch")
+        }
+        self._add(
+            "players",
+            **{
+                name: players[name]
+                for name in ("health", "weapon", "carrying", "order", "activity")
+            },
+            **_place(players["origin"]),
+            **_place(np.nan_to_num(players["goal"]), "goal_"),
+            **angles,
+            has_goal=~np.isnan(players["goal"][:, 0]),
+            shot=self._shots(players),
+        )
+
+    def _shots(self, players: NDArray[Any]) -> NDArray[Any]:
+        """For those who have just fired a weapon that hits at once, how far their aim reaches."""
+        before, self._before = self._before, players
+        lengths, is_alive = np.zeros(len(players)), players["health"] > 0
+        if before is None:
+            return lengths
+        fired = (players["ammo"] < before["ammo"]) & (players["weapon"] == before["weapon"])
+        for number in np.flatnonzero(fired & is_alive & (before["health"] > 0)):
+            player = players[number]
+            if player["weapon"] < WEAPON_SLOTS and (reach := WEAPONS[player["weapon"]].reach):
+                bodies = Bodies(origins=Array.of(Vec, players["origin"][is_alive]))
+                aim = Vec(*player["origin"]), player["yaw"], player["pitch"]
+                lengths[number] = _shot_length(self._solids, bodies, *aim, min(reach, LONGEST_SHOT))
+        return lengths
+
+    def _note_items(self, moment: Moment) -> None:
+        rows = np.column_stack([moment.items["kind"], np.rint(moment.items["origin"])]).astype(int)
+        there = set(map(tuple, rows.tolist()))
+        changes = [(moment.time_ms, *item, item in there) for item in sorted(there ^ self._items)]
+        self._rows["items"].append(np.array(changes, self._layouts["items"]))
+        self._items = there
+
+    def _note_thoughts(self, moment: Moment) -> None:
+        rows = np.zeros(len(moment.players), self._layouts["thoughts"])
+        rows["weapon_scores"], rows["item_scores"], rows["chosen_item"] = (
+            NO_SCORE,
+            NO_SCORE,
+            DECLINE,
+        )
+        for row, (weapons, items) in zip(rows, moment.choosers, strict=True):
+            if weapons.rule == WeaponRule.NETWORK and weapons.usable:
+                _score_weapons(weapons, self._scores)
+                row["weapon_scores"][1:] = _scaled(self._scores.scores.numpy[1:])
+                row["usable_weapons"] = weapons.usable
+            if items.rule == ItemRule.NETWORK and (weighed := items.weighed).kinds:
+                kinds = np.flatnonzero(weighed.kinds >> np.arange(len(ITEM_KINDS)) & 1)
+                row["item_scores"][kinds] = _scaled(weighed.scores.numpy[kinds])
+                row["chosen_item"], row["is_detour"] = weighed.chosen_kind, weighed.is_detour
+        self._rows["thoughts"].append(rows)
+
+
+def _place(origins: NDArray[Any], prefix: str = "") -> dict[str, NDArray[Any]]:
+    return {prefix + axis: column for axis, column in zip("xyz", np.rint(origins).T, strict=True)}
+
+
+def _scaled(scores: NDArray[Any]) -> NDArray[Any]:
+    return np.clip(np.rint(scores * SCORE_SCALE), NO_SCORE + 1, -NO_SCORE - 1)
+
+
+@kernel
+def _score_weapons(chooser: WeaponChooser, out: WeaponScores) -> None:
+    for weapon in range(1, WEAPON_SLOTS):
+        out.scores[weapon] = weapon_score(chooser, out.situation, weapon)
+
+
+@kernel
+def _shot_length(
+    solids: Hull, bodies: Bodies, origin: Vec, yaw: float, pitch: float, reach: float
+) -> float:
+    eye, travel = raised(origin, EYE_HEIGHT), facing(yaw, pitch) * reach
+    fraction = sweep(solids, eye, eye + travel).fraction
+    for other in bodies.origins:
+        meets = enter_box(eye, travel, other + BOX_MIN, other + BOX_MAX)
+        if meets > 0.0:  # the shooter's own box holds the eye
+            fraction = min(fraction, meets)
+    return max(fraction * reach, 1.0)

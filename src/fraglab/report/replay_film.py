@@ -1,0 +1,197 @@
+"""A replay as a video: from above, or through a bot's eyes."""
+
+import logging
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageColor, ImageDraw
+
+from fraglab.compiled import Array, Vec
+from fraglab.game.rules import BOX_MAX, BOX_MIN, EYE_HEIGHT, FULL_HEALTH
+from fraglab.maps.catalogue import MapSource
+from fraglab.physics.terrain import build_terrain
+from fraglab.replays.file import Replay
+from fraglab.replays.layout import TURN
+from fraglab.report.replay_looks import COLOURS, floor_picture, looks_of_item
+from fraglab.report.video import CAPTION, FRAMES_A_SECOND, caption_font, write_video
+from fraglab.report.words import clock
+from fraglab.worlds.arena.camera.frames import Camera
+from fraglab.worlds.arena.camera.looks import Decor, Figure
+
+LONG_SIDE, SUPERSAMPLING, RADIUS = 720, 2, 6  # of the view from above, in pixels
+LONGEST_STRIDE = 300  # between moments. Any more was a teleport or a new life
+
+DAYLIGHT = Decor(
+    floor=Vec(196, 190, 176),
+    wall=Vec(150, 150, 156),
+    ceiling=Vec(104, 96, 90),
+    sky=Vec(170, 205, 235),
+    grain=0.1,
+)
+SIDES, MISSILE = (Vec(213, 60, 0), Vec(0, 80, 178)), Vec(255, 220, 60)
+MISSILE_REACH, ITEM_REACH, FLAG_REACH = Vec(3, 3, 3), Vec(7, 7, 7), Vec(5, 5, 28)
+CARRIED_AT = Vec(0, 0, BOX_MAX.z + FLAG_REACH.z)
+
+log = logging.getLogger(__name__)
+
+
+class Instant(NamedTuple):
+    time_ms: int
+    players: NDArray[Any]  # at the latest moment
+    origins: NDArray[Any]  # these two are between moments
+    angles: NDArray[Any]  # yaw and pitch, in degrees
+    items: list[tuple[dict[str, Any], Vec]]  # their looks, and where they are
+    missiles: list[tuple[str, Vec]]
+
+
+def film_from_above(path: Path, replay: Replay, first_ms: int, last_ms: int) -> None:
+    plan = Plan(replay)
+    pictures = (_captioned(plan.draw(i), replay, i) for i in _instants(replay, first_ms, last_ms))
+    write_video(path, pictures, FRAMES_A_SECOND)
+
+
+def film_through_eyes(
+    path: Path, replay: Replay, first_ms: int, last_ms: int, viewer: int, source: MapSource
+) -> None:
+    if source.digest() != replay.header.map_digest:
+        log.warning("%s is not the very map that was played on, so walls may be amiss.", source.name)
+    blueprint = source.blueprint()
+    blueprint.movers = []  # a replay does not say where they were
+    camera = Camera(build_terrain(blueprint), DAYLIGHT)
+
+    def picture(instant: Instant) -> Image.Image:
+        eye = Vec(*instant.origins[viewer]) + Vec(0, 0, EYE_HEIGHT)
+        figures = Array.table(Figure, list(_figures(replay, instant, viewer)))
+        frame = camera.frame(eye, *instant.angles[viewer], figures, colour=True)
+        is_alive = instant.players["health"][viewer] > 0
+        return _captioned(Image.fromarray(frame if is_alive else frame // 3), replay, instant)
+
+    write_video(path, map(picture, _instants(replay, first_ms, last_ms)), FRAMES_A_SECOND)
+
+
+def _instants(replay: Replay, first_ms: int, last_ms: int) -> Iterator[Instant]:
+    header, players, missiles = replay.header, replay.players, replay.tables["missiles"]
+    looks, changes = [looks_of_item(name) for name in header.names.items], replay.tables["items"]
+    there: dict[tuple[int, ...], tuple[dict[str, Any], Vec]] = {}
+    for time_ms in range(first_ms, last_ms, 1000 // FRAMES_A_SECOND):
+        due = np.searchsorted(changes["time_ms"], max(time_ms, header.moment_ms), "right")
+        for _, kind, x, y, z, is_there in changes[:due].tolist():
+            if is_there:
+                there[kind, x, y, z] = looks[kind], Vec(x, y, z)
+            else:
+                there.pop((kind, x, y, z), None)
+        changes = changes[due:]
+
+        moment = min(max(time_ms / header.moment_ms - 1, 0), len(players) - 1)
+        now, later = players[math.floor(moment)], players[math.ceil(moment)]
+        origins, angles = _columns(now, "x", "y", "z"), _columns(now, "yaw", "pitch")
+        strides = _columns(later, "x", "y", "z") - origins
+        turns = (_columns(later, "yaw", "pitch") - angles + TURN / 2) % TURN - TURN / 2
+        parts = moment % 1 * (np.linalg.norm(strides, axis=1, keepdims=True) < LONGEST_STRIDE)
+        since = time_ms % header.moment_ms
+        flying = [
+            (header.names.causes[weapon], Vec(x, y, z) + Vec(dx, dy, 0) * (since / 1000))
+            for _, weapon, x, y, z, dx, dy in missiles[missiles["time_ms"] == time_ms - since].tolist()
+        ]
+        view = (angles + turns * parts) * 360 / TURN
+        yield Instant(time_ms, now, origins + strides * parts, view, list(there.values()), flying)
+
+
+def _columns(rows: NDArray[Any], *names: str) -> NDArray[Any]:
+    return np.column_stack([rows[name] for name in names]).astype(float)
+
+
+def _captioned(view: Image.Image, replay: Replay, instant: Instant) -> Image.Image:
+    picture = Image.new("RGB", (view.width, CAPTION + view.height), COLOURS["void"])
+    picture.paste(view, (0, CAPTION))
+    pen, font, middle = ImageDraw.Draw(picture), caption_font(), view.width // 2
+    pen.text((middle, 4), clock(instant.time_ms // 1000), "white", font, anchor="ma")
+    (first, ours), (second, theirs) = zip(replay.header.teams, replay.captures(instant.time_ms), strict=True)
+    room = view.width // 24  # letters
+    for team, text, x, anchor in (
+        (first, f"{first.name[:room]}  {ours}", middle - 32, "ra"),
+        (second, f"{theirs}  {second.name[:room]}", middle + 32, "la"),
+    ):
+        pen.text((x, 4), " ".join(text.splitlines()), COLOURS["sides"][team.side], font, anchor=anchor)
+    return picture
+
+
+def _figures(replay: Replay, instant: Instant, viewer: int) -> Iterator[Figure]:
+    def around(centre: Vec, reach: Vec, colour: Vec) -> Figure:
+        return Figure(low=centre - reach, high=centre + reach, colour=colour)
+
+    for number, side in enumerate(replay.header.sides):
+        player, origin = instant.players[number], Vec(*instant.origins[number])
+        if player["health"] > 0 and number != viewer:
+            yield Figure(low=origin + BOX_MIN, high=origin + BOX_MAX, colour=SIDES[side])
+            if player["carrying"]:
+                yield around(origin + CARRIED_AT, FLAG_REACH, SIDES[1 - side])
+    for _, origin in instant.missiles:
+        yield around(origin, MISSILE_REACH, MISSILE)
+    for looks, origin in instant.items:
+        if looks["flagOf"] is None:
+            yield around(origin, ITEM_REACH, Vec(*ImageColor.getrgb(looks["colour"])[:3]))
+        else:
+            yield around(origin, FLAG_REACH, SIDES[looks["flagOf"]])
+
+
+class Plan:
+    """The map from above, with its long side across."""
+
+    def __init__(self, replay: Replay) -> None:
+        self._header, floor = replay.header, replay.header.floor
+        self._is_turned, picture = floor.rows > floor.columns, floor_picture(replay)
+        flip = Image.Transpose.TRANSPOSE if self._is_turned else Image.Transpose.FLIP_TOP_BOTTOM
+        picture, pixels_a_cell = picture.transpose(flip), LONG_SIDE / max(picture.size)
+        height = 2 * math.ceil(picture.height * pixels_a_cell / 2)
+        picture = picture.resize((LONG_SIDE * SUPERSAMPLING, height * SUPERSAMPLING))
+        self._floor = Image.new("RGB", picture.size, COLOURS["void"])
+        self._floor.paste(picture, mask=picture)
+        self._scale = pixels_a_cell * SUPERSAMPLING / floor.spacing
+
+    def draw(self, instant: Instant) -> Image.Image:
+        picture, radius = self._floor.copy(), RADIUS * SUPERSAMPLING
+        pen, causes = ImageDraw.Draw(picture), self._header.names.causes
+        for looks, origin in instant.items:
+            if looks["flagOf"] is None:
+                pen.circle(self._at(origin), radius * 0.3, looks["colour"])
+            else:
+                _draw_flag(pen, self._at(origin), looks["flagOf"])
+        for weapon, origin in instant.missiles:
+            pen.circle(self._at(origin), radius * 0.35, _shot_colour(weapon))
+        for number, side in enumerate(self._header.sides):
+            player, origin = instant.players[number], Vec(*instant.origins[number])
+            if player["health"] <= 0:
+                continue
+            (yaw, pitch), at, colour = np.radians(instant.angles[number]), self._at(origin), COLOURS["sides"][side]
+            ahead = Vec(math.cos(yaw), math.sin(yaw), 0)
+            if player["shot"]:
+                end = self._at(origin + ahead * (player["shot"] * math.cos(pitch)))
+                pen.line([at, end], _shot_colour(causes[min(player["weapon"], len(causes) - 1)]), SUPERSAMPLING)
+            pen.line([at, self._at(origin + ahead * (2 * radius / self._scale))], colour, radius // 2)
+            pen.circle(at, radius, colour, COLOURS["void"], SUPERSAMPLING)
+            ring = [part + way * (radius + SUPERSAMPLING) for way in (-1, 1) for part in at]
+            pen.arc(ring, -90, 360 * min(player["health"] / FULL_HEALTH, 1) - 90, "white", SUPERSAMPLING)
+            if player["carrying"]:
+                _draw_flag(pen, at, 1 - side)
+        return picture.reduce(SUPERSAMPLING)
+
+    def _at(self, origin: Vec) -> tuple[float, float]:
+        floor = self._header.floor
+        x, y = (origin.x - floor.x) * self._scale, (origin.y - floor.y) * self._scale
+        return (y, x) if self._is_turned else (x, self._floor.height - y)
+
+
+def _shot_colour(weapon: str) -> str:
+    return str(COLOURS["shots"].get(weapon, COLOURS["shots"]["machinegun"]))
+
+
+def _draw_flag(pen: ImageDraw.ImageDraw, at: tuple[float, float], side: int) -> None:
+    size, corners = RADIUS * SUPERSAMPLING, ((0, 0), (0, -3.4), (2.4, -2.5), (0, -1.6))
+    points = [(at[0] + u * size, at[1] + v * size) for u, v in corners]
+    pen.polygon(points[1:], COLOURS["sides"][side])
+    pen.line(points, "white", SUPERSAMPLING)

@@ -1,0 +1,57 @@
+"""A replay as a page. Its script is in `pages/viewer`."""
+
+import base64
+import zlib
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.replays.file import Replay
+from fraglab.replays.layout import NO_SCORE, SCORE_SCALE, TURN
+from fraglab.report.html import data_url, write_page
+from fraglab.report.replay_looks import COLOURS, floor_picture, height_range, looks_of_item
+
+BY_PLAYER = ("players", "thoughts")
+
+
+def write_viewer(path: Path, replay: Replay) -> None:
+    header, columns, floor = replay.header, list(_columns(replay)), BytesIO()
+    floor_picture(replay).save(floor, "PNG")
+    planes = (column.view(np.uint8).reshape(-1, column.itemsize).T.tobytes() for *_, column in columns)
+    shared = {"header": header.model_dump(), "colours": COLOURS, "duration_ms": replay.duration_ms}
+    facts = {
+        **shared,
+        "items": [looks_of_item(name) for name in header.names.items],
+        "turn": TURN,
+        "no_score": NO_SCORE,
+        "score_scale": SCORE_SCALE,
+        "columns": [
+            {"table": table, "name": name, "kind": column.dtype.str[1:], "length": len(column)}
+            for table, name, column in columns
+        ],
+    }
+    write_page(
+        path,
+        "viewer.html",
+        **shared,
+        title=f"{header.teams[0].name} against {header.teams[1].name} on {header.map}",
+        is_whole=replay.is_whole,
+        heights=height_range(replay),
+        floor=data_url("image/png", floor.getvalue()),
+        facts=facts,
+        columns=base64.b64encode(zlib.compress(b"".join(planes))).decode(),
+    )
+
+
+def _columns(replay: Replay) -> Iterator[tuple[str, str, NDArray[Any]]]:
+    """Each player's rows go together, since they change slowly and so pack well."""
+    yield "floor", "height", replay.floor.ravel()
+    for table, rows in replay.tables.items():
+        if table in BY_PLAYER:
+            rows = rows.reshape(-1, replay.header.player_count).T
+        for name in rows.dtype.names or ():
+            yield table, name, rows[name].flatten()

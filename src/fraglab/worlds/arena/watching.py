@@ -1,0 +1,70 @@
+"""An arena match as a watcher is told it."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.replays.moments import PLAYER, THING, Activity, Moment, rows_of
+from fraglab.teams.posts import role_of
+from fraglab.worlds.arena.bot.mind import Gait, Mode, Task
+from fraglab.worlds.arena.state import Match
+
+_OF_TASK = {
+    Task.ROAM: Activity.ROAMING,
+    Task.GET_FLAG: Activity.RAIDING,
+    Task.RETURN_FLAG: Activity.RECOVERING_THE_FLAG,
+    Task.RUSH_BASE: Activity.RUNNING_HOME,
+    Task.DEFEND: Activity.DEFENDING,
+    Task.ESCORT: Activity.ESCORTING,
+}
+_OF_MODE = {
+    Mode.DETOUR: Activity.MAKING_A_DETOUR,
+    Mode.BATTLE_DETOUR: Activity.MAKING_A_DETOUR,
+    Mode.FIGHT: Activity.FIGHTING,
+    Mode.CHASE: Activity.CHASING,
+    Mode.RETREAT: Activity.RETREATING,
+}
+ACTIVITIES = np.array([[_OF_MODE.get(mode, _OF_TASK[task]) for task in Task] for mode in Mode])
+
+
+class Lookout:
+    def __init__(self, match: Match) -> None:
+        self._match, self._players = match, match.players.numpy
+        self._choosers = [(p.mind.weapon_chooser, p.mind.item_chooser) for p in match.players]
+
+    def moment(self, events: NDArray[Any]) -> Moment:
+        match, players, minds = self._match, self._players, self._players["mind"]
+        feet, duties, items, missiles = (
+            minds["feet"],
+            minds["duty"],
+            match.items.numpy,
+            match.missiles.numpy,
+        )
+        items = items[items["appears_ms"] <= match.time_ms]
+        rows = rows_of(
+            PLAYER,
+            origin=players["body"]["origin"],
+            yaw=players["controls"]["yaw"],
+            pitch=players["controls"]["pitch"],
+            health=players["health"] * players["alive"],
+            weapon=players["weapon"],
+            ammo=players["ammo"]["rows"][np.arange(len(players)), players["weapon"]],
+            carrying=players["carrying"],
+            order=list(map(role_of, duties["role"].tolist(), duties["post"].tolist())),
+            activity=ACTIVITIES[minds["mode"], duties["task"]],
+            goal=np.where(feet["gait"][:, None] == Gait.TRAVEL, feet["goal"]["origin"], np.nan),
+        )
+        return Moment(
+            match.time_ms,
+            rows,
+            rows_of(THING, kind=items["kind"], origin=items["origin"]),
+            rows_of(
+                THING,
+                kind=missiles["weapon"],
+                origin=missiles["origin"],
+                velocity=missiles["velocity"],
+            ),
+            events,
+            self._choosers,
+        )

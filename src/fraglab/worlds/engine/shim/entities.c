@@ -1,0 +1,38 @@
+/* Lists the items and missiles that a player could see, for a replay. */
+#include <string.h>
+
+#include "shim.h"
+
+/* In an entity, by byte: */
+enum { TYPE = 4, STATE_FLAGS = 8, VELOCITY = 36, MODEL = 160, WEAPON_OF = 192 };
+enum { IS_LINKED = 416, ORIGIN = 488 };
+enum { ITEM_TYPE = 2, MISSILE_TYPE = 3, HIDDEN = 128 };
+
+struct entity {
+    int16_t type, model, weapon, unused;
+    float origin[3], velocity[3];
+};
+
+struct entities entities;
+
+static int32_t word(const char *entity, int offset) { return *(const int32_t *)(entity + offset); }
+
+/* Fills `data` with those from `first` on; the rest is zeros. Gives where to go on, or 0. */
+int32_t list_entities(int32_t first, char *data) {
+    size_t used = 0;
+    memset(data, 0, DATA_BYTES);
+    for (int32_t number = first; number < entities.count; number++) {
+        const char *own = entities.rows + number * entities.stride;
+        struct entity entity = {word(own, TYPE), word(own, MODEL), word(own, WEAPON_OF), 0, {0}, {0}};
+        bool shows = word(own, IS_LINKED) && !(word(own, STATE_FLAGS) & HIDDEN);
+        if (!shows || (entity.type != ITEM_TYPE && entity.type != MISSILE_TYPE))
+            continue;
+        if (used + sizeof entity > DATA_BYTES)
+            return number;
+        memcpy(entity.origin, own + ORIGIN, sizeof entity.origin);
+        memcpy(entity.velocity, own + VELOCITY, sizeof entity.velocity);
+        memcpy(data + used, &entity, sizeof entity);
+        used += sizeof entity;
+    }
+    return 0;
+}
