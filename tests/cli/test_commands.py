@@ -111,7 +111,7 @@ def test_bench_measures_every_figure():
         ("match stock stock --map torn.bsp", "torn is damaged (the file is cut short)"),
         ("match stock stock --size 17", "'size' should be less than or equal to 16, not 17"),
         ("match stock stock --minutes nan", "'minutes' should be a finite number"),
-        ("match stock stock --tracks a.txt", "ends in .png"),
+        ("match stock stock --tracks a.txt", "end in one of .png"),
         ("match stock stock --workers 0", "--workers"),
         ("evolve ctf --map flagless.toml --out run", "flagless has no flags"),
         ("evolve ctf --config typo.toml --out run", "Did you mean 'generations'"),

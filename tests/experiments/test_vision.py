@@ -1,5 +1,10 @@
 import json
+import os
+import signal
+import subprocess
 import sys
+import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,14 +22,23 @@ from fraglab.report.video import check_video_path
 from fraglab.vision.agent import read_agent
 from fraglab.vision.brain import Brain, Manner
 from fraglab.worlds.gallery import Trial
-from tests.support.commands import fraglab, fraglab_json, refusal
+from tests.support.commands import command, fraglab, fraglab_json, refusal
 
 
 def evolve(path, workers=1, **settings):
     return vision_run.start(VisionSettings(**{"test_trials": 4} | settings), path, workers, silent)
 
 
-@pytest.mark.parametrize("choice", [{"retina": "evolved"}, {"method": "cma", "widths": [5, 50]}])
+def soon(condition):
+    deadline = time.monotonic() + 200
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return condition()
+
+
+@pytest.mark.parametrize(
+    "choice", [{"retina": "evolved"}, {"method": "cma", "widths": [31.8, 0.5]}]
+)
 def test_a_resumed_run_on_three_workers_equals_an_uninterrupted_one_on_one(tmp_path, choice):
     whole = evolve(tmp_path / "whole", generations=2, bar=10, **choice)
     evolve(tmp_path / "parts", 3, generations=1, bar=10, **choice)
@@ -86,6 +100,28 @@ def test_a_vizdoom_trial_depends_on_its_seed_alone(room):
     assert len(set(forwards)) > 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="engines are watched only on Linux")
+@pytest.mark.parametrize("victim", ["fraglab", "engine"])
+def test_neither_fraglab_nor_vizdoom_outlives_the_other(tmp_path, victim):
+    options = "evolve", "vision", "--world", "vizdoom", "--workers", 1, "--out", tmp_path
+    with subprocess.Popen(command(*options), stderr=subprocess.PIPE, text=True) as run:
+        try:
+            assert soon((tmp_path / "generations.csv").exists)
+            tasks = Path(f"/proc/{run.pid}/task").glob("*/children")
+            children = [Path("/proc", pid) for task in tasks for pid in task.read_text().split()]
+            [engine] = [child for child in children if (child / "comm").read_text() == "vizdoom\n"]
+            words = (engine / "cmdline").read_text().split("\0")
+            memory = f"ViZDoom*{words[words.index('+viz_instance_id') + 1]}"
+            assert any(Path("/dev/shm").glob(memory))
+            os.kill(run.pid if victim == "fraglab" else int(engine.name), signal.SIGKILL)
+            errors = run.communicate(timeout=60)[1]
+        finally:
+            run.kill()
+    assert soon(lambda: not (engine / "exe").exists() and not any(Path("/dev/shm").glob(memory)))
+    if victim == "engine":
+        assert (run.returncode, "engine stopped in mid-trial" in errors) == (2, True)
+
+
 def test_an_agent_evolves_in_vizdoom_and_is_filmed_there(tmp_path):
     options = "--world", "vizdoom", "--generations", 1, "--method", "cma", "--test-trials", 4
     result = fraglab_json("evolve", "vision", *options, "--out", "run", cwd=tmp_path)
@@ -110,7 +146,7 @@ def test_parkers_protocol_runs_resumes_and_is_filmed(tmp_path):
         assert film.n_frames * film.info["duration"] == 24_000
         first = np.array(film.convert("L"))
     assert (first[130:160, 328:] == 128).all()
-    assert "has no agent.json" in refusal("film", tmp_path)
+    assert f"Try {tmp_path}/blind or" in refusal("film", tmp_path)
 
 
 def test_a_match_is_filmed_through_a_bots_eyes(tmp_path):

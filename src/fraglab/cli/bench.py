@@ -5,6 +5,13 @@ from fraglab.cli import options
 from fraglab.cli.options import option
 from fraglab.cli.output import print_json, print_table
 
+VISION_LOOPS = {
+    "room": "The paper's room, drawing the retina's band",
+    "hard_room": "The hard room, the same way",
+    "camera": "The paper's room, drawing whole frames",
+    "vizdoom": "ViZDoom, drawing whole frames",
+}
+
 
 def bench(
     map: Annotated[str | None, option(options.MAP_HELP, default="ps37ctf2 if installed")] = None,
@@ -147,18 +154,10 @@ def _print_speeds(figures: dict[str, Any]) -> None:
 
 
 def _print_vision(figures: dict[str, Any]) -> None:
-    vision, labels = (
-        figures["vision"],
-        {
-            "room": "The paper's room, drawing the retina's band",
-            "hard_room": "The hard room, the same way",
-            "camera": "The paper's room, drawing whole frames",
-            "vizdoom": "ViZDoom, drawing whole frames",
-        },
-    )
+    vision = figures["vision"]
     rows = [
         (label, round(rate), f"{ratio:,.1f}" if (ratio := vision.get(f"{name}_to_vizdoom")) else "")
-        for name, label in labels.items()
+        for name, label in VISION_LOOPS.items()
         if (rate := vision[f"{name}_frames"])
     ]
     print_table(("The vision agent's whole loop, one core", "Frames a second", "× ViZDoom"), rows)

@@ -63,7 +63,7 @@ def print_vision(folder: Path, result: Mapping[str, Any], as_json: bool) -> None
     print(
         f"After {result['generations']} generations, {who} {mean_in_words(result['test_kills'])} "
         f"kills a trial.\nRandom play makes {mean_in_words(result['random_kills'])}. "
-        "Both are on fresh seeds, with the enemy at full speed; brackets hold 95% intervals.\n"
+        "Both are on fresh seeds, at full difficulty; brackets hold 95% intervals.\n"
     )
     rows = [
         (
@@ -74,7 +74,7 @@ def print_vision(folder: Path, result: Mapping[str, Any], as_json: bool) -> None
         )
         for n, run in enumerate(runs, 1)
     ]
-    print_table(("Run", "Kills in the test", "Last population's", "At enemy speed"), rows)
+    print_table(("Run", "Kills in the test", "Last population's", "At difficulty"), rows)
     frames, seconds = result["frames"], result["play_seconds"]
-    print(f"\nIt played {frames:,} frames in {seconds:,.0f} s: {frames / seconds:,.0f} a second.")
+    print(f"\nIt played {frames:,} frames in {seconds:,.1f} s: {frames / seconds:,.0f} a second.")
     print(f"\nTry next:\n  fraglab film {shlex.quote(str(folder))}")

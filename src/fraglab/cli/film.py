@@ -5,6 +5,7 @@ import typer
 
 from fraglab.cli import options
 from fraglab.cli.options import option
+from fraglab.errors import UserError
 
 
 def film(
@@ -26,6 +27,8 @@ def film(
     found = read_agent(agent)
     fields = options.given(None, room=room or found.room, seed=seed)
     settings = chosen_settings(VisionSettings, None, fields)
+    if settings.world != "arena" and enemy_speed != 1:
+        raise UserError(f"--enemy-speed is for the arena's rooms, not {settings.room}.")
     out = out or (agent / AGENT_FILE if agent.is_dir() else agent).with_suffix(".gif")
     kills = film_agent(out, found, settings.room, settings.seed, enemy_speed, not grey)
     print(f"Filmed {out}. Kills: {kills}.")

@@ -89,7 +89,7 @@ def show(
 def film(
     map: Annotated[str, typer.Argument(help=options.MAP_HELP)],
     out: Annotated[Path | None, option("A .gif or an .mp4.", default="MAP.gif")] = None,
-    seconds: Annotated[int, option("Its length.", default=20, min=1, max=300)] = 20,
+    seconds: Annotated[int, option("Its length.", default=20, min=1, max=60)] = 20,
     grey: options.Grey = False,
     size: options.Size = None,
     game_dirs: options.GameDirs = None,

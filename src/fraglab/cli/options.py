@@ -38,7 +38,7 @@ TestCaptures = Annotated[int | None, option("Captures in the final test.", defau
 Minutes = Annotated[float | None, option("Game time of each match.", default=10)]
 Seed = Annotated[int | None, option("Equal seeds give equal results.", default=1)]
 Workers = Annotated[
-    int | None, option("Matches played at once.", default="one per core", min=1, max=1024)
+    int | None, option("Matches or trials played at once.", default="one per core", min=1, max=1024)
 ]
 Config = Annotated[Path | None, option("Settings in TOML, such as a run's. Options override them.")]
 Json = Annotated[bool, option("Print one JSON document and nothing else.", "--json")]

@@ -13,7 +13,12 @@ from fraglab.cli.reproduce_bakkes import report_bakkes
 from fraglab.cli.reproduce_parker import report_parker
 from fraglab.errors import UserError
 
-BUDGETS = {"ctf": {"generations", "captures"}, "adapt": {"points"}, "vision": {"generations"}}
+BUDGETS = {
+    "ctf": {"generations", "captures"},
+    "adapt": {"points"},
+    "vision": {"generations"},
+    "parker": {"generations"},
+}
 
 
 def resume(
@@ -40,7 +45,7 @@ def resume(
             case "bakkes":
                 result, show = bakkes.resume(folder, workers, progress), report_bakkes
             case "parker":
-                result, show = parker.resume(folder, workers, progress), report_parker
+                result, show = parker.resume(folder, budget, workers, progress), report_parker
             case "vision":
                 result, show = vision_run.resume(folder, budget, workers, progress), print_vision
             case "adapt":

@@ -8,8 +8,9 @@ import numpy as np
 
 from fraglab.experiments.venue import Purpose
 from fraglab.experiments.vision_settings import world_of
+from fraglab.vision.brain import Brain, Manner
 from fraglab.worlds.arena.room.gallery import RoomGallery
-from fraglab.worlds.doom import DoomGallery
+from fraglab.worlds.doom.gallery import DoomGallery
 from fraglab.worlds.gallery import Gallery, Score, Trial
 
 PURPOSE_BITS = 4
@@ -32,6 +33,7 @@ class GalleryVenue:
 
     def __enter__(self) -> Self:
         self.gallery = open_gallery(self._room, self._workers)
+        self.gallery.play(Trial(Brain(manner=Manner.RANDOM), 0))  # compiling is not playing
         self._executor = ThreadPoolExecutor(self._workers)
         return self
 

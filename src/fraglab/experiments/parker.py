@@ -27,9 +27,12 @@ def start(
         return _carry_on(folder, kept, workers, progress)
 
 
-def resume(path: Path, workers: int | None, progress: Progress) -> dict[str, Any]:
+def resume(
+    path: Path, budget: Mapping[str, object], workers: int | None, progress: Progress
+) -> dict[str, Any]:
+    """`budget` holds a new value for `generations`, if any."""
     folder = RunFolder(path)
-    with folder.reopen(ParkerSettings) as settings:
+    with folder.reopen(ParkerSettings, budget) as settings:
         return _carry_on(folder, settings, workers, progress)
 
 
@@ -37,11 +40,15 @@ def _carry_on(
     folder: RunFolder, settings: ParkerSettings, workers: int | None, progress: Progress
 ) -> dict[str, Any]:
     shared = settings.model_dump(exclude={"experiment"})
+    budget = {"generations": settings.generations}
     arms: dict[str, dict[str, Any]] = {}
     for retina in ARMS:
         arm = RunFolder(folder.path / retina)
-        arm.set_up_as_part(VisionSettings.model_validate(shared | {"retina": retina}), shared)
-        played = vision_run.resume(arm.path, {}, workers, labelled(progress, retina))
+        arm.set_up_as_part(
+            VisionSettings.model_validate(shared | {"retina": retina}), shared.keys() - budget
+        )
+        played = vision_run.resume(arm.path, budget, workers, labelled(progress, retina))
+        folder.save_settings(settings)  # only once an arm has accepted the budget
         arms[retina] = _arm(played) | {"published": PUBLISHED.get(retina)}
     tests = [
         {"first": first, "second": second}

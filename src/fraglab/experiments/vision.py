@@ -73,7 +73,7 @@ class Run:
     def restore(self, state: State) -> None:
         own = part_of(state, f"{self.number}.")
         self.learner.restore(own)
-        self.speed_steps, self.trials, self.frames = own["counts"].tolist()
+        self.speed_steps, self.trials, self.frames = map(int, own["counts"])
         self.kills[:] = own["kills"]
 
 

@@ -13,7 +13,7 @@ from fraglab.experiments.progress import Progress
 from fraglab.experiments.vision_genome import VisionGenome
 from fraglab.experiments.vision_settings import VisionSettings
 from fraglab.worlds.arena.room.gallery import RoomGallery
-from fraglab.worlds.doom import DoomGallery
+from fraglab.worlds.doom.gallery import DoomGallery
 from fraglab.worlds.gallery import Gallery, Trial
 
 TRIALS = 40
@@ -23,9 +23,8 @@ LOOPS = ("room", "hard_room", "camera")
 def measure_vision(seed: int, progress: Progress) -> dict[str, Any]:
     """Frames a second. The agent has had lessons, for one that hunts has more to draw."""
     genome = VisionGenome(VisionSettings(seed=seed))
-    trials = [
-        Trial(genome.brain(taught), n) for taught in [genome.taught(0)] for n in range(TRIALS)
-    ]
+    brain = genome.brain(genome.taught(0))
+    trials = [Trial(brain, number) for number in range(TRIALS)]
     plain, hard, why_no_doom = RoomGallery("plain"), RoomGallery("hard"), None
     loops: dict[str, Callable[[], float]] = {
         "room": lambda: _rate_of_trials(plain, trials),

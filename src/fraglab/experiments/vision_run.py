@@ -88,7 +88,7 @@ def _finish(
     write_agent(folder.path / AGENT_FILE, genome.agent(finals[best][0]))
     means = [run["test_kills"]["mean"] for run in runs]
     result = {
-        **{key: fmean(run[key] for run in runs) for key in last},
+        **{key: fmean(run[key] for run in runs) for key in ("mean_kills", "enemy_speed")},
         "test_kills": mean_interval(means) if settings.runs > 1 else runs[0]["test_kills"],
         "random_kills": test(Brain(manner=Manner.RANDOM)),
         "generations": evolution.generation,

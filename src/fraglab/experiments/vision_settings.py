@@ -51,9 +51,8 @@ class VisionSettings(GallerySettings):
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
         if self.world != world_of(self.room):
-            raise ValueError(
-                f"the world '{self.world}' has only {' and '.join(ROOMS[self.world])}."
-            )
+            rooms = " and ".join(ROOMS[self.world])
+            raise ValueError(f"the world '{self.world}' has only {rooms}. Set 'world' and 'room'.")
         if self.world == "vizdoom" and (self.start == "teacher" or self.bar != USUAL_BAR):
             raise ValueError(
                 "only the world 'arena' has a teacher, and a bar for the enemy's speed."

@@ -18,6 +18,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("FRAGLAB_CACHE") or user_cache_path("fraglab"))
 
 
+def is_folder(path: Path) -> bool:
+    """Unlike `is_dir`, it takes a name that is too long."""
+    return os.path.isdir(path)  # noqa: PTH112
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()

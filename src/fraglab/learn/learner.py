@@ -45,4 +45,6 @@ def load_state(state: State, arrays: State, random: np.random.Generator) -> None
     """Into `arrays`, in place. A state that does not fit them raises KeyError or ValueError."""
     for name, array in arrays.items():
         array[...] = state[name].reshape(array.shape)
+        if np.isnan(array).any():
+            raise ValueError(name)
     random.bit_generator.state = json.loads(state["random"].item())

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fraglab.errors import UserError
+from fraglab.files import is_folder
 
 FORMATS = (".png", ".svg", ".pdf")
 
@@ -11,5 +12,7 @@ FORMATS = (".png", ".svg", ".pdf")
 def check_path(path: Path, formats: Sequence[str] = FORMATS) -> None:
     if path.suffix.lower() not in formats:
         raise UserError(f"Cannot draw {path}: its name must end in one of {', '.join(formats)}.")
-    if not path.parent.is_dir():
+    if is_folder(path):
+        raise UserError(f"Cannot draw {path}: it is a folder.")
+    if not is_folder(path.parent):
         raise UserError(f"Cannot draw {path}: the folder {path.parent} does not exist.")

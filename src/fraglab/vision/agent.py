@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from fraglab.errors import UserError
+from fraglab.files import is_folder
 from fraglab.files.documents import Document, check_version, read_json, validate, write_json
 from fraglab.vision.brain import Brain, Manner, new_brain, weight_count
 from fraglab.vision.retina import MOST_BLOCKS, VIEW_WIDTH
@@ -33,7 +34,7 @@ class Agent(Document):
                     f"the retina is wider than the view: a block runs from {left:g} to {right:g}, "
                     f"and the view from 0 to {VIEW_WIDTH}."
                 )
-            if right - left < NARROWEST_BLOCK:
+            if round(right - left, 6) < NARROWEST_BLOCK:
                 raise ValueError(
                     f"a block runs from {left:g} to {right:g}. "
                     f"It must end at least {NARROWEST_BLOCK} to the right of where it begins."
@@ -52,9 +53,11 @@ class Agent(Document):
 
 def read_agent(path: Path) -> Agent:
     """From an agent's file, or a run's folder."""
-    if path.is_dir():
+    if is_folder(path):
         if not (path / AGENT_FILE).exists():
-            raise UserError(f"{path} has no {AGENT_FILE}. 'fraglab evolve vision' makes one.")
+            parts = sorted(str(file.parent) for file in path.glob(f"*/{AGENT_FILE}"))
+            mend = f"Try {' or '.join(parts)}." if parts else "'fraglab evolve vision' makes one."
+            raise UserError(f"{path} has no {AGENT_FILE}. {mend}")
         path /= AGENT_FILE
     fields = read_json(path)
     check_version(fields, FORMAT_VERSION, str(path))

@@ -1,5 +1,7 @@
 """A script that knows where the enemy is. It acts only on what an eye could have told it."""
 
+import math
+
 from fraglab.compiled import kernel
 from fraglab.compiled.geometry import clamp, flat, length, pitch_of, wrapped, yaw_of
 from fraglab.physics.sweep import is_clear
@@ -19,10 +21,8 @@ SEARCH = Action(turn=0.6, forward=0.6, strafe=-0.6, fire=-1.0)  # which takes it
 def teach(room: Room, hunt: Hunt) -> Action:
     eye, enemy = eye_of(hunt), hunt.enemy.origin
     way = enemy - eye
-    error, degrees_a_unit = (
-        wrapped(yaw_of(way) - hunt.agent.yaw),
-        57.3 / max(length(flat(way)), 1.0),
-    )
+    error = wrapped(yaw_of(way) - hunt.agent.yaw)
+    degrees_a_unit = math.degrees(1.0) / max(length(flat(way)), 1.0)
     in_band = abs(pitch_of(way)) < HALF_BAND + BODY_REACH * degrees_a_unit
     if abs(error) > HALF_VIEW or not in_band or not is_clear(room.terrain.solids, eye, enemy):
         return SEARCH

@@ -1,0 +1,1 @@
+"""ViZDoom, for the vision agent."""

@@ -1,0 +1,85 @@
+"""One ViZDoom process.
+
+Left to itself it outlives a fraglab that is killed, and once it has died, a call to it may never
+return. On Linux, both are seen to here.
+"""
+
+import os
+import subprocess
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import chdir, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import TypeVar
+
+from fraglab.errors import UserError
+from fraglab.extras import from_extra
+
+T = TypeVar("T")
+
+LOOK_SECONDS = 0.5
+# Its input closes when fraglab ends, however that comes.
+GUARDIAN = 'read _ || kill -9 "$1"; rm -f /dev/shm/ViZDoom*"$2"'
+
+
+class Engine:
+    def __init__(self, scenario: str) -> None:
+        vizdoom = from_extra("doom", "vizdoom", "ViZDoom")
+        self.kill_count = vizdoom.GameVariable.KILLCOUNT
+        self._failures = (
+            vizdoom.ViZDoomErrorException,
+            vizdoom.ViZDoomIsNotRunningException,
+            vizdoom.ViZDoomUnexpectedExitException,
+        )
+        game = self.game = vizdoom.DoomGame()
+        game.load_config(str(Path(vizdoom.scenarios_path, f"{scenario}.cfg")))
+        game.set_screen_resolution(vizdoom.ScreenResolution.RES_320X240)
+        game.set_screen_format(vizdoom.ScreenFormat.GRAY8)
+        game.set_window_visible(False)
+        game.set_doom_config_path(os.devnull)
+        try:
+            with TemporaryDirectory() as home, chdir(home):  # it makes a folder where it starts
+                game.init()
+        except self._failures as error:
+            raise UserError(f"ViZDoom did not start: {error}") from error
+        self._name = game.get_instance_id()
+        self._process = next(filter(self._is_process, Path("/proc").glob("[0-9]*")), None)
+        self._guardian = self._process and subprocess.Popen(
+            ["sh", "-c", GUARDIAN, "fraglab-guardian", self._process.name, self._name],
+            stdin=subprocess.PIPE,
+            start_new_session=True,
+        )
+
+    def run(self, work: Callable[[], T]) -> T:
+        """On a thread of its own, which can be left behind."""
+        future: Future[T] = Future()
+
+        def attempt() -> None:
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+        Thread(target=attempt, daemon=True).start()
+        while not wait([future], LOOK_SECONDS).done and self._is_alive:
+            pass
+        if not future.done() or isinstance(future.exception(), self._failures):
+            raise UserError("ViZDoom's engine stopped in mid-trial. 'fraglab resume' goes on.")
+        return future.result()
+
+    def close(self) -> None:
+        if self._is_alive:
+            self.game.close()
+        if self._guardian:
+            self._guardian.communicate(b"done\n")
+
+    @property
+    def _is_alive(self) -> bool:
+        return self._process is None or self._is_process(self._process)
+
+    def _is_process(self, entry: Path) -> bool:
+        with suppress(OSError):
+            return f"+viz_instance_id\0{self._name}\0".encode() in (entry / "cmdline").read_bytes()
+        return False

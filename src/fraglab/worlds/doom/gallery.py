@@ -1,0 +1,80 @@
+"""ViZDoom's scenarios as a Gallery. The agent has the scenario's own buttons."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from queue import SimpleQueue
+
+import numpy as np
+
+from fraglab.vision.brain import Action, Brain, react, seen_by
+from fraglab.vision.retina import Frame, band_of
+from fraglab.worlds.doom.engine import Engine
+from fraglab.worlds.gallery import TRIAL_SECONDS, Glimpse, Score, Trial
+
+TICS_A_SECOND = 35
+USUAL_TICS = 4  # for which an action is held
+PRESS = 1 / 3  # so that left, right and neither each get a third of an output's range
+BUTTONS = {  # the output, its sign, and what it must exceed
+    "TURN_LEFT": ("turn", 1, PRESS),
+    "TURN_RIGHT": ("turn", -1, PRESS),
+    "MOVE_LEFT": ("strafe", 1, PRESS),
+    "MOVE_RIGHT": ("strafe", -1, PRESS),
+    "ATTACK": ("fire", 1, 0.0),
+}
+
+
+class DoomGallery:
+    def __init__(self, scenario: str, engines: int, tics: int = USUAL_TICS) -> None:
+        self._tics, self.frames_a_second = tics, TICS_A_SECOND / tics
+        self._is_timed = scenario == "basic"  # whose episodes end at their one kill
+        self._engines = [Engine(scenario) for _ in range(engines)]
+        self._idle: SimpleQueue[Engine] = SimpleQueue()
+        for engine in self._engines:
+            self._idle.put(engine)
+
+    def play(self, trial: Trial) -> Score:
+        with self._engine() as engine:
+            frames = self._frames(engine, trial, trial.awake_brain())
+            kills = engine.run(lambda: [kills for _, kills in frames])
+        return Score(kills[-1], len(kills))
+
+    def film(self, trial: Trial, colour: bool) -> Iterator[Glimpse]:
+        """It is grey, as the engine draws it for the agent."""
+        brain = trial.awake_brain()
+        with self._engine() as engine:
+            for number, (frame, kills) in enumerate(self._frames(engine, trial, brain), 1):
+                yield Glimpse(frame, seen_by(brain), number / self.frames_a_second, kills)
+
+    def close(self) -> None:
+        for engine in self._engines:
+            engine.close()
+
+    def _frames(self, engine: Engine, trial: Trial, brain: Brain) -> Iterator[tuple[Frame, int]]:
+        """What the agent acted on, and its kills after that."""
+        game, seeds = engine.game, np.random.default_rng(trial.seed)
+        buttons = [BUTTONS[button.name] for button in game.get_available_buttons()]
+        kills = tics = 0
+        while self._is_timed or not tics:
+            game.set_seed(int(seeds.integers(1 << 31)))
+            game.new_episode()
+            earlier_kills = kills
+            while not game.is_episode_finished():
+                frame = game.get_state().screen_buffer
+                game.make_action(_pressed(react(brain, band_of(frame)), buttons), self._tics)
+                kills = earlier_kills + int(game.get_game_variable(engine.kill_count))
+                tics += self._tics
+                yield frame, kills
+                if self._is_timed and tics >= TRIAL_SECONDS * TICS_A_SECOND:
+                    return
+
+    @contextmanager
+    def _engine(self) -> Iterator[Engine]:
+        engine = self._idle.get()
+        try:
+            yield engine
+        finally:
+            self._idle.put(engine)
+
+
+def _pressed(action: Action, buttons: list[tuple[str, int, float]]) -> list[bool]:
+    return [sign * getattr(action, output) > least for output, sign, least in buttons]
