@@ -172,7 +172,7 @@ def test_a_reproduction_has_its_controls_and_figures_and_is_not_played_twice(tmp
     assert report["ceiling"]["search_points"] >= 100
     assert report["published"]["share"] == 0.71
     for name in ("absolute", "relative", "population"):
-        colours = imread(tmp_path / f"{name}.png")[..., :3]
+        colours = imread(tmp_path / f"report-plots/{name}.png")[..., :3]
         assert (np.ptp(colours, axis=2) > 0.2).mean() > 0.01  # axes and labels are grey
     assert "TEAM, less Not learning" in fraglab("resume", tmp_path).stdout
     monkeypatch.delattr(Venue, "_play")

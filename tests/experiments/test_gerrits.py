@@ -70,7 +70,9 @@ def test_a_reproduction_plays_every_arm_to_the_limit_and_draws_it(reproduction):
     assert [test["question"] for test in result["tests"]] == [1, 1, 1, 2, 2]
     team = json.loads((path / "ga-comms" / "team.json").read_text())
     assert (team["comms"], team["leader"]) == ("on", "quake3")
-    assert all(imread(path / name).std() > 0 for name in ("captures.png", "rates.png"))
+    assert all(
+        imread(path / "report-plots" / name).std() > 0 for name in ("captures.png", "rates.png")
+    )
     assert "PSO, less Never evolving" in fraglab("resume", path).stdout
 
 

@@ -137,7 +137,7 @@ def test_parkers_protocol_runs_resumes_and_is_filmed(tmp_path):
     result = fraglab_json("reproduce", "parker", *options)
     assert [arm["frames"] for arm in result["arms"].values()] == [2 * 132 * 960] * 3
     assert result["arms"]["uniform"]["published"] == {"runs": 6, "reached_bar": 1}
-    assert (tmp_path / "fitness.png").exists()
+    assert (tmp_path / "report-plots/fitness.png").exists()
     assert "Graduated, less uniform" in fraglab("resume", tmp_path).stdout
     assert json.loads((tmp_path / "result.json").read_text())["tests"] == result["tests"]
 
@@ -147,10 +147,3 @@ def test_parkers_protocol_runs_resumes_and_is_filmed(tmp_path):
         first = np.array(film.convert("L"))
     assert (first[130:160, 328:] == 128).all()
     assert f"Try {tmp_path}/blind or" in refusal("film", tmp_path)
-
-
-def test_a_match_is_filmed_through_a_bots_eyes(tmp_path):
-    assert fraglab("maps", "film", "field", "--seconds", 2, cwd=tmp_path).returncode == 0
-    with Image.open(tmp_path / "field.gif") as film:
-        assert film.size == (320, 240)
-        assert film.n_frames > 20

@@ -1,13 +1,12 @@
 import shlex
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import percent, print_json, print_table
-
-MOST_RUNS_SHOWN = 10
+from fraglab.cli.output import print_blocks
+from fraglab.cli.report import Result, conclude
+from fraglab.report.words import percent
 
 
 def adapt(
@@ -65,34 +64,16 @@ def adapt(
     out = out or options.new_run_folder("adapt")
     with ProgressDisplay() as progress:
         result = adapt_run.start(settings, out, workers, progress)
-    print_adaptation(out, result, as_json)
+    conclude(out, result, as_json, print_adaptation)
 
 
-def print_adaptation(folder: Path, result: Mapping[str, Any], as_json: bool) -> None:
-    if as_json:
-        print_json({"folder": str(folder), **result})
-        return
+def print_adaptation(folder: Path, result: Result) -> None:
+    from fraglab.report.runs.adapt import tables
+
     runs = result["runs"]
     won, lost = (sum(run[key] for run in runs) for key in ("points_for", "points_against"))
-    print(f"The team took {percent(result)} of the points: {won} to {lost}.\n")
-    rows = [(f"{part['first']} to {part['last']}", percent(part)) for part in result["stretches"]]
-    print_table(("Points", "Share (95% interval)"), rows)
-    print()
-    print_table(
-        ("Run", "Points", "15 of 20 at", "Ahead from", "Table learned"),
-        [_row(number, run) for number, run in enumerate(runs[:MOST_RUNS_SHOWN], 1)],
+    print_blocks(
+        [f"The team took {percent(result)} of the points: {won} to {lost}.", *tables(result)]
     )
-    if len(runs) > MOST_RUNS_SHOWN:
-        print(f"{folder / 'result.json'} has the other runs.")
     name, size = shlex.quote(str(folder)), len(runs[0]["table"][0])
     print(f"\nTry next:\n  fraglab teams show {name} --size {size}\n  fraglab play {name}")
-
-
-def _row(number: int, run: Mapping[str, Any]) -> tuple[object, ...]:
-    turns = (run["absolute_turning_point"], run["relative_turning_point"])
-    return (
-        number,
-        f"{run['points_for']}:{run['points_against']}",
-        *("never" if turn is None else str(turn) for turn in turns),
-        " ".join(run["table"]),
-    )

@@ -3,7 +3,8 @@ from typing import Annotated, Any
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import map_label, percent, print_json, print_table
+from fraglab.cli.output import print_json, print_table
+from fraglab.report.words import map_label, percent
 
 Report = Mapping[str, Any]
 

@@ -5,7 +5,8 @@ import typer
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import map_label, percent, print_json, print_table
+from fraglab.cli.output import print_json, print_table
+from fraglab.report.words import map_label, percent
 
 
 def evaluate(

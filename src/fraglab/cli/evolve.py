@@ -1,14 +1,14 @@
 import shlex
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from fraglab.cli import options
 from fraglab.cli.evolve_vision import vision
 from fraglab.cli.options import option
-from fraglab.cli.output import print_json, share_in_words
+from fraglab.cli.report import Result, conclude
+from fraglab.report.words import share_in_words
 
 app = typer.Typer(no_args_is_help=True, help="Evolve bots.")
 app.command()(vision)
@@ -90,16 +90,13 @@ def ctf(
     out = out or options.new_run_folder("ctf")
     with ProgressDisplay() as progress:
         result = ctf_run.start(settings, out, workers, progress)
-    print_result(out, result, as_json)
+    conclude(out, result, as_json, print_result)
 
 
-def print_result(folder: Path, result: Mapping[str, Any], as_json: bool) -> None:
+def print_result(folder: Path, result: Result) -> None:
     from fraglab.experiments.run_folder import SETTINGS, read_settings
     from fraglab.experiments.settings import CtfSettings, MatchSettings
 
-    if as_json:
-        print_json({"folder": str(folder), **result})
-        return
     print(f"After {result['generations']} generations, in fresh matches with sides alternating:")
     for run in result["runs"]:
         print(f"  {share_in_words(run)}")
@@ -117,6 +114,6 @@ def print_result(folder: Path, result: Mapping[str, Any], as_json: bool) -> None
             command += [f"--{name.replace('_', '-')}", str(getattr(settings, name))]
     command += [word for game_dir in settings.game_dirs for word in ("--game-dir", game_dir)]
     command += ["--extra-weapons"] * settings.extra_weapons
-    command += ["--tracks", "tracks.png"] * (settings.world == "arena")
+    command += ["--replay", str(folder / "match.replay")]
     print(f"\nTry next:\n  {shlex.join(['fraglab', 'teams', 'show', str(folder)])}")
     print(f"  {shlex.join(command)}")

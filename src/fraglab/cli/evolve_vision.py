@@ -1,11 +1,11 @@
 import shlex
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import mean_in_words, print_json, print_table
+from fraglab.cli.output import print_blocks
+from fraglab.cli.report import Result, conclude
 
 
 def vision(
@@ -51,30 +51,11 @@ def vision(
     out = out or options.new_run_folder("vision")
     with ProgressDisplay() as progress:
         result = vision_run.start(settings, out, workers, progress)
-    print_vision(out, result, as_json)
+    conclude(out, result, as_json, print_vision)
 
 
-def print_vision(folder: Path, result: Mapping[str, Any], as_json: bool) -> None:
-    if as_json:
-        print_json({"folder": str(folder), **result})
-        return
-    runs = result["runs"]
-    who = "the agents make" if len(runs) > 1 else "the agent makes"
-    print(
-        f"After {result['generations']} generations, {who} {mean_in_words(result['test_kills'])} "
-        f"kills a trial.\nRandom play makes {mean_in_words(result['random_kills'])}. "
-        "Both are on fresh seeds, at full difficulty; brackets hold 95% intervals.\n"
-    )
-    rows = [
-        (
-            n,
-            mean_in_words(run["test_kills"]),
-            f"{run['mean_kills']:.1f}",
-            f"{run['enemy_speed']:.0%}",
-        )
-        for n, run in enumerate(runs, 1)
-    ]
-    print_table(("Run", "Kills in the test", "Last population's", "At difficulty"), rows)
-    frames, seconds = result["frames"], result["play_seconds"]
-    print(f"\nIt played {frames:,} frames in {seconds:,.1f} s: {frames / seconds:,.0f} a second.")
+def print_vision(folder: Path, result: Result) -> None:
+    from fraglab.report.runs.vision import answer, tables
+
+    print_blocks([answer(result), *tables(result)])
     print(f"\nTry next:\n  fraglab film {shlex.quote(str(folder))}")

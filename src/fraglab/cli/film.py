@@ -21,7 +21,7 @@ def film(
     """Film a trial of a vision agent: its view, beside what its retina sees."""
     from fraglab.experiments.run_folder import chosen_settings
     from fraglab.experiments.vision_settings import VisionSettings
-    from fraglab.report.films import film_agent
+    from fraglab.report.agent_film import film_agent
     from fraglab.vision.agent import AGENT_FILE, read_agent
 
     found = read_agent(agent)

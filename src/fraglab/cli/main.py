@@ -19,11 +19,13 @@ from fraglab.cli import (
     maps,
     match,
     play,
+    report,
     reproduce,
     resume,
     serve,
     teams,
     tournament,
+    watch,
 )
 from fraglab.cli.output import show_log_messages
 from fraglab.errors import UserError
@@ -37,6 +39,8 @@ app.command()(resume.resume)
 app.command()(match.match)
 app.command()(evaluate.evaluate)
 app.command()(tournament.tournament)
+app.command()(report.report)
+app.command()(watch.watch)
 app.command()(film.film)
 app.add_typer(reproduce.app, name="reproduce")
 app.command()(serve.serve)

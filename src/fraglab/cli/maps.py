@@ -1,6 +1,6 @@
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -8,9 +8,6 @@ from fraglab.cli import options
 from fraglab.cli.options import option
 from fraglab.cli.output import notice, print_json, print_table
 from fraglab.errors import UserError
-
-if TYPE_CHECKING:
-    from fraglab.worlds.world import Fixture
 
 app = typer.Typer()
 
@@ -75,44 +72,18 @@ def show(
     seed: options.Seed = None,
 ) -> None:
     """Draw a map's items and routes, and where bots die or stick in a match on it."""
-    from fraglab.report.map_picture import draw_map
-
-    fixture = _fixture(
-        map, team, opponent, options.given(game_dirs, size=size, skill=skill, seed=seed)
-    )
-    out = out or Path(f"{fixture.map.name}.png")
-    draw_map(out, fixture)
-    print(f"Drew {out}")
-
-
-@app.command()
-def film(
-    map: Annotated[str, typer.Argument(help=options.MAP_HELP)],
-    out: Annotated[Path | None, option("A .gif or an .mp4.", default="MAP.gif")] = None,
-    seconds: Annotated[int, option("Its length.", default=20, min=1, max=60)] = 20,
-    grey: options.Grey = False,
-    size: options.Size = None,
-    game_dirs: options.GameDirs = None,
-    seed: options.Seed = None,
-) -> None:
-    """Film the start of a match on a map, through a bot's eyes."""
-    from fraglab.report.films import film_match
-
-    fields = options.given(game_dirs, size=size, seed=seed, minutes=seconds / 60)
-    fixture = _fixture(map, "stock", "stock", fields)
-    out = out or Path(f"{fixture.map.name}.gif")
-    film_match(out, fixture, not grey)
-    print(f"Filmed {out}")
-
-
-def _fixture(map: str, team: str, opponent: str, fields: dict[str, object]) -> "Fixture":
     from fraglab.experiments.settings import PlaySettings
     from fraglab.experiments.venue import Purpose, Venue
     from fraglab.files.documents import validate
+    from fraglab.report.map_picture import draw_map
     from fraglab.teams.catalogue import find_team
 
+    fields = options.given(game_dirs, size=size, skill=skill, seed=seed)
     venue = Venue(validate(PlaySettings, fields, "Options"), [map], 1)
-    return venue.fixture((find_team(team), find_team(opponent)), Purpose.MATCH, 0)
+    fixture = venue.fixture((find_team(team), find_team(opponent)), Purpose.MATCH, 0)
+    out = out or Path(f"{fixture.map.name}.png")
+    draw_map(out, fixture)
+    print(f"Drew {out}")
 
 
 @app.command()

@@ -42,6 +42,7 @@ Workers = Annotated[
 ]
 Config = Annotated[Path | None, option("Settings in TOML, such as a run's. Options override them.")]
 Json = Annotated[bool, option("Print one JSON document and nothing else.", "--json")]
+Opens = Annotated[bool, option("Open the page in the browser.", "--open/--no-open", default="open")]
 GameDirs = Annotated[
     list[Path] | None,
     option(

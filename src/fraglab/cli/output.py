@@ -2,11 +2,14 @@
 
 import json
 import logging
+import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+import webbrowser
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from pathlib import Path
 
-SIGNIFICANT = 0.05
+from fraglab.report.words import Block, Table
 
 
 class _Notices(logging.Handler):
@@ -41,43 +44,19 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         print("  ".join(cells).rstrip())
 
 
-def clock(seconds: int) -> str:
-    return f"{seconds // 60}:{seconds % 60:02}"
+def print_blocks(blocks: Iterable[Block]) -> None:
+    """A table has an empty line on each side."""
+    for earlier, block in pairwise([None, *blocks]):
+        if earlier is not None and (isinstance(earlier, Table) or isinstance(block, Table)):
+            print()
+        if isinstance(block, Table):
+            print_table(*block)
+        else:
+            print(block)
 
 
-def map_label(report: Mapping[str, Any]) -> str:
-    return str(report["name"]) + " (drawn)" * bool(report["drawn"])
-
-
-def percent(measure: Mapping[str, Any], places: int = 0) -> str:
-    """A share, with its interval."""
-    if measure["share"] is None:
-        return "-"
-    low, high = (f"{100 * end:.{places}f}" for end in measure["share_ci95"])
-    return f"{measure['share']:.{places}%} ({low}-{high})"
-
-
-def mean_in_words(measure: Mapping[str, Any], places: int = 1) -> str:
-    return "{:.{n}f} ({:.{n}f} to {:.{n}f})".format(measure["mean"], *measure["ci95"], n=places)
-
-
-def difference_in_words(test: Mapping[str, Any], scale: float = 100) -> str:
-    """By default between two shares, in points."""
-    low, high = (scale * end for end in test["ci95"])
-    verdict = "a real difference" if test["p_holm"] < SIGNIFICANT else "no difference shown"
-    size = f"{scale * test['mean']:+.1f} ({low:+.1f} to {high:+.1f})"
-    return f"{size}, p = {test['p_holm']:.2g}: {verdict}"
-
-
-def share_in_words(summary: Mapping[str, Any]) -> str:
-    first, second = summary["teams"]
-    minutes = summary["game_seconds"] / 60
-    played = f"{minutes:.3g} game minutes" if minutes < 120 else f"{minutes / 60:,.1f} game hours"
-    if summary["share"] is None:
-        return f"Neither {first['name']} nor {second['name']} captured in {played}."
-    low, high = summary["share_ci95"]
-    return (
-        f"{first['name']} took {summary['share']:.0%} of the captures against {second['name']}: "
-        f"{first['captures']} to {second['captures']} in {played} "
-        f"(95% interval {low:.0%} to {high:.0%})."
-    )
+def show_page(path: Path, opens: bool) -> None:
+    print(f"Wrote {path}")
+    has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    if opens and has_screen and sys.stdout.isatty():
+        webbrowser.open(path.resolve().as_uri())

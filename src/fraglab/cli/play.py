@@ -7,9 +7,10 @@ import typer
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import clock, notice, print_json, print_table
+from fraglab.cli.output import notice, print_json, print_table
 from fraglab.cli.serve import until_stopped
 from fraglab.errors import UserError
+from fraglab.report.words import clock
 
 
 def play(

@@ -1,16 +1,10 @@
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import difference_in_words, mean_in_words, notice, print_json, print_table
-
-MEASURES = {  # the label, and the places shown
-    "enemy_speed": ("Enemy's speed at the end, of 1", 2),
-    "mean_kills": ("Last population's kills", 1),
-    "test_kills": ("Kills at full speed, on fresh seeds", 1),
-}
+from fraglab.cli.output import print_blocks
+from fraglab.cli.report import Result, conclude
 
 
 def parker(
@@ -37,33 +31,10 @@ def parker(
     out = out or options.new_run_folder("parker")
     with ProgressDisplay() as progress:
         result = parker.start(settings, out, workers, progress)
-    report_parker(out, result, as_json)
+    conclude(out, result, as_json, print_parker)
 
 
-def report_parker(folder: Path, result: Mapping[str, Any], as_json: bool) -> None:
-    from fraglab.experiments.parker import ARMS
-    from fraglab.report.parker_figures import draw_figures
+def print_parker(folder: Path, result: Result) -> None:
+    from fraglab.report.runs.parker import tables
 
-    for path in draw_figures(folder, result["bar"]):
-        notice(f"Drew {path}")
-    if as_json:
-        print_json({"folder": str(folder), **result})
-        return
-    arms = result["arms"].values()
-    papers = [arm["published"] for arm in arms]
-    rows = [
-        ["Runs that reached the bar", *(f"{a['reached_bar']} of {len(a['runs'])}" for a in arms)],
-        ["  in the paper", *("{reached_bar} of {runs}".format(**p) if p else "" for p in papers)],
-        *(
-            [label, *(mean_in_words(arm[key], places) for arm in arms)]
-            for key, (label, places) in MEASURES.items()
-        ),
-    ]
-    print_table(("", *ARMS.values()), rows)
-    print(
-        f"\nBetween the two retinas' runs at the bar, Fisher's p = {result['reached_bar_p']:.2g}."
-    )
-    for test in result["tests"]:
-        pair = f"{test['first'].title()}, less {test['second']}"
-        print(f"{pair}, in kills at full speed: {difference_in_words(test, scale=1)}")
-    print("\nBrackets hold 95% intervals. Those three are paired t-tests, Holm-corrected.")
+    print_blocks(tables(result))

@@ -8,9 +8,10 @@ from fraglab.cli.adapt import print_adaptation
 from fraglab.cli.evolve import print_result
 from fraglab.cli.evolve_vision import print_vision
 from fraglab.cli.options import option
-from fraglab.cli.reproduce import report_gerrits
-from fraglab.cli.reproduce_bakkes import report_bakkes
-from fraglab.cli.reproduce_parker import report_parker
+from fraglab.cli.report import conclude
+from fraglab.cli.reproduce import print_gerrits
+from fraglab.cli.reproduce_bakkes import print_bakkes
+from fraglab.cli.reproduce_parker import print_parker
 from fraglab.errors import UserError
 
 BUDGETS = {
@@ -41,15 +42,15 @@ def resume(
     with ProgressDisplay() as progress:
         match experiment:
             case "gerrits":
-                result, show = gerrits.resume(folder, workers, progress), report_gerrits
+                result, show = gerrits.resume(folder, workers, progress), print_gerrits
             case "bakkes":
-                result, show = bakkes.resume(folder, workers, progress), report_bakkes
+                result, show = bakkes.resume(folder, workers, progress), print_bakkes
             case "parker":
-                result, show = parker.resume(folder, budget, workers, progress), report_parker
+                result, show = parker.resume(folder, budget, workers, progress), print_parker
             case "vision":
                 result, show = vision_run.resume(folder, budget, workers, progress), print_vision
             case "adapt":
                 result, show = adapt_run.resume(folder, budget, workers, progress), print_adaptation
             case _:
                 result, show = ctf_run.resume(folder, budget, workers, progress), print_result
-    show(folder, result, as_json)
+    conclude(folder, result, as_json, show)

@@ -9,7 +9,8 @@ import typer
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import clock, notice, print_json
+from fraglab.cli.output import notice, print_json
+from fraglab.report.words import clock
 
 T = TypeVar("T")
 

@@ -1,21 +1,10 @@
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from fraglab.cli import options
-from fraglab.cli.output import print_json, print_table
+from fraglab.cli.output import print_blocks, print_json, print_table
 from fraglab.errors import UserError
-
-ROLE_KEY = {
-    "G": "guards",
-    "D": "defends",
-    "H": "hunts",
-    "M": "holds midfield",
-    "R": "roams",
-    "E": "escorts",
-    "A": "attacks",
-    "-": "has no order",
-}
 
 app = typer.Typer()
 
@@ -47,6 +36,7 @@ def show(
     """Say what a team prefers: weapons by distance, items, and roles by flag state."""
     from fraglab.experiments.settings import GameSettings
     from fraglab.files.documents import validate
+    from fraglab.report.preferences import preferences
     from fraglab.teams.catalogue import find_team
     from fraglab.teams.portrait import portrait
 
@@ -58,23 +48,4 @@ def show(
     if as_json:
         print_json(facts)
         return
-    _print_preferences(facts)
-    used = "".join(facts["roles"].values())
-    key = ", ".join(f"{letter} {duty}" for letter, duty in ROLE_KEY.items() if letter in used)
-    print(f"\nRoles, from nearest home to farthest: {key}.")
-    print_table(("Flags", "Roles"), [(s.replace("_", " "), w) for s, w in facts["roles"].items()])
-    if isinstance(found.leader, str):
-        print("That is its first strategy. After a stalemate it may post more attackers.")
-    if found.learning:
-        print("That is the best table that its leader knows. It goes on learning as it plays.")
-    if found.leader == "stock":
-        print("The leader is `stock`, so few of these orders are understood.")
-
-
-def _print_preferences(facts: dict[str, Any]) -> None:
-    print(f"{facts['name']}, for a healthy bot without orders, with both flags home.\n")
-    rows = [(row["distance"], ", ".join(row["order"])) for row in facts["weapons"]]
-    print_table(("Enemy at", "Weapons, best first"), rows)
-    print()
-    rows = [(row["item"], f"{row['detour_share']:.0%}") for row in facts["items"]]
-    print_table(("Items, best first", "Detours taken"), rows)
+    print_blocks(preferences(found, facts))

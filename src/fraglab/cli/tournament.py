@@ -4,8 +4,9 @@ import typer
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import print_json, print_table, share_in_words
+from fraglab.cli.output import print_json, print_table
 from fraglab.errors import UserError
+from fraglab.report.words import share_in_words
 
 
 def tournament(

@@ -33,7 +33,7 @@ def watch(
 ) -> None:
     """Open a replay in the browser, or make a video of it."""
     from fraglab.replays.file import read_replay
-    from fraglab.report.picture_files import check_path
+    from fraglab.report.picture_files import PAGE_FORMATS, check_path
 
     if video and out:
         raise UserError("--video names its own file, so leave out --out.")
@@ -47,7 +47,7 @@ def watch(
     if not video:
         from fraglab.report.viewer import write_viewer
 
-        check_path(target, (".html", ".htm"))
+        check_path(target, PAGE_FORMATS)
         write_viewer(target, replay)
         show_page(target, opens)
         return

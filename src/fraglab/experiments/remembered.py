@@ -12,6 +12,7 @@ from fraglab import __version__
 from fraglab.files import atomic_write, cache_folder, read_bytes
 from fraglab.game.result import MatchResult
 from fraglab.maps.catalogue import MapSource
+from fraglab.replays.moments import Watcher
 from fraglab.worlds.engine.world import RealGame
 from fraglab.worlds.world import Fixture
 
@@ -24,7 +25,9 @@ class RememberedGame:
         self.prepare, self.why_unplayable = game.prepare, game.why_unplayable
         self.abandoning = game.abandoning
 
-    def play(self, fixture: Fixture) -> MatchResult:
+    def play(self, fixture: Fixture, watcher: Watcher | None = None) -> MatchResult:
+        if watcher:
+            return self._game.play(fixture, watcher)
         path, (first, second) = self._path(fixture), fixture.entries
         with suppress(OSError, ValueError, EOFError):
             events = np.load(io.BytesIO(path.read_bytes()))
@@ -39,7 +42,7 @@ class RememberedGame:
             __version__,
             _digest(self._game.install.engine),
             _digest(self._game.install.module),
-            _digest(fixture.map),
+            _map_digest(fixture.map),
             [
                 (e.team.model_dump_json(exclude_none=True), int(e.side), e.size, e.skill)
                 for e in fixture.entries
@@ -52,6 +55,8 @@ class RememberedGame:
 
 
 @cache
-def _digest(source: Path | MapSource) -> str:
-    data = read_bytes(source) if isinstance(source, Path) else source.read()
-    return hashlib.sha256(data).hexdigest()
+def _digest(path: Path) -> str:
+    return hashlib.sha256(read_bytes(path)).hexdigest()
+
+
+_map_digest = cache(MapSource.digest)

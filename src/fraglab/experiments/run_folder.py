@@ -56,12 +56,18 @@ def warn_of_changed_maps(played: Sequence[str], current: Sequence[str]) -> None:
 
 
 def read_log(file: Path) -> Iterator[dict[str, str]]:
-    return csv.DictReader(StringIO(decode(read_bytes(file), str(file))))
+    """Without a last row that is still being written."""
+    text = decode(read_bytes(file), str(file))
+    whole, _, last = text.rpartition("\n")
+    is_unfinished = last.endswith(",") or last.count(",") < text.partition("\n")[0].count(",")
+    return csv.DictReader(StringIO(whole if is_unfinished else text))
 
 
 def read_rows(kind: type[R], file: Path) -> list[R]:
     """`kind` is a NamedTuple of the columns that are wanted."""
     columns = kind.__annotations__
+    if not file.exists():  # the run has only just begun
+        return []
     with reading(file, to_delete=file.parent):
         return [kind(*(columns[key](row[key]) for key in columns)) for row in read_log(file)]
 

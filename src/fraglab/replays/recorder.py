@@ -150,7 +150,7 @@ def _place(origins: NDArray[Any], prefix: str = "") -> dict[str, NDArray[Any]]:
 
 
 def _scaled(scores: NDArray[Any]) -> NDArray[Any]:
-    return np.clip(np.rint(scores * SCORE_SCALE), NO_SCORE + 1, -NO_SCORE - 1)
+    return np.asarray(np.rint(scores * SCORE_SCALE).clip(NO_SCORE + 1, -NO_SCORE - 1))
 
 
 @kernel

@@ -11,19 +11,24 @@ from numpy.typing import NDArray
 from fraglab.experiments.adapt_run import read_population, read_wins
 from fraglab.experiments.bakkes_findings import ARMS, arm_folder
 from fraglab.experiments.turning_points import DECISIVE_WINS, WINDOW, Wins, leads, recent_wins
-from fraglab.report.plan import write_figure
+from fraglab.report.story import Picture
 
 COLOURS = {"team": "#d55e00", "thompson": "#0072b2", "none": "#777777"}
 
 Curve = Callable[[Wins], NDArray[np.int64]]
 
 
-def draw_figures(folder: Path, result: Mapping[str, Any]) -> list[Path]:
-    paths = [folder / name for name in ("absolute.png", "relative.png", "population.png")]
-    write_figure(_performance(folder, result, recent_wins, f"wins in the last {WINDOW}"), paths[0])
-    write_figure(_performance(folder, result, leads, "lead, in points"), paths[1])
-    write_figure(_population(arm_folder(folder, 1, "team")), paths[2])
-    return paths
+def draw_figures(folder: Path, result: Mapping[str, Any]) -> list[Picture]:
+    absolute = _performance(folder, result, recent_wins, f"wins in the last {WINDOW}")
+    return [
+        Picture("absolute", "Absolute performance", absolute),
+        Picture(
+            "relative",
+            "Relative performance",
+            _performance(folder, result, leads, "lead, in points"),
+        ),
+        Picture("population", "How TEAM forgets", _population(arm_folder(folder, 1, "team"))),
+    ]
 
 
 def _performance(folder: Path, result: Mapping[str, Any], curve: Curve, quantity: str) -> Figure:

@@ -8,26 +8,28 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from fraglab.experiments.gerrits_findings import ARMS, History, read_histories
-from fraglab.report.plan import SIDE_COLOURS, write_figure
+from fraglab.report.plan import SIDE_COLOURS
+from fraglab.report.story import Picture
 
 TEAMS = ("the team with networks", "its opponent")
 MOVING_AVERAGE = 12  # generations
 
 
-def draw_figures(folder: Path) -> list[Path]:
+def draw_figures(folder: Path) -> list[Picture]:
     histories = {arm.title: read_histories(folder / name) for name, arm in ARMS.items()}
-    captures, rates = folder / "captures.png", folder / "rates.png"
-    _draw(captures, histories, _plot_captures, "captures so far")
-    _draw(rates, histories, _plot_rates, "captures a game hour")
-    return [captures, rates]
+    return [
+        Picture(
+            "captures", "Captures over time", _draw(histories, _plot_captures, "captures so far")
+        ),
+        Picture("rates", "Capture rates", _draw(histories, _plot_rates, "captures a game hour")),
+    ]
 
 
 def _draw(
-    path: Path,
     histories: dict[str, list[History]],
     plot: Callable[[Axes, list[History], int], None],
     quantity: str,
-) -> None:
+) -> Figure:
     figure = Figure((10, 7), dpi=120, layout="constrained")
     panels = figure.subplots(2, 2, sharex=True, sharey=True).ravel()
     for axes, (title, runs) in zip(panels, histories.items(), strict=True):
@@ -38,7 +40,7 @@ def _draw(
     panels[0].set(xlim=(0, None), ylim=(0, None))
     keys = dict(zip(*reversed(panels[0].get_legend_handles_labels()), strict=True))
     figure.legend(keys.values(), keys, loc="outside lower center", ncols=2, frameon=False)
-    write_figure(figure, path)
+    return figure
 
 
 def _plot_captures(axes: Axes, runs: list[History], team: int) -> None:

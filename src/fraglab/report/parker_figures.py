@@ -9,14 +9,15 @@ from matplotlib.figure import Figure
 from fraglab.experiments.parker import ARMS
 from fraglab.experiments.vision import GenerationRow
 from fraglab.experiments.vision_run import read_generations
-from fraglab.report.plan import SIDE_COLOURS, write_figure
+from fraglab.report.plan import SIDE_COLOURS
+from fraglab.report.story import Picture
 from fraglab.worlds.arena.room.hunt import TOP_SPEED
 
 COLOUR = SIDE_COLOURS[1]
 
 
-def draw_figures(folder: Path, bar: float) -> list[Path]:
-    figure, path = Figure((11, 6.5), dpi=120, layout="constrained"), folder / "fitness.png"
+def draw_figures(folder: Path, bar: float) -> list[Picture]:
+    figure = Figure((11, 6.5), dpi=120, layout="constrained")
     panels = figure.subplots(2, len(ARMS), sharex=True, sharey="row", height_ratios=(3, 2))
     for (above, below), (name, title) in zip(panels.T, ARMS.items(), strict=True):
         rows = read_generations(folder / name)
@@ -30,8 +31,7 @@ def draw_figures(folder: Path, bar: float) -> list[Path]:
     panels[0, 0].set(xlim=(0, None), ylim=(0, None))
     keys = dict(zip(*reversed(panels[0, 0].get_legend_handles_labels()), strict=True))
     figure.legend(keys.values(), keys, loc="outside lower center", ncols=3, frameon=False)
-    write_figure(figure, path)
-    return [path]
+    return [Picture("fitness", "Fitness, and the enemy's speed", figure)]
 
 
 def _plot(axes: Axes, rows: list[GenerationRow], column: str, scale: float) -> None:

@@ -58,15 +58,16 @@ def film_through_eyes(
     path: Path, replay: Replay, first_ms: int, last_ms: int, viewer: int, source: MapSource
 ) -> None:
     if source.digest() != replay.header.map_digest:
-        log.warning("%s is not the very map that was played on, so walls may be amiss.", source.name)
-    blueprint = source.blueprint()
-    blueprint.movers = []  # a replay does not say where they were
-    camera = Camera(build_terrain(blueprint), DAYLIGHT)
+        log.warning(
+            "%s is not the very map that was played on, so walls may be amiss.", source.name
+        )
+    camera = Camera(build_terrain(source.blueprint()), DAYLIGHT)
 
     def picture(instant: Instant) -> Image.Image:
         eye = Vec(*instant.origins[viewer]) + Vec(0, 0, EYE_HEIGHT)
         figures = Array.table(Figure, list(_figures(replay, instant, viewer)))
-        frame = camera.frame(eye, *instant.angles[viewer], figures, colour=True)
+        yaw, pitch = instant.angles[viewer]
+        frame = camera.frame(eye, yaw, pitch, figures, colour=True)
         is_alive = instant.players["health"][viewer] > 0
         return _captioned(Image.fromarray(frame if is_alive else frame // 3), replay, instant)
 
@@ -95,7 +96,9 @@ def _instants(replay: Replay, first_ms: int, last_ms: int) -> Iterator[Instant]:
         since = time_ms % header.moment_ms
         flying = [
             (header.names.causes[weapon], Vec(x, y, z) + Vec(dx, dy, 0) * (since / 1000))
-            for _, weapon, x, y, z, dx, dy in missiles[missiles["time_ms"] == time_ms - since].tolist()
+            for _, weapon, x, y, z, dx, dy in missiles[
+                missiles["time_ms"] == time_ms - since
+            ].tolist()
         ]
         view = (angles + turns * parts) * 360 / TURN
         yield Instant(time_ms, now, origins + strides * parts, view, list(there.values()), flying)
@@ -110,13 +113,17 @@ def _captioned(view: Image.Image, replay: Replay, instant: Instant) -> Image.Ima
     picture.paste(view, (0, CAPTION))
     pen, font, middle = ImageDraw.Draw(picture), caption_font(), view.width // 2
     pen.text((middle, 4), clock(instant.time_ms // 1000), "white", font, anchor="ma")
-    (first, ours), (second, theirs) = zip(replay.header.teams, replay.captures(instant.time_ms), strict=True)
+    (first, ours), (second, theirs) = zip(
+        replay.header.teams, replay.captures(instant.time_ms), strict=True
+    )
     room = view.width // 24  # letters
     for team, text, x, anchor in (
         (first, f"{first.name[:room]}  {ours}", middle - 32, "ra"),
         (second, f"{theirs}  {second.name[:room]}", middle + 32, "la"),
     ):
-        pen.text((x, 4), " ".join(text.splitlines()), COLOURS["sides"][team.side], font, anchor=anchor)
+        pen.text(
+            (x, 4), " ".join(text.splitlines()), COLOURS["sides"][team.side], font, anchor=anchor
+        )
     return picture
 
 
@@ -167,15 +174,27 @@ class Plan:
             player, origin = instant.players[number], Vec(*instant.origins[number])
             if player["health"] <= 0:
                 continue
-            (yaw, pitch), at, colour = np.radians(instant.angles[number]), self._at(origin), COLOURS["sides"][side]
+            (yaw, pitch), at, colour = (
+                np.radians(instant.angles[number]),
+                self._at(origin),
+                COLOURS["sides"][side],
+            )
             ahead = Vec(math.cos(yaw), math.sin(yaw), 0)
             if player["shot"]:
                 end = self._at(origin + ahead * (player["shot"] * math.cos(pitch)))
-                pen.line([at, end], _shot_colour(causes[min(player["weapon"], len(causes) - 1)]), SUPERSAMPLING)
-            pen.line([at, self._at(origin + ahead * (2 * radius / self._scale))], colour, radius // 2)
+                pen.line(
+                    [at, end],
+                    _shot_colour(causes[min(player["weapon"], len(causes) - 1)]),
+                    SUPERSAMPLING,
+                )
+            pen.line(
+                [at, self._at(origin + ahead * (2 * radius / self._scale))], colour, radius // 2
+            )
             pen.circle(at, radius, colour, COLOURS["void"], SUPERSAMPLING)
             ring = [part + way * (radius + SUPERSAMPLING) for way in (-1, 1) for part in at]
-            pen.arc(ring, -90, 360 * min(player["health"] / FULL_HEALTH, 1) - 90, "white", SUPERSAMPLING)
+            pen.arc(
+                ring, -90, 360 * min(player["health"] / FULL_HEALTH, 1) - 90, "white", SUPERSAMPLING
+            )
             if player["carrying"]:
                 _draw_flag(pen, at, 1 - side)
         return picture.reduce(SUPERSAMPLING)

@@ -14,7 +14,12 @@ COLOURS: dict[str, Any] = {
     "sides": ("#ff8a50", "#56b4e9"),
     "void": "#0e1116",
     "floor": ("#27303d", "#475565", "#7d8b96"),  # from low to high
-    "shots": {"machinegun": "#f0e442", "rail": "#5ff0b8", "lightning": "#ffffff", "plasma": "#e8a5f0"},
+    "shots": {
+        "machinegun": "#f0e442",
+        "rail": "#5ff0b8",
+        "lightning": "#ffffff",
+        "plasma": "#e8a5f0",
+    },
 }
 ITEM_COLOURS = {"weapon": "#ffffff", "ammo": "#aab4be", "health": "#35d0a0", "armour": "#f0e442"}
 POWERUP_COLOUR = "#e08cc0"
@@ -39,7 +44,9 @@ LEDGE_SHADE, SLOPE_SHADE = 0.45, 0.03
 
 
 def looks_of_item(classname: str) -> dict[str, Any]:
-    category = next((c for start, c in CATEGORIES.items() if classname.startswith(start)), "powerup")
+    category = next(
+        (c for start, c in CATEGORIES.items() if classname.startswith(start)), "powerup"
+    )
     return {
         "name": NAMES.get(classname, re.sub("^[a-z]+_", "", classname)),
         "category": category,
@@ -64,5 +71,7 @@ def floor_picture(replay: Replay) -> Image.Image:
     colours = np.stack([np.interp(np.nan_to_num(parts), stops, own) for own in ramp.T], axis=-1)
     around = [np.roll(heights, way, axis) for axis in (0, 1) for way in (1, -1)]
     rise = np.nan_to_num(np.array(around) - heights).max(axis=0).clip(0)
-    colours *= 1 - np.where(rise > STEP_HEIGHT, LEDGE_SHADE, rise.clip(0, 8) * SLOPE_SHADE)[..., None]
+    colours *= (
+        1 - np.where(rise > STEP_HEIGHT, LEDGE_SHADE, rise.clip(0, 8) * SLOPE_SHADE)[..., None]
+    )
     return Image.fromarray(np.dstack([colours, 255 * is_floor]).astype(np.uint8))

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import ModuleType
 
+from PIL import ImageFont
 from PIL.Image import Dither, Image
 
 from fraglab.extras import from_extra
@@ -15,6 +17,12 @@ from fraglab.report.picture_files import check_path
 
 FORMATS = (".gif", ".mp4")
 FRAMES_A_SECOND = 20  # at most. A GIF's frames last whole hundredths of a second.
+CAPTION, FONT_SIZE = 24, 14  # pixels
+
+
+@cache
+def caption_font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(FONT_SIZE)
 
 
 def check_video_path(path: Path) -> None:

@@ -21,7 +21,9 @@ BY_PLAYER = ("players", "thoughts")
 def write_viewer(path: Path, replay: Replay) -> None:
     header, columns, floor = replay.header, list(_columns(replay)), BytesIO()
     floor_picture(replay).save(floor, "PNG")
-    planes = (column.view(np.uint8).reshape(-1, column.itemsize).T.tobytes() for *_, column in columns)
+    planes = (
+        column.view(np.uint8).reshape(-1, column.itemsize).T.tobytes() for *_, column in columns
+    )
     shared = {"header": header.model_dump(), "colours": COLOURS, "duration_ms": replay.duration_ms}
     facts = {
         **shared,

@@ -6,7 +6,6 @@ from fraglab.compiled.geometry import facing
 from fraglab.maps.catalogue import find_map
 from fraglab.physics import surfaces
 from fraglab.physics.brushes import box, wrap
-from fraglab.physics.mechanisms import Mover
 from fraglab.physics.sweep import sweep
 from fraglab.physics.terrain import Scenery, build_terrain
 from fraglab.worlds.arena.camera.frames import Camera
@@ -16,11 +15,10 @@ RED, GREEN, BLUE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0)
 DECOR = Decor(floor=Vec(*GREEN), wall=Vec(*RED), ceiling=Vec(*BLUE))
 NOBODY = Array.table(Figure, [])
 ORIGIN = Vec(0, 0, 0)
-FAR_BELOW = box((-1, -1, -9000), (1, 1, -8999), surfaces.SOLID)
 
 
-def camera_on(brushes, **scenery):
-    return Camera(build_terrain(Scenery(brushes, **scenery)), DECOR)
+def camera_on(brushes):
+    return Camera(build_terrain(Scenery(brushes)), DECOR)
 
 
 def extent(mask):
@@ -51,14 +49,6 @@ def test_a_face_with_many_corners_is_whole():
     corners = np.vstack([100 * rim - (0, 0, 160), 100 * rim - (0, 0, 170)])
     frame = camera_on(wrap(corners[None], rim[None], surfaces.SOLID)).frame(ORIGIN, 0, 90, NOBODY)
     assert (frame > 0).sum() == pytest.approx(24 * 100**2 * np.tan(np.pi / 24), rel=0.005)
-
-
-def test_a_mover_is_drawn_where_it_has_got_to():
-    door = box((0, 160, 0), (10, 170, 10), surfaces.SOLID)
-    camera = camera_on(FAR_BELOW, movers=[(Mover(), door)])
-    assert extent(camera.frame(ORIGIN, 90, 0, NOBODY)) == (160, 170, 110, 120)
-    moved = camera.frame(ORIGIN, 90, 0, NOBODY, mover_offsets=[Vec(-5, 0, -5)])
-    assert extent(moved) == (155, 165, 115, 125)
 
 
 def test_a_real_map_shows_the_surfaces_that_shots_would_meet(openarena):

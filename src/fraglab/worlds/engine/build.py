@@ -11,7 +11,10 @@ from fraglab.files import atomic_write, cache_folder
 from fraglab.worlds.engine.install import APT, find_compiler
 
 SOURCES = Path(__file__).parent / "shim"
-LIBRARIES = {"shim": ("shim.c", "link.c", "items.c", "posts.c", "entities.c"), "clock": ("clock.c",)}
+LIBRARIES = {
+    "shim": ("shim.c", "link.c", "items.c", "posts.c", "entities.c"),
+    "clock": ("clock.c",),
+}
 FLAGS = ("-O2", "-Wall", "-Wextra", "-shared", "-fPIC", "-fvisibility=hidden")
 
 

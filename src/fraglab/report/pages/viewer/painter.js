@@ -3,6 +3,9 @@
 const BODY_RADIUS = 16; // map units
 const UNDER_FLOOR = 64; // a bot this far below the top floor is drawn hollow
 const DEATH_SHOWN_MS = 2000;
+const SHORT_NAMES = {
+  gauntlet: "G", machinegun: "MG", shotgun: "SG", grenade: "GL", rocket: "RL", lightning: "LG", rail: "RG", plasma: "PG", bfg: "BFG",
+};
 const ITEM_SHAPES = { // corners, for a radius of 1
   weapon: [[0, -1.5], [1.4, 1], [-1.4, 1]],
   ammo: [[-0.6, -0.6], [0.6, -0.6], [0.6, 0.6], [-0.6, 0.6]],
@@ -151,7 +154,7 @@ class Painter {
     const { pen, radius } = this;
     const [at, colour, reach] = [this.#at(player), this.colours.sides[player.side], radius / this.scale];
     const isUnder = player.z < this.replay.floorAt(player.x, player.y) - UNDER_FLOOR;
-    this.#trace([this.#ahead(player, reach, -0.7), this.#ahead(player, reach * 2.2), this.#ahead(player, reach, 0.7)]);
+    this.#trace([this.#ahead(player, reach, -1), this.#ahead(player, reach * 2.7), this.#ahead(player, reach, 1)]);
     this.#fill(colour);
     this.#disc(at, radius, isUnder ? this.colours.void : colour);
     if (isUnder) this.#ring(at, radius - 1, colour, 2);
@@ -160,6 +163,6 @@ class Painter {
     Object.assign(pen, { font: `bold ${radius * 1.35}px system-ui, sans-serif`, fillStyle: isUnder ? colour : this.colours.void });
     pen.fillText(player.orderName.slice(0, 1).toUpperCase(), at[0], at[1] + radius * 0.08);
     if (player.carrying) this.#flag([at[0], at[1] - radius * 0.8], 1 - player.side);
-    if (isFollowed || this.scale > 0.1) this.#label(player.weaponName, [at[0], at[1] + radius + (isFollowed ? 16 : 11)]);
+    this.#label(SHORT_NAMES[player.weaponName] ?? player.weaponName, [at[0], at[1] + radius + (isFollowed ? 16 : 11)]);
   }
 }

@@ -1,6 +1,5 @@
-"""Whole frames: a map, its movers and some figures, from an eye."""
+"""Whole frames: a map and some figures, from an eye."""
 
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -25,7 +24,6 @@ class Scene(Struct):
     faces: Array[Face]
     cube: Array[Face]  # from 0 to 1
     figures: Array[Figure]
-    mover_offsets: Array[Vec]
 
 
 class Camera:
@@ -35,9 +33,9 @@ class Camera:
         liquids = faces_of(terrain.volumes).numpy
         tops = liquids[(liquids["contents"] & surfaces.LIQUID != 0) & (liquids["normal"][:, 2] > 0)]
         faces = np.concatenate([faces_of(terrain.solids).numpy, tops], dtype=Face.dtype)
+        faces = faces[faces["model"] == WORLD]
         cube = faces_of(build_hull([box((0, 0, 0), (1, 1, 1), surfaces.SOLID)]))
         self._scene = Scene(decor=decor, faces=Array.of(Face, faces), cube=cube)
-        self._movers = len(terrain.movers)
         self._pixels, nearness = np.zeros((2, VIEW_HEIGHT * STRIPS, WIDTH), np.float32)
         self._canvas = Canvas(
             pixels=Array.of(Lanes, self._pixels), nearness=Array.of(Lanes, nearness)
@@ -50,13 +48,10 @@ class Camera:
         pitch: float,
         figures: Array[Figure],
         colour: bool = False,
-        mover_offsets: Sequence[Vec] = (),
     ) -> Frame:
-        """Movers are at rest, unless each has an offset."""
-        scene = self._scene.copy()  # which lets go of these two again
-        offsets = [tuple(offset) for offset in mover_offsets] or np.zeros((self._movers, 3))
+        """Doors and lifts are left out."""
+        scene = self._scene.copy()  # which lets go of the figures again
         scene.figures = Array.of(Figure, figures.numpy)
-        scene.mover_offsets = Array.of(Vec, offsets)
         _draw(scene, self._canvas, eye, yaw, pitch, colour)
         pixels = self._pixels.reshape(VIEW_HEIGHT, VIEW_WIDTH)
         if not colour:
@@ -74,9 +69,8 @@ def _draw(scene: Scene, canvas: Canvas, eye: Vec, yaw: float, pitch: float, colo
         for face in scene.cube:
             draw_face(canvas, face, figure.high - figure.low, figure.low, figure.colour, 0.0)
     for face in scene.faces:
-        shift = ZERO if face.model == WORLD else scene.mover_offsets[face.model - 1]
         paint, grain = _paint_of(scene.decor, face)
-        draw_face(canvas, face, AS_IT_IS, shift, paint, grain)
+        draw_face(canvas, face, AS_IT_IS, ZERO, paint, grain)
 
 
 @inline_kernel

@@ -23,7 +23,8 @@ int32_t list_entities(int32_t first, char *data) {
     memset(data, 0, DATA_BYTES);
     for (int32_t number = first; number < entities.count; number++) {
         const char *own = entities.rows + number * entities.stride;
-        struct entity entity = {word(own, TYPE), word(own, MODEL), word(own, WEAPON_OF), 0, {0}, {0}};
+        struct entity entity = {
+            .type = word(own, TYPE), .model = word(own, MODEL), .weapon = word(own, WEAPON_OF)};
         bool shows = word(own, IS_LINKED) && !(word(own, STATE_FLAGS) & HIDDEN);
         if (!shows || (entity.type != ITEM_TYPE && entity.type != MISSILE_TYPE))
             continue;

@@ -1,25 +1,26 @@
-"""First-person films: of a vision agent beside its retina, and of a bot in a match."""
+"""A film of a vision agent's view, beside what its retina sees."""
 
 import math
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from fraglab.experiments.galleries import open_gallery, trial_seeds
 from fraglab.experiments.venue import Purpose
-from fraglab.game.rules import FRAME_MS
-from fraglab.report.video import FRAMES_A_SECOND, check_video_path, write_video
+from fraglab.report.video import (
+    CAPTION,
+    FRAMES_A_SECOND,
+    caption_font,
+    check_video_path,
+    write_video,
+)
 from fraglab.vision.agent import Agent
 from fraglab.vision.retina import BLOCK_HEIGHT, VIEW_HEIGHT, VIEW_WIDTH, WHITE
-from fraglab.worlds.arena.camera.match_view import MatchCamera
-from fraglab.worlds.arena.level_cache import load_level
-from fraglab.worlds.arena.world import LiveMatch
 from fraglab.worlds.gallery import Glimpse, Trial
-from fraglab.worlds.world import Fixture
 
-GAP, CAPTION, FONT_SIZE = 8, 24, 14
+GAP = 8
 PAPER, INK, MARK = "#202428", "#ffffff", "#56B4E9"
 HORIZON = CAPTION + VIEW_HEIGHT // 2
 RETINA_LEFT = VIEW_WIDTH + GAP
@@ -47,24 +48,10 @@ def film_agent(
     return kills
 
 
-def film_match(path: Path, fixture: Fixture, colour: bool) -> None:
-    """Through the eyes of the first team's first bot."""
-    check_video_path(path)
-    level = load_level(fixture.map)
-    match, camera = LiveMatch(level, fixture), MatchCamera(level)
-
-    def pictures() -> Iterator[Image.Image]:
-        while not match.is_over:
-            match.advance(match.state.time_ms + FRAME_MS)
-            yield Image.fromarray(camera.frame(match.state, 0, colour))
-
-    write_video(path, pictures(), 1000 / FRAME_MS)
-
-
 def _beside_retina(glimpse: Glimpse, agent: Agent) -> Image.Image:
     picture = Image.new("RGB", (RETINA_LEFT + VIEW_WIDTH, CAPTION + VIEW_HEIGHT), PAPER)
     picture.paste(Image.fromarray(glimpse.frame), (0, CAPTION))
-    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(FONT_SIZE)
+    pen, font = ImageDraw.Draw(picture), caption_font()
     pen.text((GAP, 4), f"Its view, at {glimpse.seconds:.1f} s", INK, font)
     pen.text((VIEW_WIDTH - GAP, 4), f"Kills: {glimpse.kills}", INK, font, anchor="ra")
     pen.text((RETINA_LEFT + GAP, 4), "What its retina sees", INK, font)

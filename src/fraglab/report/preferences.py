@@ -1,0 +1,52 @@
+"""What a team prefers, in tables."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from fraglab.report.words import Block, Table
+from fraglab.teams.catalogue import TEAM_FILE, read_team
+from fraglab.teams.portrait import portrait
+from fraglab.teams.role_tables import ROLE_LETTERS, TABLE_LETTERS
+from fraglab.teams.team import Team
+
+
+def preferences_in(folder: Path, size: int, only_roles: bool = False) -> list[Block]:
+    if not (folder / TEAM_FILE).exists():
+        return []
+    team = read_team(folder / TEAM_FILE)
+    facts = portrait(team, size)
+    return _roles(team, facts) if only_roles else preferences(team, facts)
+
+
+def preferences(team: Team, facts: Mapping[str, Any]) -> list[Block]:
+    """`facts` is its portrait."""
+    weapons = [(row["distance"], ", ".join(row["order"])) for row in facts["weapons"]]
+    items = [(row["item"], f"{row['detour_share']:.0%}") for row in facts["items"]]
+    return [
+        f"{team.name}, for a healthy bot without orders, with both flags home.",
+        Table(("Enemy at", "Weapons, best first"), weapons),
+        Table(("Items, best first", "Detours taken"), items),
+        *_roles(team, facts),
+    ]
+
+
+def _roles(team: Team, facts: Mapping[str, Any]) -> list[Block]:
+    used = "".join(facts["roles"].values())
+    key = [
+        f"{letter} {ROLE_LETTERS[letter].name.lower()}"
+        for letter in TABLE_LETTERS
+        if letter in used
+    ]
+    notes = []
+    if isinstance(team.leader, str):
+        notes.append("That is its first strategy. After a stalemate it may post more attackers.")
+    if team.learning:
+        notes.append("That is the best table that its leader knows. It learns on as it plays.")
+    if team.leader == "stock":
+        notes.append("The leader is stock, so few of these orders are understood.")
+    return [
+        f"Roles, from nearest home to farthest: {', '.join(key + ['- no order'] * ('-' in used))}.",
+        Table(("Flags", "Roles"), [(s.replace("_", " "), w) for s, w in facts["roles"].items()]),
+        *notes,
+    ]

@@ -1,0 +1,31 @@
+"""The command that repeats a run."""
+
+import shlex
+
+from fraglab.experiments.settings import FolderSettings
+
+UNSAID = {"format_version", "fraglab_version", "experiment"}
+ALWAYS_SAID = {"seed", "generations", "points"}  # a default here may hang on the others
+REPEATED = {"maps": "map", "opponents": "opponent", "game_dirs": "game-dir", "pool": "pool"}
+
+
+def repeating_command(command: str, settings: FolderSettings) -> str:
+    words = ["fraglab", *command.split()]
+    for name, value in settings:
+        is_usual = value == type(settings).model_fields[name].default and name not in ALWAYS_SAID
+        if name in UNSAID or is_usual:
+            continue
+        flag = "--" + REPEATED.get(name, name.replace("_", "-"))
+        if name in REPEATED:
+            words += [word for each in value for word in (flag, each)]
+        elif value is True:
+            words.append(flag)
+        else:
+            words += [flag, setting_in_words(value, ",")]
+    return shlex.join(words)
+
+
+def setting_in_words(value: object, separator: str = ", ") -> str:
+    if isinstance(value, list | tuple):
+        return separator.join(map(setting_in_words, value))
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -1,0 +1,142 @@
+"""A report on one run or several: a page, and its plots as files."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from io import BytesIO
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fraglab import __version__
+from fraglab.errors import UserError
+from fraglab.experiments.adapt_settings import AdaptSettings, BakkesSettings
+from fraglab.experiments.run_folder import RESULT, SETTINGS, RunFolder, read_settings
+from fraglab.experiments.settings import CtfSettings, FolderSettings, GerritsSettings
+from fraglab.experiments.vision_settings import ParkerSettings, VisionSettings
+from fraglab.files import atomic_write
+from fraglab.files.documents import read_json
+from fraglab.report.charts import draw_chart
+from fraglab.report.html import data_url, write_page
+from fraglab.report.repeat import repeating_command, setting_in_words
+from fraglab.report.runs import adapt, bakkes, ctf, gerrits, parker, vision
+from fraglab.report.story import Picture, Story
+from fraglab.report.words import Table, count_of
+
+REPORT_FILE = "report.html"
+
+
+class Kind(NamedTuple):
+    command: str
+    settings: type[FolderSettings]
+    tell: Callable[..., Story]
+    has_parts: bool = False  # which are runs, each in a folder of its own
+
+
+KINDS = {
+    "ctf": Kind("evolve ctf", CtfSettings, ctf.tell),
+    "adapt": Kind("adapt", AdaptSettings, adapt.tell),
+    "vision": Kind("evolve vision", VisionSettings, vision.tell),
+    "gerrits": Kind("reproduce gerrits", GerritsSettings, gerrits.tell, has_parts=True),
+    "bakkes": Kind("reproduce bakkes", BakkesSettings, bakkes.tell, has_parts=True),
+    "parker": Kind("reproduce parker", ParkerSettings, parker.tell, has_parts=True),
+}
+
+
+class Chapter(NamedTuple):
+    name: str
+    story: Story
+    settings: FolderSettings
+    command: str
+
+
+def write_report(path: Path, folders: Sequence[Path]) -> None:
+    """Its plots go into a folder beside it."""
+    distinct = list({folder.resolve(): folder for folder in folders}.values())
+    names = [folder.resolve().name for folder in distinct]
+    if len(set(names)) < len(names):
+        names = list(map(str, distinct))
+    chapters = [
+        c for name, folder in zip(names, distinct, strict=True) for c in _chapters(name, folder)
+    ]
+    plots = path.with_name(f"{path.stem}-plots")
+
+    def shown(pictures: Sequence[Picture], prefix: str = "") -> list[dict[str, str]]:
+        return [_save(picture, plots / f"{prefix}{picture.name}") for picture in pictures]
+
+    is_one = len(chapters) == 1
+    write_page(
+        path,
+        "report.html",
+        title=names[0] if len(names) == 1 else f"{len(names)} runs compared",
+        chapters=chapters,
+        charts=shown(list(_shared_charts(chapters))),
+        pictures=[
+            shown(c.story.pictures, "" if is_one else f"{n}-") for n, c in enumerate(chapters, 1)
+        ],
+        settings=_settings_table(chapters),
+        plots=plots.name,
+        version=__version__,
+    )
+
+
+def _chapters(name: str, folder: Path) -> Iterator[Chapter]:
+    experiment = str(RunFolder(folder).experiment or "ctf")
+    if experiment not in KINDS:
+        raise UserError(f"{folder / SETTINGS} names an unknown experiment, '{experiment}'.")
+    kind, file = KINDS[experiment], folder / RESULT
+    settings = read_settings(kind.settings, folder / SETTINGS)
+    result, command = (
+        read_json(file) if file.exists() else None,
+        repeating_command(kind.command, settings),
+    )
+    if kind.has_parts and not result:
+        parts = sorted(file.parent for file in folder.glob(f"*/{SETTINGS}"))
+        answer = (
+            f"It has begun {count_of(len(parts), 'part')}, and makes its tests when all have ended."
+        )
+        yield Chapter(
+            name, Story(f"Reproducing {experiment.title()}", answer, False), settings, command
+        )
+        for part in parts:
+            yield from _chapters(f"{name}/{part.name}", part)
+        return
+    try:
+        yield Chapter(name, kind.tell(folder, settings, result), settings, command)
+    except (KeyError, IndexError, TypeError, ValueError, ZeroDivisionError) as error:
+        if result is None:
+            raise
+        raise UserError(
+            f"{file} is damaged. 'fraglab resume' on its folder makes it again."
+        ) from error
+
+
+def _shared_charts(chapters: Sequence[Chapter]) -> Iterator[Picture]:
+    for chart in dict.fromkeys(chart for chapter in chapters for chart in chapter.story.curves):
+        folders = {c.name: c.story.curves[chart] for c in chapters if chart in c.story.curves}
+        yield Picture(chart.name, chart.title, draw_chart(chart, folders))
+
+
+def _save(picture: Picture, stem: Path) -> dict[str, str]:
+    images = {suffix: BytesIO() for suffix in ("png", "svg")}
+    for suffix, image in images.items():
+        picture.figure.savefig(image, format=suffix)
+        with atomic_write(stem.with_suffix(f".{suffix}"), make_folder=True) as file:
+            file.write(image.getvalue())
+    width = "wide" if picture.figure.get_figwidth() > 8 else ""
+    source = data_url("image/svg+xml", images["svg"].getvalue())
+    return {"caption": picture.caption, "source": source, "width": width}
+
+
+def _settings_table(chapters: Sequence[Chapter]) -> Table:
+    """Those that differ come first."""
+    columns: list[Mapping[str, Any]] = [dict(chapter.settings) for chapter in chapters]
+    rows = [
+        [
+            key,
+            *(
+                "" if (value := column.get(key)) is None else setting_in_words(value)
+                for column in columns
+            ),
+        ]
+        for key in dict.fromkeys(key for column in columns for key in column)
+    ]
+    rows = sorted((row for row in rows if any(row[1:])), key=lambda row: len(set(row[1:])) == 1)
+    return Table(("Setting", *(chapter.name for chapter in chapters)), rows)

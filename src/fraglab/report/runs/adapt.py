@@ -1,0 +1,64 @@
+"""A leader that learned during play."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fraglab.experiments.adapt_run import read_wins
+from fraglab.experiments.adapt_settings import AdaptSettings
+from fraglab.experiments.inference import share_over_runs
+from fraglab.experiments.run_folder import CHECKPOINT
+from fraglab.experiments.turning_points import WINDOW
+from fraglab.report.preferences import preferences_in
+from fraglab.report.story import Chart, Story, stretch_means
+from fraglab.report.words import Block, Table, count_of, interval_in_words, percent
+
+POINTS = Chart("points", "Share of points", "points played", "share of points (%)", 50)
+MOST_RUNS_SHOWN = 10
+
+
+def tell(folder: Path, settings: AdaptSettings, result: Mapping[str, Any] | None) -> Story:
+    runs = read_wins(folder) if (folder / CHECKPOINT).exists() else []
+    won, total = sum(int(run.sum()) for run in runs), sum(map(len, runs))
+    answer = "No point has been scored yet."
+    if total:
+        share = share_over_runs(runs)
+        answer = (
+            f"In {count_of(len(runs), 'run')}, the team took {share['share']:.0%} of the points: "
+            f"{won:,} to {total - won:,} {interval_in_words(share['share_ci95'])}."
+        )
+    subject = "Playing with a fixed table" if settings.learner == "none" else "Learning during play"
+    story = Story(subject, answer, bool(result), tables(result) if result else [])
+    if total:
+        story.curves[POINTS] = [
+            stretch_means(np.arange(1, len(run) + 1), 100 * run, 1, WINDOW)
+            for run in runs
+            if len(run)
+        ]
+    story.learned = preferences_in(folder, settings.size, only_roles=True)
+    return story
+
+
+def tables(result: Mapping[str, Any]) -> list[Block]:
+    runs = result["runs"]
+    stretches = [
+        (f"{part['first']} to {part['last']}", percent(part)) for part in result["stretches"]
+    ]
+    rows = [_row(number, run) for number, run in enumerate(runs[:MOST_RUNS_SHOWN], 1)]
+    return [
+        Table(("Points", "Share (95% interval)"), stretches),
+        Table(("Run", "Points", "15 of 20 at", "Ahead from", "Table learned"), rows),
+        *["result.json has the other runs."] * (len(runs) > MOST_RUNS_SHOWN),
+    ]
+
+
+def _row(number: int, run: Mapping[str, Any]) -> tuple[object, ...]:
+    turns = (run["absolute_turning_point"], run["relative_turning_point"])
+    return (
+        number,
+        f"{run['points_for']}:{run['points_against']}",
+        *("never" if turn is None else str(turn) for turn in turns),
+        " ".join(run["table"]),
+    )

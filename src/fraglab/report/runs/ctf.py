@@ -1,0 +1,69 @@
+"""An evolved team."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fraglab.experiments.ctf import RECENT_GENERATIONS
+from fraglab.experiments.ctf_run import GENERATIONS_LOG
+from fraglab.experiments.run_folder import read_rows
+from fraglab.experiments.settings import HOUR_MS, CtfSettings
+from fraglab.game.statistics import wilson_interval
+from fraglab.report.preferences import preferences_in
+from fraglab.report.story import Chart, Story, by_run, stretch_means
+from fraglab.report.words import Table, count_of, interval_in_words, percent, share_in_words
+
+HOURS = "training (game hours)"
+CAPTURES = Chart("captures", "Share of captures in training", HOURS, "share of captures (%)", 50)
+FRAGS = Chart("frags", "Share of frags in training", HOURS, "share of frags (%)", 50)
+SHORTEST_STRETCH = 5  # generations
+
+
+class Row(NamedTuple):
+    run: int
+    game_seconds: float
+    captures_for: int
+    captures_against: int
+    frags_for: int
+    frags_against: int
+
+
+def tell(folder: Path, settings: CtfSettings, result: Mapping[str, Any] | None) -> Story:
+    runs = by_run(read_rows(Row, folder / GENERATIONS_LOG))
+    subject = f"Evolving {' and '.join(settings.learn)} by {settings.method}"
+    story = Story(subject, _answer(result) if result else _so_far(runs), bool(result))
+    for seconds, *counts in runs:
+        hours = seconds.cumsum() * 1000 / HOUR_MS
+        for chart, (ours, theirs) in ((CAPTURES, counts[:2]), (FRAGS, counts[2:])):
+            curve = stretch_means(hours, 100 * ours, ours + theirs, SHORTEST_STRETCH)
+            story.curves.setdefault(chart, []).append(curve)
+    if result and len(result["runs"]) > 1:
+        rows = [
+            (number, percent(test), "{}:{}".format(*(team["captures"] for team in test["teams"])))
+            for number, test in enumerate(result["runs"], 1)
+        ]
+        story.details = [
+            f"That is run {result['best_run']}, which did best in training.",
+            Table(("Run", "Share on fresh seeds (95% interval)", "Captures"), rows),
+        ]
+    story.learned = preferences_in(folder, settings.size)
+    return story
+
+
+def _answer(result: Mapping[str, Any]) -> str:
+    done = count_of(result["generations"], "generation")
+    return f"On fresh seeds after {done}, {share_in_words(result)}"
+
+
+def _so_far(runs: list[np.ndarray]) -> str:
+    won, lost = (int(sum(run[row, -RECENT_GENERATIONS:].sum() for run in runs)) for row in (1, 2))
+    if not won + lost:
+        return "There are no captures to count yet."
+    done = max(run.shape[1] for run in runs)
+    interval = interval_in_words(wilson_interval(won, won + lost))
+    return (
+        f"In the last {min(done, RECENT_GENERATIONS)} of {count_of(done, 'generation')} so far, "
+        f"its teams took {won / (won + lost):.0%} of the captures in training {interval}."
+    )

@@ -1,0 +1,76 @@
+"""A reproduction of Gerrits (2009)."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from fraglab.experiments.gerrits_findings import ARMS
+from fraglab.experiments.settings import GerritsSettings
+from fraglab.report.gerrits_figures import draw_figures
+from fraglab.report.story import Story
+from fraglab.report.words import Block, Table, difference_in_words, interval_in_words
+
+QUESTIONS = {1: "What does the optimiser change?", 2: "What does communication change?"}
+HEADINGS = ("", "Mean", "95% interval", "Thesis")
+MEASURES = {  # the label and the format
+    "break_even": ("Ahead for good after", ",.0f"),
+    "captures_for": ("Final score, for", ",.0f"),
+    "captures_against": ("Final score, against", ",.0f"),
+    "overall_share": ("Overall share", ".0%"),
+    "rate_for": ("Settled rate, for", ".1f"),
+    "rate_against": ("Settled rate, against", ".1f"),
+    "settled_share": ("Settled share", ".0%"),
+    "test_share": ("Share on fresh seeds", ".0%"),
+}
+
+
+def tell(folder: Path, settings: GerritsSettings, result: Mapping[str, Any]) -> Story:
+    ga = result["arms"]["ga"]
+    share, thesis = ga["overall_share"], ga["published"]["overall_share"]
+    answer = (
+        f"Over its runs the GA took {share['mean']:.0%} of the captures "
+        f"{interval_in_words(share['ci95'])}, where the thesis gives {thesis:.0%}."
+    )
+    return Story(
+        "Reproducing Gerrits (2009)", answer, True, tables(result), pictures=draw_figures(folder)
+    )
+
+
+def tables(result: Mapping[str, Any]) -> list[Block]:
+    blocks: list[Block] = []
+    for name, arm in result["arms"].items():
+        ahead = sum(run["break_even"] is not None for run in arm["runs"])
+        blocks.append(f"{ARMS[name].title}: {ahead} of {len(arm['runs'])} runs ended ahead.")
+        blocks.append(Table(HEADINGS, [_row(arm, key) for key in MEASURES]))
+    blocks += [
+        "The teams with communication, muted:",
+        Table(HEADINGS, [_row(result["muted"], "test_share")]),
+        "Our rates are captures a game hour. The thesis does not give its unit.",
+    ]
+    titles = {name: arm.title for name, arm in ARMS.items()} | {"muted": "the same teams muted"}
+    for number, question in QUESTIONS.items():
+        rows = [
+            (
+                f"{titles[test['first']]}, less {titles[test['second']]}",
+                MEASURES[test["measure"]][0].lower(),
+                difference_in_words(test),
+            )
+            for test in result["tests"]
+            if test["question"] == number
+        ]
+        blocks.append(Table((question, "In", "Difference"), rows))
+    return [
+        *blocks,
+        "Differences are in points of share. Each p is from a paired t-test, Holm-corrected.",
+    ]
+
+
+def _row(arm: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    (label, style), figure = MEASURES[key], arm[key]
+    mean, published = figure["mean"], (arm.get("published") or {}).get(key)
+    return (
+        label,
+        "never" if mean is None else format(mean, style),
+        " to ".join(format(end, style) for end in figure["ci95"] or []),
+        "" if published is None else format(published, style),
+    )

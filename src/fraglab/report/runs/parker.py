@@ -1,0 +1,52 @@
+"""A reproduction of Parker and Bryant (2008)."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from fraglab.experiments.parker import ARMS
+from fraglab.experiments.vision_settings import ParkerSettings
+from fraglab.report.parker_figures import draw_figures
+from fraglab.report.story import Story
+from fraglab.report.words import Block, Table, difference_in_words, mean_in_words
+
+MEASURES = {  # the label, and the places shown
+    "enemy_speed": ("Enemy's speed at the end, of 1", 2),
+    "mean_kills": ("Last population's kills", 1),
+    "test_kills": ("Kills at full speed, on fresh seeds", 1),
+}
+
+
+def tell(folder: Path, settings: ParkerSettings, result: Mapping[str, Any]) -> Story:
+    graduated, uniform, blind = (mean_in_words(result["arms"][name]["test_kills"]) for name in ARMS)
+    answer = (
+        f"The graduated retina makes {graduated} kills a trial, the uniform one {uniform}, and a "
+        f"blind agent {blind}; brackets hold 95% intervals."
+    )
+    pictures = draw_figures(folder, result["bar"])
+    return Story(
+        "Reproducing Parker and Bryant (2008)", answer, True, tables(result), pictures=pictures
+    )
+
+
+def tables(result: Mapping[str, Any]) -> list[Block]:
+    arms = result["arms"].values()
+    papers = [arm["published"] for arm in arms]
+    rows = [
+        ["Runs that reached the bar", *(f"{a['reached_bar']} of {len(a['runs'])}" for a in arms)],
+        ["  in the paper", *("{reached_bar} of {runs}".format(**p) if p else "" for p in papers)],
+        *(
+            [label, *(mean_in_words(arm[key], places) for arm in arms)]
+            for key, (label, places) in MEASURES.items()
+        ),
+    ]
+    return [
+        Table(("", *ARMS.values()), rows),
+        f"Between the two retinas' runs at the bar, Fisher's p = {result['reached_bar_p']:.2g}.",
+        *(
+            f"{test['first'].title()}, less {test['second']}, in kills at full speed: "
+            + difference_in_words(test, scale=1)
+            for test in result["tests"]
+        ),
+        "Brackets hold 95% intervals. Those three are paired t-tests, Holm-corrected.",
+    ]

@@ -1,0 +1,63 @@
+"""Results in words and tables, for the terminal and for pages."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+SIGNIFICANT = 0.05
+
+
+class Table(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+Block = str | Table
+
+
+def count_of(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def interval_in_words(ends: Sequence[float], style: str = ".0%") -> str:
+    return f"(95% interval {ends[0]:{style}} to {ends[1]:{style}})"
+
+
+def clock(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
+def map_label(report: Mapping[str, Any]) -> str:
+    return str(report["name"]) + " (drawn)" * bool(report["drawn"])
+
+
+def percent(measure: Mapping[str, Any], places: int = 0) -> str:
+    """A share, with its interval."""
+    if measure["share"] is None:
+        return "-"
+    low, high = (f"{100 * end:.{places}f}" for end in measure["share_ci95"])
+    return f"{measure['share']:.{places}%} ({low}-{high})"
+
+
+def mean_in_words(measure: Mapping[str, Any], places: int = 1) -> str:
+    return "{:.{n}f} ({:.{n}f} to {:.{n}f})".format(measure["mean"], *measure["ci95"], n=places)
+
+
+def difference_in_words(test: Mapping[str, Any], scale: float = 100) -> str:
+    """By default between two shares, in points."""
+    low, high = (scale * end for end in test["ci95"])
+    verdict = "a real difference" if test["p_holm"] < SIGNIFICANT else "no difference shown"
+    size = f"{scale * test['mean']:+.1f} ({low:+.1f} to {high:+.1f})"
+    return f"{size}, p = {test['p_holm']:.2g}: {verdict}"
+
+
+def share_in_words(summary: Mapping[str, Any]) -> str:
+    first, second = summary["teams"]
+    minutes = summary["game_seconds"] / 60
+    played = f"{minutes:.3g} game minutes" if minutes < 120 else f"{minutes / 60:,.1f} game hours"
+    if summary["share"] is None:
+        return f"Neither {first['name']} nor {second['name']} captured in {played}."
+    return (
+        f"{first['name']} took {summary['share']:.0%} of the captures against {second['name']}: "
+        f"{first['captures']} to {second['captures']} in {played} "
+        f"{interval_in_words(summary['share_ci95'])}."
+    )
