@@ -2,10 +2,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint
+DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+
+.PHONY: demo pictures test lint
 
 demo: $(READY)
-	$(BIN)/fraglab evolve ctf
+	$(BIN)/fraglab evolve ctf --out $(DEMO)
+	$(BIN)/fraglab match $(DEMO) stock --matches 1 --replay $(DEMO)/match.replay
+	$(BIN)/fraglab watch $(DEMO)/match.replay --no-open --out $(DEMO)/replay.html
+	@printf '\nOpen these in a browser:\n  %s\n  %s\n' $(DEMO)/report.html $(DEMO)/replay.html
+
+# The README's.
+pictures: $(READY)
+	$(BIN)/fraglab evolve ctf --generations 60 --runs 3 --test-captures 30 --out $(DEMO)/bastion
+	cp $(DEMO)/bastion/report-plots/captures.png docs/pictures/
+	$(BIN)/fraglab match champion stock --matches 1 --minutes 1 --replay $(DEMO)/match.replay
+	$(BIN)/fraglab watch $(DEMO)/match.replay --video docs/pictures/match.gif --start 40 --seconds 15
 
 # A bad index in a kernel is silent, unless bounds are checked.
 test: $(READY)

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from fraglab.errors import UserError
 from fraglab.experiments.checkup import check_machine
@@ -37,6 +38,33 @@ def real_game(openarena):
     for finding in check_machine([]):
         if not finding.ok:
             go_without(finding.detail)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        go_without("The pages need a browser: apt-get install chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def open_page(browser):
+    """The test fails if the page complains, or fetches anything."""
+    context, faults = browser.new_context(offline=True), []
+
+    def opened(path, width=1280):
+        page, address = context.new_page(), path.as_uri()
+        page.set_viewport_size({"width": width, "height": 800})
+        page.on("console", lambda note: faults.append(note.text) if note.type == "error" else None)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda sent: faults.append(sent.url) if sent.url != address else None)
+        page.goto(address)
+        return page
+
+    yield opened
+    context.close()
+    assert not faults
 
 
 @pytest.fixture

@@ -28,4 +28,6 @@ def repeating_command(command: str, settings: FolderSettings) -> str:
 def setting_in_words(value: object, separator: str = ", ") -> str:
     if isinstance(value, list | tuple):
         return separator.join(map(setting_in_words, value))
+    if isinstance(value, bool):
+        return str(value).lower()
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -1,6 +1,6 @@
 """A report on one run or several: a page, and its plots as files."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -65,13 +65,13 @@ def write_report(path: Path, folders: Sequence[Path]) -> None:
     write_page(
         path,
         "report.html",
-        title=names[0] if len(names) == 1 else f"{len(names)} runs compared",
+        title=" and ".join(names) if len(names) < 3 else f"{len(names)} experiments compared",
         chapters=chapters,
         charts=shown(list(_shared_charts(chapters))),
         pictures=[
             shown(c.story.pictures, "" if is_one else f"{n}-") for n, c in enumerate(chapters, 1)
         ],
-        settings=_settings_table(chapters),
+        settings=_settings(chapters),
         plots=plots.name,
         version=__version__,
     )
@@ -125,18 +125,14 @@ def _save(picture: Picture, stem: Path) -> dict[str, str]:
     return {"caption": picture.caption, "source": source, "width": width}
 
 
-def _settings_table(chapters: Sequence[Chapter]) -> Table:
-    """Those that differ come first."""
-    columns: list[Mapping[str, Any]] = [dict(chapter.settings) for chapter in chapters]
+def _settings(chapters: Sequence[Chapter]) -> dict[str, Any]:
+    columns = [chapter.settings.model_dump(exclude_none=True) for chapter in chapters]
     rows = [
-        [
-            key,
-            *(
-                "" if (value := column.get(key)) is None else setting_in_words(value)
-                for column in columns
-            ),
-        ]
-        for key in dict.fromkeys(key for column in columns for key in column)
+        [key, *(setting_in_words(column.get(key, "")) for column in columns)]
+        for key in sorted({key for column in columns for key in column})
     ]
-    rows = sorted((row for row in rows if any(row[1:])), key=lambda row: len(set(row[1:])) == 1)
-    return Table(("Setting", *(chapter.name for chapter in chapters)), rows)
+    differing = [row for row in rows if len(set(row[1:])) > 1]
+    return {
+        "differing": Table(("They differ in", *(c.name for c in chapters)), differing),
+        "shared": {row[0]: row[1] for row in rows if row not in differing and row[1]},
+    }

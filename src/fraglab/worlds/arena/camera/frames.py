@@ -1,6 +1,5 @@
 """Whole frames: a map and some figures, from an eye."""
 
-
 import numpy as np
 
 from fraglab.compiled import ZERO, Array, Lanes, Struct, Vec, inline_kernel, kernel

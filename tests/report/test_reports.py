@@ -1,0 +1,89 @@
+import json
+import shlex
+import shutil
+
+import numpy as np
+import pytest
+from matplotlib.image import imread
+
+from fraglab.errors import UserError
+from fraglab.experiments.run_folder import RunFolder
+from fraglab.experiments.vision_settings import ParkerSettings, VisionSettings
+from fraglab.report.charts import draw_chart
+from fraglab.report.reports import write_report
+from fraglab.report.story import Chart, stretch_means
+from tests.support.commands import fraglab, fraglab_json, refusal
+
+NAME = "<img src=x> & $a^$"
+SMALL = "--map", "field", "--size", 2, "--minutes", 2
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("runs") / NAME
+    options = "--generations", 3, "--runs", 2, "--test-captures", 20, "--mutation", 0.2, "--comms"
+    return folder, fraglab_json("evolve", "ctf", *SMALL, *options, "--out", folder)
+
+
+def test_a_run_ends_with_a_report_that_opens_with_its_result(run, open_page):
+    folder, result = run
+    assert result["report"] == str(folder / "report.html")
+    page = open_page(folder / "report.html", width=360)
+    ours, theirs = (team["captures"] for team in result["teams"])
+    assert page.inner_text("h1") == NAME
+    assert f"{ours} to {theirs}" in page.inner_text(".sentence")
+    assert "95% interval {:.0%} to {:.0%}".format(*result["share_ci95"]) in page.inner_text(
+        ".sentence"
+    )
+    assert (
+        page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 2
+    )
+    assert "Weapons, best first" in page.inner_text("main")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert imread(folder / "report-plots/captures.png").std() > 0
+    assert "<svg" in (folder / "report-plots/captures.svg").read_text()
+
+
+def test_its_command_repeats_the_run(run, open_page, tmp_path):
+    folder, result = run
+    _, *words = shlex.split(open_page(folder / "report.html").inner_text("code"))
+    assert fraglab_json(*words, "--out", tmp_path)["runs"] == result["runs"]
+
+
+def test_runs_of_any_kind_are_compared_finished_or_not(run, open_page, tmp_path):
+    going = shutil.copytree(run[0], tmp_path / "going")
+    (going / "result.json").unlink()
+    with (going / "generations.csv").open("a") as log:
+        log.write("1,4,72")
+    fraglab_json("adapt", *SMALL, "--points", 10, "--out", tmp_path / "adapt")
+    for name, settings in (("parker", ParkerSettings()), ("parker/blind", VisionSettings())):
+        with RunFolder(tmp_path / name).create(settings):
+            pass
+    done = fraglab("report", run[0], "going", "adapt", "parker", cwd=tmp_path)
+    assert done.stdout == "Wrote report.html\n", done.stderr
+    page = open_page(tmp_path / "report.html")
+    _, so_far, adapted, study, begun = page.locator(".sentence").all_inner_texts()
+    assert "3 generations so far" in so_far and "of the points" in adapted
+    assert "begun 1 part" in study and "No generation" in begun
+    assert page.locator("mark").count() == 3
+    plots = {path.name for path in (tmp_path / "report-plots").glob("*.svg")}
+    assert plots == {"captures.svg", "frags.svg", "points.svg"}
+
+
+def test_a_curve_is_the_mean_of_the_runs_while_all_go_on():
+    short = stretch_means([1, 2, 3, 4], [1, 3, 0, 2], [2, 6, 0, 8], least=2)
+    assert np.array_equal(short, [[1.5, 3.5], [0.5, 0.25]])
+    long = np.array([1.5, 3.5, 9]), np.array([0.7, 0.75, 1])
+    figure = draw_chart(Chart("a", "b", "x", "y"), {"_one": [short, long], "two": [long]})
+    first, second = figure.axes[0].lines
+    assert first.get_xydata().tolist() == [[1.5, 0.6], [3.5, 0.5]]
+    assert first.get_color() != second.get_color()
+    assert len(figure.legends[0].get_texts()) == 2
+
+
+def test_a_damaged_result_or_a_folder_that_is_no_run_is_refused(run, tmp_path):
+    assert "is not a run" in refusal("report", tmp_path)
+    folder = shutil.copytree(run[0], tmp_path / "run")
+    (folder / "result.json").write_text(json.dumps({"runs": 3}))
+    with pytest.raises(UserError, match=r"result\.json is damaged"):
+        write_report(tmp_path / "page.html", [folder])
