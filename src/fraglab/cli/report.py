@@ -38,15 +38,16 @@ def conclude(
     """How every run ends."""
     from fraglab.report.reports import REPORT_FILE, write_report
 
-    page: Path | None = folder / REPORT_FILE
+    page = None
     try:
         write_report(folder / REPORT_FILE, [folder])
+        page = str(folder / REPORT_FILE)
     except UserError as error:
-        page = None
         notice(f"There is no report. {error}")
-    if as_json:
-        print_json({"folder": str(folder), "report": page and str(page), **result})
-        return
-    show(folder, result)
-    if page:
+    finally:  # the result matters more than its page
+        if as_json:
+            print_json({"folder": str(folder), "report": page, **result})
+        else:
+            show(folder, result)
+    if page and not as_json:
         print(f"\nThe report is {page}")

@@ -10,7 +10,7 @@ from scipy import stats
 from fraglab.experiments import vision_run
 from fraglab.experiments.inference import mean_interval, paired_test, with_holm
 from fraglab.experiments.progress import Progress, labelled
-from fraglab.experiments.run_folder import RunFolder
+from fraglab.experiments.run_folder import RESULT, RunFolder
 from fraglab.experiments.vision_settings import ParkerSettings, VisionSettings
 
 ARMS = {"graduated": "Graduated retina", "uniform": "Uniform retina", "blind": "Blind"}
@@ -42,6 +42,7 @@ def _carry_on(
     shared = settings.model_dump(exclude={"experiment"})
     budget = {"generations": settings.generations}
     arms: dict[str, dict[str, Any]] = {}
+    (folder.path / RESULT).unlink(missing_ok=True)
     for retina in ARMS:
         arm = RunFolder(folder.path / retina)
         arm.set_up_as_part(

@@ -64,12 +64,15 @@ def read_log(file: Path) -> Iterator[dict[str, str]]:
 
 
 def read_rows(kind: type[R], file: Path) -> list[R]:
-    """`kind` is a NamedTuple of the columns that are wanted."""
+    """`kind` is a NamedTuple of the columns that are wanted. A new run has no log yet."""
     columns = kind.__annotations__
-    if not file.exists():  # the run has only just begun
-        return []
-    with reading(file, to_delete=file.parent):
-        return [kind(*(columns[key](row[key]) for key in columns)) for row in read_log(file)]
+    rows: list[R] = []
+    try:
+        for row in read_log(file) if file.exists() else ():
+            rows.append(kind(*(columns[key](row[key]) for key in columns)))
+    except (KeyError, TypeError, ValueError, csv.Error) as error:
+        raise UserError(f"{file} is damaged in row {len(rows) + 1}. Mend that row.") from error
+    return rows
 
 
 @contextmanager

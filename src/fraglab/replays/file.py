@@ -57,6 +57,7 @@ class ReplayWriter:
 
     def __init__(self, file: BinaryIO, header: Header, floor: NDArray[np.int32]) -> None:
         self._file, self._names = file, list(header.tables())
+        self._stretches = 0
         file.write(MAGIC)
         self._write(HEADER, header.model_dump_json().encode())
         self._write(FLOOR, floor.astype("<i4").tobytes())
@@ -64,7 +65,8 @@ class ReplayWriter:
     def add(self, tables: Tables) -> None:
         """Each row's first bytes go together, and then their second: that packs far tighter."""
         ordered = [tables[name] for name in self._names]
-        counts = np.array([len(table) for table in ordered], "<u4").tobytes()
+        counts = np.array([self._stretches, *map(len, ordered)], "<u4").tobytes()
+        self._stretches += 1
         planes = (table.view(np.uint8).reshape(-1, table.itemsize).T.tobytes() for table in ordered)
         self._write(STRETCH, b"".join((counts, *planes)))
 
@@ -137,7 +139,10 @@ def _replay_of(blocks: Iterator[tuple[bytes, bytes]], path: Path) -> Replay:
         raise ValueError("its blocks are out of order")
     stretches += [block for kind, block in rest if kind == STRETCH]
     layouts = header.tables()
-    parts = zip(*(_tables_of(block, list(layouts.values())) for block in stretches), strict=True)
+    parts = zip(
+        *(_tables_of(*numbered, list(layouts.values())) for numbered in enumerate(stretches)),
+        strict=True,
+    )
     replay = Replay(
         header, floor, dict(zip(layouts, map(np.concatenate, parts), strict=True)), is_whole
     )
@@ -145,10 +150,14 @@ def _replay_of(blocks: Iterator[tuple[bytes, bytes]], path: Path) -> Replay:
     return replay
 
 
-def _tables_of(block: bytes, layouts: list[np.dtype[np.void]]) -> Iterator[NDArray[Any]]:
-    counts = np.frombuffer(block, "<u4", len(layouts))
-    start = counts.nbytes
-    for count, layout in zip(counts.tolist(), layouts, strict=True):
+def _tables_of(
+    number: int, block: bytes, layouts: list[np.dtype[np.void]]
+) -> Iterator[NDArray[Any]]:
+    head = np.frombuffer(block, "<u4", 1 + len(layouts))
+    (own_number, *counts), start = head.tolist(), head.nbytes
+    if own_number != number:
+        raise ValueError(f"stretch {own_number} lies where stretch {number} should")
+    for count, layout in zip(counts, layouts, strict=True):
         planes = np.frombuffer(block, np.uint8, count * layout.itemsize, start)
         start += len(planes)
         yield planes.reshape(layout.itemsize, count).T.ravel().view(layout)

@@ -83,6 +83,7 @@ class Header(Document):
             "thoughts": [
                 ("weapon_scores", f"({names.weapon_count},)<i2"),
                 ("usable_weapons", "<u2"),
+                ("chosen_weapon", "u1"),
                 ("item_scores", f"({len(names.items)},)<i2"),
                 ("chosen_item", "i1"),
                 ("is_detour", "u1"),

@@ -137,7 +137,7 @@ class Recorder:
             if weapons.rule == WeaponRule.NETWORK and weapons.usable:
                 _score_weapons(weapons, self._scores)
                 row["weapon_scores"][1:] = _scaled(self._scores.scores.numpy[1:])
-                row["usable_weapons"] = weapons.usable
+                row["usable_weapons"], row["chosen_weapon"] = weapons.usable, weapons.last_choice
             if items.rule == ItemRule.NETWORK and (weighed := items.weighed).kinds:
                 kinds = np.flatnonzero(weighed.kinds >> np.arange(len(ITEM_KINDS)) & 1)
                 row["item_scores"][kinds] = _scaled(weighed.scores.numpy[kinds])

@@ -19,7 +19,7 @@ def draw_chart(chart: Chart, folders: Mapping[str, Sequence[Curve]]) -> Figure:
     figure = Figure((6.4, 4), dpi=200, layout="constrained")
     axes, lines, labels = figure.subplots(), [], []
     for (name, curves), (dash, colour) in zip(folders.items(), cycle(product(DASHES, COLOURS))):
-        if not (runs := [(x, y) for x, y in curves if len(x)]):
+        if not (runs := [(x, y) for x, y in curves if len(x)]):  # it keeps its colour all the same
             continue
         # Once a run has ended, the mean would be that of the others.
         x = min((x for x, _ in runs), key=max)

@@ -16,14 +16,13 @@ from fraglab.maps.catalogue import MapSource
 from fraglab.physics.terrain import build_terrain
 from fraglab.replays.file import Replay
 from fraglab.replays.layout import TURN
-from fraglab.report.replay_looks import COLOURS, floor_picture, looks_of_item
+from fraglab.report.replay_looks import COLOURS, LONGEST_STRIDE, floor_picture, looks_of_item
 from fraglab.report.video import CAPTION, FRAMES_A_SECOND, caption_font, write_video
 from fraglab.report.words import clock
 from fraglab.worlds.arena.camera.frames import Camera
 from fraglab.worlds.arena.camera.looks import Decor, Figure
 
 LONG_SIDE, SUPERSAMPLING, RADIUS = 720, 2, 6  # of the view from above, in pixels
-LONGEST_STRIDE = 300  # between moments. Any more was a teleport or a new life
 
 DAYLIGHT = Decor(
     floor=Vec(196, 190, 176),

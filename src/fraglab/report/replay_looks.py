@@ -40,6 +40,7 @@ NAMES = {
     "item_armor_body": "armour 100",
     "item_enviro": "battle suit",
 }
+LONGEST_STRIDE = 300  # between moments. Any more was a teleport or a new life
 LEDGE_SHADE, SLOPE_SHADE = 0.45, 0.03
 
 

@@ -1,5 +1,6 @@
 """A report on one run or several: a page, and its plots as files."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
@@ -53,6 +54,7 @@ def write_report(path: Path, folders: Sequence[Path]) -> None:
     names = [folder.resolve().name for folder in distinct]
     if len(set(names)) < len(names):
         names = list(map(str, distinct))
+    names = [name.encode(errors="replace").decode() for name in names]  # one may be no Unicode
     chapters = [
         c for name, folder in zip(names, distinct, strict=True) for c in _chapters(name, folder)
     ]
@@ -110,14 +112,16 @@ def _chapters(name: str, folder: Path) -> Iterator[Chapter]:
 
 def _shared_charts(chapters: Sequence[Chapter]) -> Iterator[Picture]:
     for chart in dict.fromkeys(chart for chapter in chapters for chart in chapter.story.curves):
-        folders = {c.name: c.story.curves[chart] for c in chapters if chart in c.story.curves}
+        folders = {chapter.name: chapter.story.curves.get(chart, []) for chapter in chapters}
         yield Picture(chart.name, chart.title, draw_chart(chart, folders))
 
 
 def _save(picture: Picture, stem: Path) -> dict[str, str]:
     images = {suffix: BytesIO() for suffix in ("png", "svg")}
     for suffix, image in images.items():
-        picture.figure.savefig(image, format=suffix)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script
+            picture.figure.savefig(image, format=suffix)
         with atomic_write(stem.with_suffix(f".{suffix}"), make_folder=True) as file:
             file.write(image.getvalue())
     width = "wide" if picture.figure.get_figwidth() > 8 else ""
@@ -126,7 +130,10 @@ def _save(picture: Picture, stem: Path) -> dict[str, str]:
 
 
 def _settings(chapters: Sequence[Chapter]) -> dict[str, Any]:
-    columns = [chapter.settings.model_dump(exclude_none=True) for chapter in chapters]
+    columns = [
+        chapter.settings.model_dump(exclude_none=True, exclude={"format_version"})
+        for chapter in chapters
+    ]
     rows = [
         [key, *(setting_in_words(column.get(key, "")) for column in columns)]
         for key in sorted({key for column in columns for key in column})

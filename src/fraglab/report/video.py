@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from types import ModuleType
 
 from PIL import ImageFont
-from PIL.Image import Dither, Image
+from PIL.Image import Dither, Image, Quantize
 
 from fraglab.extras import from_extra
 from fraglab.files import atomic_write
@@ -35,10 +35,16 @@ def write_video(path: Path, pictures: Iterable[Image], frames_a_second: float) -
     if path.suffix.lower() == ".mp4":
         _write_mp4(path, iter(pictures), frames_a_second)
         return
-    first, *rest = (picture.quantize(dither=Dither.NONE) for picture in pictures)
+    first, *rest = map(_in_256_colours, pictures)
     with atomic_write(path) as file:
         duration = round(100 / frames_a_second) * 10
         first.save(file, "GIF", save_all=True, append_images=rest, duration=duration, loop=0)
+
+
+def _in_256_colours(picture: Image) -> Image:
+    """Median cut is exact if they are enough. If not, it loses the colours of small things."""
+    method = Quantize.MEDIANCUT if picture.getcolors(256) else Quantize.FASTOCTREE
+    return picture.quantize(method=method, dither=Dither.NONE)
 
 
 def _ffmpeg() -> ModuleType:

@@ -13,7 +13,13 @@ from numpy.typing import NDArray
 from fraglab.replays.file import Replay
 from fraglab.replays.layout import NO_SCORE, SCORE_SCALE, TURN
 from fraglab.report.html import data_url, write_page
-from fraglab.report.replay_looks import COLOURS, floor_picture, height_range, looks_of_item
+from fraglab.report.replay_looks import (
+    COLOURS,
+    LONGEST_STRIDE,
+    floor_picture,
+    height_range,
+    looks_of_item,
+)
 
 BY_PLAYER = ("players", "thoughts")
 
@@ -29,6 +35,7 @@ def write_viewer(path: Path, replay: Replay) -> None:
         **shared,
         "items": [looks_of_item(name) for name in header.names.items],
         "turn": TURN,
+        "longest_stride": LONGEST_STRIDE,
         "no_score": NO_SCORE,
         "score_scale": SCORE_SCALE,
         "columns": [

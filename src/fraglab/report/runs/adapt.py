@@ -22,13 +22,12 @@ MOST_RUNS_SHOWN = 10
 def tell(folder: Path, settings: AdaptSettings, result: Mapping[str, Any] | None) -> Story:
     runs = read_wins(folder) if (folder / CHECKPOINT).exists() else []
     won, total = sum(int(run.sum()) for run in runs), sum(map(len, runs))
-    answer = "No point has been scored yet."
-    if total:
-        share = share_over_runs(runs)
-        answer = (
-            f"In {count_of(len(runs), 'run')}, the team took {share['share']:.0%} of the points: "
-            f"{won:,} to {total - won:,} {interval_in_words(share['share_ci95'])}."
+    answer = _answer(share_over_runs(runs), won, total - won, settings.runs)
+    if result:
+        won, lost = (
+            sum(run[f"points_{whose}"] for run in result["runs"]) for whose in ("for", "against")
         )
+        answer = _answer(result, won, lost, settings.runs)
     subject = "Playing with a fixed table" if settings.learner == "none" else "Learning during play"
     story = Story(subject, answer, bool(result), tables(result) if result else [])
     if total:
@@ -39,6 +38,15 @@ def tell(folder: Path, settings: AdaptSettings, result: Mapping[str, Any] | None
         ]
     story.learned = preferences_in(folder, settings.size, only_roles=True)
     return story
+
+
+def _answer(share: Mapping[str, Any], won: int, lost: int, runs: int) -> str:
+    if not won + lost:
+        return "No point has been scored."
+    return (
+        f"In {count_of(runs, 'run')}, the team took {share['share']:.0%} of the points: "
+        f"{won:,} to {lost:,} {interval_in_words(share['share_ci95'])}."
+    )
 
 
 def tables(result: Mapping[str, Any]) -> list[Block]:

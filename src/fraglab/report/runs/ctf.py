@@ -8,6 +8,7 @@ import numpy as np
 
 from fraglab.experiments.ctf import RECENT_GENERATIONS
 from fraglab.experiments.ctf_run import GENERATIONS_LOG
+from fraglab.experiments.inference import mean_interval
 from fraglab.experiments.run_folder import read_rows
 from fraglab.experiments.settings import HOUR_MS, CtfSettings
 from fraglab.game.statistics import wilson_interval
@@ -45,7 +46,7 @@ def tell(folder: Path, settings: CtfSettings, result: Mapping[str, Any] | None) 
             for number, test in enumerate(result["runs"], 1)
         ]
         story.details = [
-            f"That is run {result['best_run']}, which did best in training.",
+            f"Run {result['best_run']} did best in training, so its team is the folder's.",
             Table(("Run", "Share on fresh seeds (95% interval)", "Captures"), rows),
         ]
     story.learned = preferences_in(folder, settings.size)
@@ -54,7 +55,14 @@ def tell(folder: Path, settings: CtfSettings, result: Mapping[str, Any] | None) 
 
 def _answer(result: Mapping[str, Any]) -> str:
     done = count_of(result["generations"], "generation")
-    return f"On fresh seeds after {done}, {share_in_words(result)}"
+    shares = [test["share"] for test in result["runs"] if test["share"] is not None]
+    if len(shares) < 2:
+        return f"On fresh seeds after {done}, {share_in_words(result)}"
+    mean, opponent = mean_interval(shares), result["teams"][1]["name"]
+    return (
+        f"On fresh seeds after {done}, the teams of {len(shares)} runs took {mean['mean']:.0%} "
+        f"of the captures against {opponent} {interval_in_words(np.clip(mean['ci95'], 0, 1).tolist())}."
+    )
 
 
 def _so_far(runs: list[np.ndarray]) -> str:

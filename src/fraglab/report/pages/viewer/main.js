@@ -74,7 +74,7 @@ const KEYS = {
 
 addEventListener("keydown", (event) => {
   const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
-  const isPressing = event.key === " " && event.target.matches("summary, select");
+  const isPressing = event.key === " " && event.target.matches("summary, button");
   if (action && !isPressing && !event.ctrlKey && !event.metaKey && !event.altKey) {
     event.preventDefault();
     action(event);
@@ -85,8 +85,8 @@ byId("zoom-out").addEventListener("click", KEYS["-"]);
 byId("fit").addEventListener("click", fit);
 byId("heat").addEventListener("change", ({ target }) => {
   heat = target.value ? heatMap(replay, target.value) : null;
-  target.blur();
   onChange();
 });
-timeline.speed.addEventListener("change", ({ target }) => target.blur()); // so that Space still pauses
+// A button that the mouse has pressed gives up the focus, so that Space still pauses.
+addEventListener("click", ({ detail, target }) => detail && target.closest("button")?.blur());
 frame(lastFrame);

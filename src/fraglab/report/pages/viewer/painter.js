@@ -39,7 +39,9 @@ class Painter {
     const sharp = new DOMMatrix().scale(devicePixelRatio);
     pen.reset();
     pen.setTransform(sharp.multiply(matrix));
+    pen.imageSmoothingEnabled = Math.hypot(matrix.a, matrix.b) * floor.spacing < 3; // or it blurs
     pen.drawImage(this.floorImage, floor.x, floor.y, floor.columns * floor.spacing, floor.rows * floor.spacing);
+    pen.imageSmoothingEnabled = true;
     if (heat) pen.drawImage(heat, floor.x, floor.y, heat.width * HEAT_CELL, heat.height * HEAT_CELL);
     pen.setTransform(sharp);
     Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });

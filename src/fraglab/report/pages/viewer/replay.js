@@ -2,7 +2,6 @@
 
 const ARRAYS = { i1: Int8Array, u1: Uint8Array, i2: Int16Array, u2: Uint16Array, i4: Int32Array };
 const SIDE_NAMES = ["Red", "Blue"];
-const LONGEST_STRIDE = 300; // between moments. Any more was a teleport or a new life
 
 async function unpack(text, columns) {
   const binary = atob(text);
@@ -74,7 +73,7 @@ class Replay {
     const player = { number, ...this.bots[number] };
     for (const name in table) player[name] = table[name][now];
     const [dx, dy] = [table.x[next] - player.x, table.y[next] - player.y];
-    const part = player.health > 0 && Math.hypot(dx, dy) < LONGEST_STRIDE ? moment % 1 : 0;
+    const part = player.health > 0 && Math.hypot(dx, dy) < this.facts.longest_stride ? moment % 1 : 0;
     const turn = ((table.yaw[next] - player.yaw) << 16) >> 16; // the short way round
     player.x += dx * part;
     player.y += dy * part;
@@ -121,10 +120,12 @@ class Replay {
         .filter(({ score }) => score !== this.facts.no_score)
         .map(({ kind, score }) => ({ kind, score: score / this.facts.score_scale }))
         .sort((a, b) => b.score - a.score);
-    const weapons = scored(table.weapon_scores, this.names.weapon_count).map(({ kind, score }) => (
-      { name: this.names.causes[kind], score, isUsable: Boolean((table.usable_weapons[row] >> kind) & 1) }
-    ));
-    Object.assign(weapons.find((weapon) => weapon.isUsable) ?? {}, { isChosen: true });
+    const weapons = scored(table.weapon_scores, this.names.weapon_count).map(({ kind, score }) => ({
+      name: this.names.causes[kind],
+      score,
+      isUsable: Boolean((table.usable_weapons[row] >> kind) & 1),
+      isChosen: kind === table.chosen_weapon[row],
+    }));
     const items = scored(table.item_scores, this.names.items.length).map(({ kind, score }) => (
       { name: this.facts.items[kind].name, score, isUsable: true, isChosen: kind === table.chosen_item[row] }
     ));
