@@ -44,6 +44,16 @@ def test_any_changed_byte_is_refused(tmp_path):
         read(tmp_path, data + b"more")
 
 
+def test_a_repeated_stretch_is_refused(tmp_path):
+    data = VERSION_1.read_bytes()
+    start = len(b"fraglab replay\n")
+    for _ in ("header", "floor", "first stretch"):
+        block = data[start : start + 13 + int.from_bytes(data[start + 1 : start + 5], "little")]
+        start += len(block)
+    with pytest.raises(UserError, match="stretch 0 lies where stretch 1 should"):
+        read(tmp_path, data[:start] + block + data[start:])
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

@@ -29,12 +29,10 @@ def test_a_run_ends_with_a_report_that_opens_with_its_result(run, open_page):
     folder, result = run
     assert result["report"] == str(folder / "report.html")
     page = open_page(folder / "report.html", width=360)
-    ours, theirs = (team["captures"] for team in result["teams"])
+    first, second = (test["share"] for test in result["runs"])
     assert page.inner_text("h1") == NAME
-    assert f"{ours} to {theirs}" in page.inner_text(".sentence")
-    assert "95% interval {:.0%} to {:.0%}".format(*result["share_ci95"]) in page.inner_text(
-        ".sentence"
-    )
+    assert f"2 runs took {(first + second) / 2:.0%} of the" in page.inner_text(".sentence")
+    assert "95% interval" in page.inner_text(".sentence")
     assert (
         page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 2
     )

@@ -21,7 +21,7 @@ from fraglab.experiments.run_folder import (
     warn_of_changed_maps,
 )
 from fraglab.experiments.turning_points import Wins
-from fraglab.experiments.venue import REPLAYS, Venue
+from fraglab.experiments.venue import RETRIES, Venue
 from fraglab.files.documents import validate
 from fraglab.learn.learner import part_of
 from fraglab.teams.catalogue import TEAM_FILE, find_team, write_team
@@ -54,7 +54,7 @@ def start(
     learning_team(team, settings, warn=True)  # mistakes are refused before the folder is made
     if (settings.change_every or 0) >= settings.points:
         log.warning("The run ends before its first change, at %d points.", settings.change_every)
-    venue, folder = Venue(settings, settings.maps, workers, REPLAYS), RunFolder(path)
+    venue, folder = Venue(settings, settings.maps, workers, RETRIES), RunFolder(path)
     with folder.begin(settings, venue.prepare) as kept:
         return _carry_on(folder, kept, venue, progress)
 
@@ -65,7 +65,7 @@ def resume(
     """`budget` holds a new value for `points`, if any."""
     folder = RunFolder(path)
     with folder.reopen(AdaptSettings, budget) as settings:
-        venue = Venue(settings, settings.maps, workers, REPLAYS)
+        venue = Venue(settings, settings.maps, workers, RETRIES)
         return _carry_on(folder, settings, venue, progress)
 
 

@@ -10,7 +10,7 @@ from fraglab.experiments.bakkes_findings import ARMS, arm_folder, findings
 from fraglab.experiments.ceiling import CeilingSearch
 from fraglab.experiments.progress import Progress, labelled
 from fraglab.experiments.run_folder import RunFolder
-from fraglab.experiments.venue import REPLAYS, Venue
+from fraglab.experiments.venue import RETRIES, Venue
 from fraglab.teams.catalogue import STATIC_TABLE, find_team
 
 QUICK = {"runs": 10, "points": 200, "search_points": 6000}
@@ -46,7 +46,7 @@ def _carry_on(
             shown = labelled(progress, f"{learner} against {opponent.name}")
             results[learner] = adapt_run.resume(arm.path, {}, workers, shown)
         learned = Counter(tuple(run["table"]) for run in results["thompson"]["runs"])
-        with Venue(settings, settings.maps, workers, REPLAYS) as venue:
+        with Venue(settings, settings.maps, workers, RETRIES) as venue:
             file, shown = folder.path / f"search-{number}.json", labelled(progress, opponent.name)
             search = CeilingSearch(venue, opponent, settings.search_points, file, shown)
             ceiling = search.run([STATIC_TABLE, *(table for table, _ in learned.most_common())])

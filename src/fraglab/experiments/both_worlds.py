@@ -5,7 +5,7 @@ import numpy as np
 from fraglab.errors import UserError
 from fraglab.experiments.remembered import RememberedGame
 from fraglab.experiments.settings import REFERENCE_MAPS, ComparisonSettings
-from fraglab.experiments.venue import REPLAYS, Venue
+from fraglab.experiments.venue import RETRIES, Venue
 from fraglab.maps.catalogue import find_map, list_maps
 from fraglab.worlds.arena.world import Arena
 from fraglab.worlds.engine.world import RealGame
@@ -31,7 +31,7 @@ class BothWorlds:
         return Venue(self._settings, [name], self._workers, world=arena)
 
     def real_venue(self, name: str) -> Venue:
-        return Venue(self._settings, [name], self._workers, REPLAYS, RememberedGame(self.game))
+        return Venue(self._settings, [name], self._workers, RETRIES, RememberedGame(self.game))
 
     def _draw(self, count: int, named: list[str]) -> list[str]:
         """The first maps that both worlds can play, in an order shuffled by the seed."""

@@ -11,7 +11,7 @@ from fraglab.experiments.progress import Progress
 from fraglab.experiments.run_folder import CHECKPOINT, RESULT, RunFolder, team_file
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings
-from fraglab.experiments.venue import REPLAYS, Venue
+from fraglab.experiments.venue import RETRIES, Venue
 from fraglab.teams.catalogue import TEAM_FILE, find_team, write_team
 
 OPPONENT_FILE, GENERATIONS_LOG, MEMBERS_LOG = "opponent.json", "generations.csv", "members.csv"
@@ -28,7 +28,7 @@ def start(
 ) -> dict[str, Any]:
     opponent, *_ = [find_team(name) for name in (settings.opponent, *settings.pool)]
     GenomeLayout(settings, opponent)  # mistakes are refused before the folder is made
-    venue, folder = Venue(settings, settings.maps, workers, REPLAYS), RunFolder(path)
+    venue, folder = Venue(settings, settings.maps, workers, RETRIES), RunFolder(path)
     with folder.begin(settings, venue.prepare) as kept:
         return _carry_on(folder, kept, venue, progress)
 
@@ -39,7 +39,7 @@ def resume(
     """`budget` holds new values for `generations` and `captures`, if any."""
     folder = RunFolder(path)
     with folder.reopen(CtfSettings, budget) as settings:
-        venue = Venue(settings, settings.maps, workers, REPLAYS)
+        venue = Venue(settings, settings.maps, workers, RETRIES)
         return _carry_on(folder, settings, venue, progress)
 
 

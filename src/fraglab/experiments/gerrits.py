@@ -10,7 +10,7 @@ from fraglab.experiments.progress import Progress, labelled
 from fraglab.experiments.run_folder import RESULT, RunFolder, team_file
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings, GerritsSettings
-from fraglab.experiments.venue import REPLAYS, Venue
+from fraglab.experiments.venue import RETRIES, Venue
 from fraglab.files.documents import write_json
 from fraglab.teams.catalogue import find_team, read_team
 
@@ -67,7 +67,7 @@ def _test_muted(
 ) -> list[Path]:
     """Each run's last team, on the seeds of the test that it took while it could talk."""
     files = [path / f"muted-{run + 1}.json" for run in range(settings.runs)]
-    with Venue(settings, settings.maps, workers, REPLAYS) as venue:
+    with Venue(settings, settings.maps, workers, RETRIES) as venue:
         for run, file in enumerate(files):
             if not file.exists():
                 team = read_team(team_file(path, run)).model_copy(update={"comms": "muted"})

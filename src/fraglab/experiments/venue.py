@@ -19,7 +19,7 @@ from fraglab.worlds.engine.world import RealGame
 from fraglab.worlds.world import Fixture, MatchLostError, World
 
 QUEUED_PER_WORKER = 4
-REPLAYS = 3  # of a lost match, in a long experiment
+RETRIES = 3  # of a lost match, in a long experiment
 
 log = logging.getLogger(__name__)
 
@@ -56,11 +56,11 @@ class Venue:
         settings: PlaySettings,
         maps: Sequence[str],
         workers: int | None,
-        replays: int = 0,
+        retries: int = 0,
         world: World | None = None,
     ) -> None:
-        """A match that the world loses is played again, up to `replays` times."""
-        self.settings, self._replays = settings, replays
+        """A match that the world loses is played again, up to `retries` times."""
+        self.settings, self._retries = settings, retries
         self.world = world or open_world(settings)
         self.maps = [find_map(name, settings.game_folders) for name in maps]
         self.workers = workers or usable_cores()
@@ -110,7 +110,7 @@ class Venue:
                 future.cancel()
 
     def _play(self, fixture: Fixture) -> MatchResult:
-        for _ in range(self._replays):
+        for _ in range(self._retries):
             try:
                 return self.world.play(fixture)
             except MatchLostError as error:

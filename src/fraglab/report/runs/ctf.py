@@ -59,9 +59,10 @@ def _answer(result: Mapping[str, Any]) -> str:
     if len(shares) < 2:
         return f"On fresh seeds after {done}, {share_in_words(result)}"
     mean, opponent = mean_interval(shares), result["teams"][1]["name"]
+    interval = interval_in_words(np.clip(mean["ci95"], 0, 1).tolist())
     return (
         f"On fresh seeds after {done}, the teams of {len(shares)} runs took {mean['mean']:.0%} "
-        f"of the captures against {opponent} {interval_in_words(np.clip(mean['ci95'], 0, 1).tolist())}."
+        f"of the captures against {opponent} {interval}."
     )
 
 
