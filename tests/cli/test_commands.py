@@ -50,7 +50,8 @@ def test_a_run_ends_with_its_share_and_a_command_that_works(tmp_path):
     assert re.search(r"took \d+% of the captures against stock.*95% interval", done.stdout)
     program, *arguments = shlex.split(done.stdout.splitlines()[-1])
     assert program == "fraglab"
-    assert fraglab(*arguments, cwd=tmp_path).returncode == 0
+    assert fraglab(*arguments, "--tracks", "tracks.png", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "my run/match.replay").exists()
     assert imread(tmp_path / "tracks.png").std() > 0.05
 
 

@@ -42,6 +42,7 @@ def conclude(
     try:
         write_report(folder / REPORT_FILE, [folder])
         page = str(folder / REPORT_FILE)
+        notice(f"Wrote {page}")
     except UserError as error:
         notice(f"There is no report. {error}")
     finally:  # the result matters more than its page
@@ -49,5 +50,3 @@ def conclude(
             print_json({"folder": str(folder), "report": page, **result})
         else:
             show(folder, result)
-    if page and not as_json:
-        print(f"\nThe report is {page}")
