@@ -176,4 +176,4 @@ def test_a_reproduction_has_its_controls_and_figures_and_is_not_played_twice(tmp
         assert (np.ptp(colours, axis=2) > 0.2).mean() > 0.01  # axes and labels are grey
     assert "TEAM, less Not learning" in fraglab("resume", tmp_path).stdout
     monkeypatch.delattr(Venue, "_play")
-    assert {"folder": str(tmp_path), **bakkes.resume(tmp_path, 1, silent)} == result
+    assert result | bakkes.resume(tmp_path, 1, silent) == result

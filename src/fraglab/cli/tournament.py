@@ -29,7 +29,7 @@ def tournament(
     from fraglab.cli.progress import ProgressDisplay
     from fraglab.experiments.settings import TournamentSettings
     from fraglab.experiments.tournament import play_tournament
-    from fraglab.experiments.venue import REPLAYS, Venue
+    from fraglab.experiments.venue import RETRIES, Venue
     from fraglab.files.documents import validate
     from fraglab.teams.catalogue import find_team
 
@@ -41,7 +41,7 @@ def tournament(
     entrants = {name: find_team(name) for name in teams}  # many runs' teams have the same name
     if len(entrants) < max(len(teams), 2):
         raise UserError("A tournament needs two or more teams, each named once.")
-    with Venue(settings, settings.maps, workers, REPLAYS) as venue, ProgressDisplay() as progress:
+    with Venue(settings, settings.maps, workers, RETRIES) as venue, ProgressDisplay() as progress:
         result = play_tournament(venue, entrants, settings.matches, progress)
     if as_json:
         print_json(result)
