@@ -14,7 +14,7 @@ demo: $(READY)
 
 # The README's.
 pictures: $(READY)
-	$(BIN)/fraglab evolve ctf --generations 60 --runs 3 --test-captures 30 --out $(DEMO)/bastion
+	$(BIN)/fraglab evolve ctf --generations 30 --runs 3 --test-captures 10 --out $(DEMO)/bastion
 	cp $(DEMO)/bastion/report-plots/captures.png docs/pictures/
 	$(BIN)/fraglab match champion stock --matches 1 --minutes 1 --replay $(DEMO)/match.replay
 	$(BIN)/fraglab watch $(DEMO)/match.replay --video docs/pictures/match.gif --start 40 --seconds 15
