@@ -19,7 +19,7 @@ SMALL = {"points": 20, "runs": 2, "minutes": 3}
 
 
 def adapt(path, workers=2, **changes):
-    return adapt_run.start(AdaptSettings(**SMALL | changes), path, workers, silent)
+    return adapt_run.ADAPT.start(AdaptSettings(**SMALL | changes), path, workers, silent)
 
 
 def contents(path):
@@ -85,7 +85,7 @@ def test_a_run_that_is_stopped_resumes_to_the_same_result(learner, tmp_path, mon
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(RunFolder, "save_checkpoint", crash_at_the_second)
         adapt(tmp_path / "parts", workers=1, learner=learner)
-    adapt_run.resume(tmp_path / "parts", {}, 2, silent)
+    adapt_run.ADAPT.resume(tmp_path / "parts", {}, 2, silent)
     assert contents(tmp_path / "parts") == contents(tmp_path / "whole")
 
 
@@ -145,7 +145,7 @@ def test_a_damaged_checkpoint_is_refused_and_left_as_it_was(tmp_path):
     np.savez(tmp_path / "checkpoint.npz", **arrays)
     before = contents(tmp_path)
     with pytest.raises(UserError, match=r"checkpoint\.npz.*contradict each other"):
-        adapt_run.resume(tmp_path, {"points": 5}, 1, silent)
+        adapt_run.ADAPT.resume(tmp_path, {"points": 5}, 1, silent)
     assert contents(tmp_path) == before
 
 
@@ -176,4 +176,4 @@ def test_a_reproduction_has_its_controls_and_figures_and_is_not_played_twice(tmp
         assert (np.ptp(colours, axis=2) > 0.2).mean() > 0.01  # axes and labels are grey
     assert "TEAM, less Not learning" in fraglab("resume", tmp_path).stdout
     monkeypatch.delattr(Venue, "_play")
-    assert result | bakkes.resume(tmp_path, 1, silent) == result
+    assert result | bakkes.BAKKES.resume(tmp_path, {}, 1, silent) == result

@@ -21,11 +21,11 @@ OUTCOME = ("generations.csv", "members.csv", "team.json", "result.json", "settin
 
 
 def evolve(path, workers=2, **changes):
-    return ctf_run.start(CtfSettings(**SMALL | changes), path, workers, silent)
+    return ctf_run.CTF.start(CtfSettings(**SMALL | changes), path, workers, silent)
 
 
 def resume(path, generations=None):
-    return ctf_run.resume(
+    return ctf_run.CTF.resume(
         path, {} if generations is None else {"generations": generations}, 2, silent
     )
 

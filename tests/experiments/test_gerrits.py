@@ -91,7 +91,7 @@ def test_resuming_plays_what_is_missing_and_no_more(reproduction, copy, monkeypa
     shutil.rmtree(copy / "frozen")
     (copy / "pso" / "result.json").unlink()
     (copy / "ga-comms" / "muted-2.json").unlink()
-    assert reproduction[1] | gerrits.resume(copy, 2, silent) == reproduction[1]
+    assert reproduction[1] | gerrits.GERRITS.resume(copy, {}, 2, silent) == reproduction[1]
     assert tested == ["muted"]
 
 
@@ -111,4 +111,4 @@ def test_resuming_plays_what_is_missing_and_no_more(reproduction, copy, monkeypa
 def test_a_reproduction_that_was_changed_is_refused(copy, name, edit, cause):
     (copy / name).write_text(edit((copy / name).read_text()))
     with pytest.raises(UserError, match=cause):
-        gerrits.resume(copy, 2, silent)
+        gerrits.GERRITS.resume(copy, {}, 2, silent)

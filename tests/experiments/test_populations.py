@@ -23,7 +23,7 @@ SMALL |= {"method": "ga", "population": 6}
 
 
 def evolve(path, **changes):
-    return ctf_run.start(CtfSettings(**SMALL | changes), path, 2, silent)
+    return ctf_run.CTF.start(CtfSettings(**SMALL | changes), path, 2, silent)
 
 
 def rows_of(path):
@@ -58,7 +58,7 @@ def training(monkeypatch):
 def test_a_resumed_run_equals_an_unbroken_one(changes, tmp_path):
     evolve(tmp_path / "whole", generations=5, **changes)
     evolve(tmp_path / "parts", generations=2, **changes)
-    ctf_run.resume(tmp_path / "parts", {"generations": 5}, 1, silent)
+    ctf_run.CTF.resume(tmp_path / "parts", {"generations": 5}, 1, silent)
     for name in ("generations.csv", "members.csv", "team.json", "result.json"):
         assert (tmp_path / "whole" / name).read_text() == (tmp_path / "parts" / name).read_text()
 
@@ -69,7 +69,7 @@ def test_a_resumed_run_equals_an_unbroken_one(changes, tmp_path):
 )
 def test_every_method_plays_six_matches_a_generation(options, method, genomes, tmp_path, training):
     settings = CtfSettings(minutes=0.1, generations=1, test_captures=1, maps=["field"], **options)
-    ctf_run.start(settings, tmp_path, 2, silent)
+    ctf_run.CTF.start(settings, tmp_path, 2, silent)
     assert (settings.method, len(training)) == (method, 6)
     assert len(rows_of(tmp_path / "members.csv")) == genomes
 
@@ -143,7 +143,7 @@ def test_rivals_meet_the_same_opponents_from_the_pool_and_the_runs_past(tmp_path
 
 def test_each_run_ends_when_either_team_has_enough_captures(tmp_path):
     evolve(tmp_path, runs=3, captures=2, generations=500, minutes=1)
-    ctf_run.resume(tmp_path, {"captures": 6}, 2, silent)
+    ctf_run.CTF.resume(tmp_path, {"captures": 6}, 2, silent)
     rows = rows_of(tmp_path / "generations.csv")
     for run in "123":
         counts = [(r["captures_for"], r["captures_against"]) for r in rows if r["run"] == run]
@@ -158,9 +158,9 @@ def test_a_checkpoint_of_a_sorted_population_without_counts_resumes(tmp_path):
         kept["0.population"] = kept["0.population"][arrays["0.ranking"]]
     np.savez(tmp_path / "old" / "checkpoint.npz", **kept)
     team = find_team(str(tmp_path / "old"))
-    ctf_run.resume(tmp_path / "old", {}, 1, silent)
+    ctf_run.CTF.resume(tmp_path / "old", {}, 1, silent)
     assert find_team(str(tmp_path / "old")) == team
-    assert ctf_run.resume(tmp_path / "old", {"generations": 3}, 1, silent)["generations"] == 3
+    assert ctf_run.CTF.resume(tmp_path / "old", {"generations": 3}, 1, silent)["generations"] == 3
 
 
 def test_networks_that_are_kept_must_see_what_the_learned_ones_see(tmp_path):

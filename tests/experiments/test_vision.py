@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from fraglab.api.options import settings_of
 from fraglab.errors import UserError
 from fraglab.experiments import vision_run
 from fraglab.experiments.galleries import GalleryVenue, trial_seeds
 from fraglab.experiments.progress import silent
-from fraglab.experiments.run_folder import chosen_settings
 from fraglab.experiments.venue import Purpose
 from fraglab.experiments.vision import VisionEvolution
 from fraglab.experiments.vision_settings import VisionSettings
@@ -26,7 +26,9 @@ from tests.support.commands import command, fraglab, fraglab_json, refusal
 
 
 def evolve(path, workers=1, **settings):
-    return vision_run.start(VisionSettings(**{"test_trials": 4} | settings), path, workers, silent)
+    return vision_run.VISION.start(
+        VisionSettings(**{"test_trials": 4} | settings), path, workers, silent
+    )
 
 
 def soon(condition):
@@ -42,7 +44,7 @@ def soon(condition):
 def test_a_resumed_run_on_three_workers_equals_an_uninterrupted_one_on_one(tmp_path, choice):
     whole = evolve(tmp_path / "whole", generations=2, bar=10, **choice)
     evolve(tmp_path / "parts", 3, generations=1, bar=10, **choice)
-    parts = vision_run.resume(tmp_path / "parts", {"generations": 2}, 3, silent)
+    parts = vision_run.VISION.resume(tmp_path / "parts", {"generations": 2}, 3, silent)
     assert whole | {"play_seconds": 0} == parts | {"play_seconds": 0}
     for name in ("generations.csv", "agent.json"):
         assert (tmp_path / "whole" / name).read_text() == (tmp_path / "parts" / name).read_text()
@@ -78,7 +80,7 @@ def test_no_test_seed_is_a_training_seed():
 )
 def test_settings_that_cannot_work_are_refused(options, cause):
     with pytest.raises(UserError, match=cause):
-        chosen_settings(VisionSettings, None, options)
+        settings_of(VisionSettings, options)
 
 
 def test_a_missing_extra_is_named_and_leaves_the_folder_free(tmp_path, monkeypatch):

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import print_blocks
-from fraglab.cli.report import Result, conclude
+from fraglab.cli.output import Result, conclude, print_blocks
 from fraglab.report.words import percent
 
 
@@ -46,13 +45,11 @@ def adapt(
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Let a leader learn its team's roles during play (Bakkes 2003)."""
-    from fraglab.cli.progress import ProgressDisplay
-    from fraglab.experiments import adapt_run
-    from fraglab.experiments.adapt_settings import AdaptSettings
-    from fraglab.experiments.run_folder import chosen_settings
+    from fraglab.api import runs as api
 
     fields = options.given(
         game_dirs, learner=learner, opponents=opponents, maps=maps, points=points, runs=runs,
@@ -60,11 +57,8 @@ def adapt(
         minutes=minutes, size=size, skill=skill, opponent_skill=opponent_skill, world=world,
         extra_weapons=extra_weapons, seed=seed,
     )  # fmt: skip
-    settings = chosen_settings(AdaptSettings, config, fields)
-    out = out or options.new_run_folder("adapt")
-    with ProgressDisplay() as progress:
-        result = adapt_run.start(settings, out, workers, progress)
-    conclude(out, result, as_json, print_adaptation)
+    result = api.adapt(out, config=config, **fields, **options.work(workers, scheduler))
+    conclude(result, as_json, print_adaptation)
 
 
 def print_adaptation(folder: Path, result: Result) -> None:

@@ -11,6 +11,12 @@ VISION_LOOPS = {
     "camera": "The paper's room, drawing whole frames",
     "vizdoom": "ViZDoom, drawing whole frames",
 }
+ENV_LOOPS = {
+    "all_agents": "Capture the flag, every player an agent",
+    "one_team": "One team of agents, against bots",
+    "one_agent": "One agent among bots",
+    "room": "The room, with the retina",
+}
 
 
 def bench(
@@ -28,6 +34,7 @@ def bench(
         option("Instead, show how cost grows with the team, the run and the map.", "--scaling"),
     ] = False,
     vision: Annotated[bool, option("Measure only the vision agent's loop.", "--vision")] = False,
+    envs: Annotated[bool, option("Measure only the RL environments.", "--envs")] = False,
     leaders: Annotated[
         int | None,
         option(
@@ -39,16 +46,22 @@ def bench(
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    scheduler: Annotated[
+        str | None, option("Instead, time the tasks of this Dask scheduler.", metavar="ADDRESS")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure speed beside the real game's and ViZDoom's, start-up time and memory."""
-    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.api.options import working
+    from fraglab.envs.bench import measure_envs
     from fraglab.experiments.bench import measure
+    from fraglab.experiments.cluster_bench import measure_cluster
     from fraglab.experiments.leader_bench import measure_leaders
     from fraglab.experiments.progress import labelled
     from fraglab.experiments.scaling import measure_scaling
     from fraglab.experiments.settings import DEFAULT_REAL_MAP, MatchSettings
     from fraglab.experiments.vision_bench import measure_vision
+    from fraglab.experiments.workers import Cluster
     from fraglab.files.documents import validate
     from fraglab.maps.catalogue import list_maps
 
@@ -56,8 +69,12 @@ def bench(
         map = DEFAULT_REAL_MAP
     fields = options.given(game_dirs, map=map, size=size, minutes=minutes, seed=seed)
     settings = validate(MatchSettings, fields, "Options")
-    with ProgressDisplay() as progress:
-        if leaders:
+    with working(options.work(workers, scheduler)) as (cluster, progress):
+        if isinstance(cluster, Cluster):
+            figures, show = measure_cluster(settings, cluster, progress), _print_cluster
+        elif envs:
+            figures, show = {"envs": measure_envs(settings, progress)}, _print_envs
+        elif leaders:
             figures = measure_leaders(settings.size, leaders, settings.seed, progress)
             show = _print_leaders
         elif scaling:
@@ -67,6 +84,7 @@ def bench(
         else:
             figures, show = measure(settings, world, workers, cold, progress), _print_speeds
             figures["vision"] = measure_vision(settings.seed, labelled(progress, "Vision"))
+            figures["envs"] = measure_envs(settings, labelled(progress, "Environments"))
     (print_json if as_json else show)(figures)
 
 
@@ -151,6 +169,23 @@ def _print_speeds(figures: dict[str, Any]) -> None:
         print(f"\nThe real game was not measured. {figures['why_no_engine']}")
     print()
     _print_vision(figures)
+    print()
+    _print_envs(figures)
+
+
+def _print_envs(figures: dict[str, Any]) -> None:
+    rows = [(label, round(figures["envs"][f"{name}_steps"])) for name, label in ENV_LOOPS.items()]
+    print_table(("Batched environments, one core", "Agent steps a second"), rows)
+
+
+def _print_cluster(figures: dict[str, Any]) -> None:
+    rows = [
+        ("Overhead of a task", "{overhead_milliseconds:.1f} ms"),
+        ("Tasks that we can hand out", "{tasks_a_second:.0f} a second"),
+        ("A match takes a worker", "{match_seconds:.2f} s"),
+        ("So a run can feed", "{workers_fed:.0f} workers"),
+    ]
+    print_table(("Cluster", ""), [(label, text.format(**figures)) for label, text in rows])
 
 
 def _print_vision(figures: dict[str, Any]) -> None:

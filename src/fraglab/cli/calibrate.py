@@ -28,24 +28,24 @@ def calibrate(
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Play the same matches in the arena and in the real game, and compare them.
 
     The real matches are kept in the cache, so a run that is stopped or repeated goes on from there.
     """
-    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.api.options import settings_of, working
     from fraglab.experiments.calibration import Calibration
     from fraglab.experiments.settings import CalibrationSettings
-    from fraglab.files.documents import validate
 
     fields = options.given(
         game_dirs, maps=maps, draw=draw, hours=hours, probes=probes, probe_hours=probe_hours,
         minutes=minutes, size=size, skill=skill, world=world, seed=seed,
     )  # fmt: skip
-    settings = validate(CalibrationSettings, fields, "Options")
-    with ProgressDisplay() as progress:
-        reports = list(Calibration(settings, workers, progress).run())
+    settings = settings_of(CalibrationSettings, fields)
+    with working(options.work(workers, scheduler)) as work:
+        reports = list(Calibration(settings, *work).run())
     if as_json:
         print_json({"world": settings.world, "seed": settings.seed, "maps": reports})
         return

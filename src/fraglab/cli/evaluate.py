@@ -27,30 +27,28 @@ def evaluate(
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Test a team in the real game, map by map, beside the arena's prediction.
 
     The real matches are kept in the cache, so a run that is stopped or repeated goes on from there.
     """
-    from fraglab.cli.progress import ProgressDisplay
-    from fraglab.experiments import evaluation
+    from fraglab.api import playing
+    from fraglab.api.options import settings_of
     from fraglab.experiments.settings import EvaluationSettings
-    from fraglab.files.documents import validate
-    from fraglab.teams.catalogue import find_team
 
     fields = options.given(
         game_dirs, maps=maps, draw=draw, captures=captures, hours=hours, minutes=minutes,
         size=size, skill=skill, world=world, seed=seed,
     )  # fmt: skip
-    settings = validate(EvaluationSettings, fields, "Options")
-    teams = find_team(team), find_team(opponent)
-    with ProgressDisplay() as progress:
-        result = evaluation.evaluate(teams, settings, workers, progress)
+    result = playing.evaluate(team, opponent, **fields, **options.work(workers, scheduler))
     if as_json:
         print_json(result)
         return
-    print(f"{teams[0].name}'s share of the captures against {teams[1].name}, with 95% intervals.\n")
+    settings = settings_of(EvaluationSettings, fields)
+    ours, theirs = (entry["name"] for entry in result["maps"][0]["real"]["teams"])
+    print(f"{ours}'s share of the captures against {theirs}, with 95% intervals.\n")
     rows = [(map_label(r), *_cells(r["real"]), *_cells(r["arena"])) for r in result["maps"]]
     if len(rows) > 1:
         real, arena = (percent(result["mean"][world]) for world in ("real", "arena"))

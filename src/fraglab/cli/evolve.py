@@ -7,7 +7,7 @@ import typer
 from fraglab.cli import options
 from fraglab.cli.evolve_vision import vision
 from fraglab.cli.options import option
-from fraglab.cli.report import Result, conclude
+from fraglab.cli.output import Result, conclude
 from fraglab.report.words import share_in_words
 
 app = typer.Typer(no_args_is_help=True, help="Evolve bots.")
@@ -70,13 +70,11 @@ def ctf(
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Evolve a capture-the-flag team's weapon, item and role choices (Gerrits 2009)."""
-    from fraglab.cli.progress import ProgressDisplay
-    from fraglab.experiments import ctf_run
-    from fraglab.experiments.run_folder import chosen_settings
-    from fraglab.experiments.settings import CtfSettings
+    from fraglab.api import runs as api
 
     fields = options.given(
         game_dirs, maps=maps, opponent=opponent, generations=generations, runs=runs, learn=learn,
@@ -86,11 +84,8 @@ def ctf(
         captures=captures, observation=observation, comms=comms, population=population,
         fitness=fitness, capture_worth=capture_worth, caution=caution, sigma=sigma,
     )  # fmt: skip
-    settings = chosen_settings(CtfSettings, config, fields)
-    out = out or options.new_run_folder("ctf")
-    with ProgressDisplay() as progress:
-        result = ctf_run.start(settings, out, workers, progress)
-    conclude(out, result, as_json, print_result)
+    result = api.evolve_ctf(out, config=config, **fields, **options.work(workers, scheduler))
+    conclude(result, as_json, print_result)
 
 
 def print_result(folder: Path, result: Result) -> None:

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import print_blocks
-from fraglab.cli.report import Result, conclude
+from fraglab.cli.output import Result, conclude, print_blocks
 
 
 def vision(
@@ -35,23 +34,18 @@ def vision(
     config: options.Config = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Evolve an agent that aims from pixels (Parker and Bryant 2008)."""
-    from fraglab.cli.progress import ProgressDisplay
-    from fraglab.experiments import vision_run
-    from fraglab.experiments.run_folder import chosen_settings
-    from fraglab.experiments.vision_settings import VisionSettings
+    from fraglab.api import runs as api
 
     fields = options.given(
         None, retina=retina, widths=widths, method=method, start=start, world=world, room=room,
         generations=generations, runs=runs, bar=bar, test_trials=test_trials, seed=seed,
     )  # fmt: skip
-    settings = chosen_settings(VisionSettings, config, fields)
-    out = out or options.new_run_folder("vision")
-    with ProgressDisplay() as progress:
-        result = vision_run.start(settings, out, workers, progress)
-    conclude(out, result, as_json, print_vision)
+    result = api.evolve_vision(out, config=config, **fields, **options.work(workers, scheduler))
+    conclude(result, as_json, print_vision)
 
 
 def print_vision(folder: Path, result: Result) -> None:

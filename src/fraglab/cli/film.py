@@ -5,7 +5,6 @@ import typer
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.errors import UserError
 
 
 def film(
@@ -19,16 +18,7 @@ def film(
     seed: options.Seed = None,
 ) -> None:
     """Film a trial of a vision agent: its view, beside what its retina sees."""
-    from fraglab.experiments.run_folder import chosen_settings
-    from fraglab.experiments.vision_settings import VisionSettings
-    from fraglab.report.agent_film import film_agent
-    from fraglab.vision.agent import AGENT_FILE, read_agent
+    from fraglab.api import showing
 
-    found = read_agent(agent)
-    fields = options.given(None, room=room or found.room, seed=seed)
-    settings = chosen_settings(VisionSettings, None, fields)
-    if settings.world != "arena" and enemy_speed != 1:
-        raise UserError(f"--enemy-speed is for the arena's rooms, not {settings.room}.")
-    out = out or (agent / AGENT_FILE if agent.is_dir() else agent).with_suffix(".gif")
-    kills = film_agent(out, found, settings.room, settings.seed, enemy_speed, not grey)
-    print(f"Filmed {out}. Kills: {kills}.")
+    fields = options.given(None, out=out, room=room, seed=seed)
+    print(f"Filmed {showing.film(agent, enemy_speed=enemy_speed, grey=grey, **fields)}")

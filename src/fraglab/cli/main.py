@@ -1,5 +1,6 @@
 """The `fraglab` command."""
 
+import errno
 import os
 import signal
 import sys
@@ -77,8 +78,20 @@ def _stop_at_once(number: int, frame: object) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, _stop_at_once)
+    run()
+
+
+def run(arguments: list[str] | None = None) -> None:
     try:
-        app(prog_name="fraglab")
+        app(arguments, prog_name="fraglab")
     except UserError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(USER_ERROR)
+        _refuse(str(error))
+    except OSError as error:  # in a temporary folder, say, or behind stdout
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        _refuse(f"Cannot write {error.filename or 'the output'}: {error.strerror}.")
+
+
+def _refuse(message: str) -> None:
+    print(f"Error: {message}", file=sys.stderr)
+    sys.exit(USER_ERROR)

@@ -6,7 +6,7 @@ import typer
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import notice, print_json, print_table
+from fraglab.cli.output import print_json, print_table
 from fraglab.errors import UserError
 
 app = typer.Typer()
@@ -24,32 +24,9 @@ def maps(
         if world or as_json or (game_dirs and options.GAME_DIR_VARIABLE not in os.environ):
             raise UserError(f"Put the options after '{context.invoked_subcommand}'.")
         return
-    from fraglab.cli.progress import ProgressDisplay
-    from fraglab.experiments.settings import GameSettings
-    from fraglab.experiments.venue import open_world
-    from fraglab.files.documents import validate
-    from fraglab.maps.catalogue import list_maps
+    from fraglab.api.listing import list_maps
 
-    judge = open_world(validate(GameSettings, options.given(game_dirs, world=world), "Options"))
-    sources, unreadable = list_maps(game_dirs or [])
-    for problem in unreadable:
-        notice(problem)
-    rows = []
-    with ProgressDisplay() as progress:
-        for source in sources.values():
-            try:
-                reason = judge.why_unplayable(source)
-            except UserError as error:
-                reason = str(error)
-            rows.append(
-                {
-                    "name": source.name,
-                    "source": source.label,
-                    "playable": reason is None,
-                    "reason": reason,
-                }
-            )
-            progress("Checking maps", len(rows), len(sources))
+    rows = list_maps(**options.given(game_dirs, world=world), progress=True)
     if as_json:
         print_json(rows)
         return
@@ -97,7 +74,7 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Check that a lone bot of each side captures within 3 minutes, and that bots do not stick."""
-    from fraglab.cli.progress import ProgressDisplay
+    from fraglab.api.progress import ProgressDisplay
     from fraglab.experiments.map_check import check_map
     from fraglab.experiments.settings import PlaySettings
     from fraglab.files.documents import validate

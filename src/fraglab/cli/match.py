@@ -7,7 +7,6 @@ import typer
 from fraglab.cli import options
 from fraglab.cli.options import option
 from fraglab.cli.output import notice, print_json, print_table
-from fraglab.errors import UserError
 from fraglab.report.words import share_in_words
 
 
@@ -31,32 +30,18 @@ def match(
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Play two teams against each other."""
-    from fraglab.cli.progress import ProgressDisplay
-    from fraglab.experiments.series import play_series
-    from fraglab.experiments.settings import MatchSettings
-    from fraglab.experiments.venue import Purpose, Venue
-    from fraglab.files.documents import validate
-    from fraglab.teams.catalogue import find_team
+    from fraglab.api import playing
 
     fields = options.given(
         game_dirs, map=map, matches=matches, minutes=minutes, size=size, skill=skill,
         opponent_skill=opponent_skill, world=world, extra_weapons=extra_weapons, seed=seed,
     )  # fmt: skip
-    settings = validate(MatchSettings, fields, "Options")
-    teams = find_team(team), find_team(opponent)
-    venue = Venue(settings, [settings.map], workers)
-    if tracks and settings.world != "arena":
-        raise UserError("--tracks works only with --world arena.")
-    if tracks:
-        from fraglab.report.tracks import draw_tracks
-
-        draw_tracks(tracks, venue.fixture(teams, Purpose.MATCH, 0))
-        notice(f"Drew {tracks}")
-    with venue, ProgressDisplay() as progress:
-        summary = play_series(venue, teams, settings.matches, progress, replay)
+    fields |= options.work(workers, scheduler)
+    summary = playing.match(team, opponent, replay=replay, tracks=tracks, **fields)
     if replay:
         notice(f"Recorded the first match. To see it: fraglab watch {shlex.quote(str(replay))}")
     if as_json:

@@ -1,6 +1,5 @@
 """Options that several commands share. Left out, they take their defaults from the settings."""
 
-import time
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -40,6 +39,9 @@ Seed = Annotated[int | None, option("Equal seeds give equal results.", default=1
 Workers = Annotated[
     int | None, option("Matches or trials played at once.", default="one per core", min=1, max=1024)
 ]
+Scheduler = Annotated[
+    str | None, option("Play on the workers of this Dask scheduler.", metavar="ADDRESS")
+]
 Config = Annotated[Path | None, option("Settings in TOML, such as a run's. Options override them.")]
 Json = Annotated[bool, option("Print one JSON document and nothing else.", "--json")]
 Opens = Annotated[bool, option("Open the page in the browser.", "--open/--no-open", default="open")]
@@ -74,11 +76,11 @@ HostSeed = Annotated[int | None, option("Seeds the game's chances.", default="ra
 OneWorker = Annotated[int | None, option("A server is one engine.", hidden=True)]
 
 
-def new_run_folder(experiment: str) -> Path:
-    return Path("runs", time.strftime(f"{experiment}-%Y%m%d-%H%M%S"))
-
-
-def given(game_dirs: list[Path] | None, **options: object) -> dict[str, object]:
-    """The options that the user gave, as settings."""
+def given(game_dirs: list[Path] | None, **options: object) -> dict[str, Any]:
+    """The options that the user gave."""
     options["game_dirs"] = [str(folder) for folder in game_dirs] if game_dirs else None
     return {name: value for name, value in options.items() if value is not None}
+
+
+def work(workers: int | None, scheduler: str | None) -> dict[str, Any]:
+    return {"workers": workers, "scheduler": scheduler, "progress": True}

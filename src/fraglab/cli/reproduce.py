@@ -5,8 +5,7 @@ import typer
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import print_blocks
-from fraglab.cli.report import Result, conclude
+from fraglab.cli.output import Result, conclude, print_blocks
 from fraglab.cli.reproduce_bakkes import bakkes
 from fraglab.cli.reproduce_parker import parker
 
@@ -28,23 +27,20 @@ def gerrits(
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """GA, PSO and GA with communication, against two controls (Gerrits 2009)."""
-    from fraglab.cli.progress import ProgressDisplay
-    from fraglab.experiments import gerrits
-    from fraglab.experiments.run_folder import chosen_settings
-    from fraglab.experiments.settings import GerritsSettings
+    from fraglab.api import runs as api
 
     fields = options.given(
         game_dirs, maps=maps, runs=runs, captures=captures, test_captures=test_captures,
         minutes=minutes, world=world, seed=seed,
     )  # fmt: skip
-    settings = chosen_settings(GerritsSettings, None, gerrits.QUICK | fields if quick else fields)
-    out = out or options.new_run_folder("gerrits")
-    with ProgressDisplay() as progress:
-        result = gerrits.start(settings, out, workers, progress)
-    conclude(out, result, as_json, print_gerrits)
+    result = api.reproduce(
+        "gerrits", out, quick=quick, **fields, **options.work(workers, scheduler)
+    )
+    conclude(result, as_json, print_gerrits)
 
 
 def print_gerrits(folder: Path, result: Result) -> None:

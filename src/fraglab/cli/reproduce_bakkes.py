@@ -3,8 +3,7 @@ from typing import Annotated
 
 from fraglab.cli import options
 from fraglab.cli.options import option
-from fraglab.cli.output import print_blocks
-from fraglab.cli.report import Result, conclude
+from fraglab.cli.output import Result, conclude, print_blocks
 
 
 def bakkes(
@@ -24,23 +23,18 @@ def bakkes(
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """TEAM and our own learner, between not learning and the best fixed table (Bakkes 2003)."""
-    from fraglab.cli.progress import ProgressDisplay
-    from fraglab.experiments import bakkes
-    from fraglab.experiments.adapt_settings import BakkesSettings
-    from fraglab.experiments.run_folder import chosen_settings
+    from fraglab.api import runs as api
 
     fields = options.given(
         game_dirs, maps=maps, opponents=opponents, runs=runs, points=points,
         search_points=search_points, size=size, world=world, seed=seed,
     )  # fmt: skip
-    settings = chosen_settings(BakkesSettings, None, bakkes.QUICK | fields if quick else fields)
-    out = out or options.new_run_folder("bakkes")
-    with ProgressDisplay() as progress:
-        result = bakkes.start(settings, out, workers, progress)
-    conclude(out, result, as_json, print_bakkes)
+    result = api.reproduce("bakkes", out, quick=quick, **fields, **options.work(workers, scheduler))
+    conclude(result, as_json, print_bakkes)
 
 
 def print_bakkes(folder: Path, result: Result) -> None:

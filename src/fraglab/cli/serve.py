@@ -49,10 +49,7 @@ def serve(
     as_json: options.Json = False,
 ) -> None:
     """Host a real server, where people play with and against two teams."""
-    from fraglab.experiments.host_settings import HostSettings
-    from fraglab.experiments.hosting import Host
-    from fraglab.files.documents import validate
-    from fraglab.teams.catalogue import find_team
+    from fraglab.api import playing
 
     fields = options.given(
         game_dirs, maps=maps, listen=listen, port=port, password=password, public=public,
@@ -60,19 +57,14 @@ def serve(
         captures=captures, size=size, skill=skill, opponent_skill=opponent_skill, world=world,
         extra_weapons=extra_weapons, seed=seed, memory=memory,
     )  # fmt: skip
-    settings, teams = validate(HostSettings, fields, "Options"), (find_team(red), find_team(blue))
     records: list[dict[str, Any]] = []
-    with until_stopped(Host(settings).serve(*teams), games) as finished:
+    with until_stopped(playing.serve(red, blue, **fields), games) as finished:
         for game in finished:
-            sides = [
-                {"name": entry.team.name, "side": entry.side.name.lower(), "captures": count}
-                for entry, count in zip(game.matchup, game.captures, strict=True)
-            ]
-            score = ", ".join("{name} ({side}) {captures}".format(**side) for side in sides)
-            line = f"{game.map}: {score}, in {clock(game.seconds)}"
+            score = ", ".join("{name} ({side}) {captures}".format(**side) for side in game["teams"])
+            line = f"{game['map']}: {score}, in {clock(game['seconds'])}"
             if as_json:
                 notice(line)
-                records.append({"map": game.map, "teams": sides, "seconds": game.seconds})
+                records.append(game)
             else:
                 print(line, flush=True)
     if as_json:

@@ -16,15 +16,12 @@ def teams(context: typer.Context, as_json: options.Json = False) -> None:
         if as_json:
             raise UserError(f"Put --json after '{context.invoked_subcommand}'.")
         return
-    from fraglab.teams.catalogue import BUILT_IN_TEAMS
+    from fraglab.api.listing import list_teams
 
     if as_json:
-        shown = {"name", "description", "weapons", "items", "leader"}
-        print_json([team.model_dump(include=shown) for team in BUILT_IN_TEAMS.values()])
+        print_json(list_teams())
     else:
-        print_table(
-            ("Team", "Description"), [(t.name, t.description) for t in BUILT_IN_TEAMS.values()]
-        )
+        print_table(("Team", "Description"), [(t["name"], t["description"]) for t in list_teams()])
 
 
 @app.command()
@@ -34,18 +31,12 @@ def show(
     as_json: options.Json = False,
 ) -> None:
     """Say what a team prefers: weapons by distance, items, and roles by flag state."""
-    from fraglab.experiments.settings import GameSettings
-    from fraglab.files.documents import validate
+    from fraglab.api.team import Team, inner_team
     from fraglab.report.preferences import preferences
-    from fraglab.teams.catalogue import find_team
-    from fraglab.teams.portrait import portrait
 
-    settings, found = (
-        validate(GameSettings, options.given(None, size=size), "Options"),
-        find_team(team),
-    )
-    facts = portrait(found, settings.size)
+    found = Team(team)
+    facts = found.show(**options.given(None, size=size))
     if as_json:
         print_json(facts)
-        return
-    print_blocks(preferences(found, facts))
+    else:
+        print_blocks(preferences(inner_team(found), facts))

@@ -5,7 +5,6 @@ import typer
 from fraglab.cli import options
 from fraglab.cli.options import option
 from fraglab.cli.output import print_json, print_table
-from fraglab.errors import UserError
 from fraglab.report.words import share_in_words
 
 
@@ -23,26 +22,17 @@ def tournament(
     game_dirs: options.GameDirs = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Play every team against every other, and rate them."""
-    from fraglab.cli.progress import ProgressDisplay
-    from fraglab.experiments.settings import TournamentSettings
-    from fraglab.experiments.tournament import play_tournament
-    from fraglab.experiments.venue import RETRIES, Venue
-    from fraglab.files.documents import validate
-    from fraglab.teams.catalogue import find_team
+    from fraglab.api import playing
 
     fields = options.given(
         game_dirs, maps=maps, matches=matches, minutes=minutes, size=size, skill=skill,
         world=world, extra_weapons=extra_weapons, seed=seed,
     )  # fmt: skip
-    settings = validate(TournamentSettings, fields, "Options")
-    entrants = {name: find_team(name) for name in teams}  # many runs' teams have the same name
-    if len(entrants) < max(len(teams), 2):
-        raise UserError("A tournament needs two or more teams, each named once.")
-    with Venue(settings, settings.maps, workers, RETRIES) as venue, ProgressDisplay() as progress:
-        result = play_tournament(venue, entrants, settings.matches, progress)
+    result = playing.tournament(teams, **fields, **options.work(workers, scheduler))
     if as_json:
         print_json(result)
     else:

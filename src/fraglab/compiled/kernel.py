@@ -6,22 +6,28 @@ translated. The whole tree is optimised once, when Python calls its root, and th
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property, update_wrapper
+from pathlib import Path
 from typing import Any, TypeVar, cast, get_type_hints
 
+from filelock import FileLock, Timeout
 from numba import njit
 from numba.core import compiler, config, types
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from fraglab.compiled.lowering import numba_type
 from fraglab.compiled.sources import source_digest
-from fraglab.files import cache_folder
+from fraglab.files import cache_folder, writing_in_cache
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+LOADING_SECONDS = 3  # whoever holds a kernel for longer is compiling it
 
 log = logging.getLogger(__name__)
 
@@ -63,14 +69,10 @@ class _Kernel:
     def _root(self) -> Any:
         # Numba's own cache would miss a change to a callee or a constant in another file.
         version = source_digest(self._function.__module__) + "-checked" * bool(config.BOUNDSCHECK)
-        usual, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder() / "kernels" / version)
-        try:
+        with _caching_in(cache_folder() / "kernels" / version, self._function.__name__):
             # Without the GIL, workers can be threads.
             jit = njit(cache=True, nogil=True, pipeline_class=_RootCompiler, **_OPTIONS)
-            dispatcher = jit(self._function)
-        finally:
-            config.CACHE_DIR = usual
-        return dispatcher.compile(self._signature)
+            return jit(self._function).compile(self._signature)
 
     @cached_property
     def _part(self) -> Any:
@@ -117,6 +119,25 @@ class _RootCompiler(compiler.Compiler):
         self.state.library = _Root(self.state.targetctx.codegen(), function.__name__)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
+
+
+@contextmanager
+def _caching_in(folder: Path, name: str) -> Iterator[None]:
+    """Of several processes that start together, one compiles, and the others wait for it."""
+    with global_compiler_lock, writing_in_cache(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / f"{name}.lock")
+        try:
+            lock.acquire(timeout=LOADING_SECONDS)
+        except Timeout:
+            _announce_compiling()
+            lock.acquire()
+        usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+        try:
+            yield
+        finally:
+            config.CACHE_DIR = usual
+            lock.release()
 
 
 @cache

@@ -1,7 +1,7 @@
 """An Adaptation in a run folder: starting, logging and resuming."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 
 from fraglab.experiments.adapt_settings import AdaptSettings
 from fraglab.experiments.adaptation import Adaptation, Point, Run, Totals, learning_team
+from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.inference import share_over_runs
 from fraglab.experiments.progress import Progress
 from fraglab.experiments.run_folder import (
@@ -21,7 +22,8 @@ from fraglab.experiments.run_folder import (
     warn_of_changed_maps,
 )
 from fraglab.experiments.turning_points import Wins
-from fraglab.experiments.venue import RETRIES, Venue
+from fraglab.experiments.venue import RETRIES, Venue, check_maps
+from fraglab.experiments.workers import Workers
 from fraglab.files.documents import validate
 from fraglab.learn.learner import part_of
 from fraglab.teams.catalogue import TEAM_FILE, find_team, write_team
@@ -47,28 +49,6 @@ class GenomeRow(NamedTuple):
     roles: str
 
 
-def start(
-    settings: AdaptSettings, path: Path, workers: int | None, progress: Progress
-) -> dict[str, Any]:
-    team, *_ = [find_team(name) for name in (settings.team, *settings.opponents)]
-    learning_team(team, settings, warn=True)  # mistakes are refused before the folder is made
-    if (settings.change_every or 0) >= settings.points:
-        log.warning("The run ends before its first change, at %d points.", settings.change_every)
-    venue, folder = Venue(settings, settings.maps, workers, RETRIES), RunFolder(path)
-    with folder.begin(settings, venue.prepare) as kept:
-        return _carry_on(folder, kept, venue, progress)
-
-
-def resume(
-    path: Path, budget: Mapping[str, object], workers: int | None, progress: Progress
-) -> dict[str, Any]:
-    """`budget` holds a new value for `points`, if any."""
-    folder = RunFolder(path)
-    with folder.reopen(AdaptSettings, budget) as settings:
-        venue = Venue(settings, settings.maps, workers, RETRIES)
-        return _carry_on(folder, settings, venue, progress)
-
-
 def read_wins(path: Path) -> list[Wins]:
     """For each run of a folder."""
     with RunFolder(path).checkpoint() as (facts, arrays):
@@ -79,9 +59,18 @@ def read_population(path: Path) -> list[GenomeRow]:
     return read_rows(GenomeRow, path / POPULATION_LOG)
 
 
+def _check(settings: AdaptSettings) -> None:
+    team, *_ = [find_team(name) for name in (settings.team, *settings.opponents)]
+    learning_team(team, settings, warn=True)
+    if (settings.change_every or 0) >= settings.points:
+        log.warning("The run ends before its first change, at %d points.", settings.change_every)
+    check_maps(settings)
+
+
 def _carry_on(
-    folder: RunFolder, settings: AdaptSettings, venue: Venue, progress: Progress
+    folder: RunFolder, settings: AdaptSettings, workers: Workers, progress: Progress
 ) -> dict[str, Any]:
+    venue = Venue(settings, settings.maps, workers, RETRIES)
     team = learning_team(folder.kept_team("start.json", settings.team), settings)
     names = enumerate(settings.opponents, 1)
     adaptation = Adaptation(
@@ -184,3 +173,6 @@ def _restore(folder: RunFolder, adaptation: Adaptation, maps: list[str]) -> int:
                 run.team = run.team.remembering({name: saved[name].tolist() for name in saved})
                 validate(Learning, dict(run.team.learning or {}), str(folder.path / CHECKPOINT))
         return int(facts["traced"])
+
+
+ADAPT = Experiment("adapt", AdaptSettings, _check, _carry_on, ("points",))

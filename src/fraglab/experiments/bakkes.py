@@ -1,39 +1,30 @@
 """The protocol of Bakkes (2003), chapter 4, with two controls and our own learner."""
 
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
 from fraglab.experiments import adapt_run
 from fraglab.experiments.adapt_settings import AdaptSettings, BakkesSettings
 from fraglab.experiments.bakkes_findings import ARMS, arm_folder, findings
 from fraglab.experiments.ceiling import CeilingSearch
+from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.progress import Progress, labelled
 from fraglab.experiments.run_folder import RunFolder
-from fraglab.experiments.venue import RETRIES, Venue
+from fraglab.experiments.venue import RETRIES, Venue, check_maps
+from fraglab.experiments.workers import Workers
 from fraglab.teams.catalogue import STATIC_TABLE, find_team
 
 QUICK = {"runs": 10, "points": 200, "search_points": 6000}
 
 
-def start(
-    settings: BakkesSettings, path: Path, workers: int | None, progress: Progress
-) -> dict[str, Any]:
+def _check(settings: BakkesSettings) -> None:
     for name in settings.opponents:
         find_team(name)
-    folder = RunFolder(path)
-    with folder.begin(settings, Venue(settings, settings.maps, workers).prepare) as kept:
-        return _carry_on(folder, kept, workers, progress)
-
-
-def resume(path: Path, workers: int | None, progress: Progress) -> dict[str, Any]:
-    folder = RunFolder(path)
-    with folder.reopen(BakkesSettings) as settings:
-        return _carry_on(folder, settings, workers, progress)
+    check_maps(settings)
 
 
 def _carry_on(
-    folder: RunFolder, settings: BakkesSettings, workers: int | None, progress: Progress
+    folder: RunFolder, settings: BakkesSettings, workers: Workers, progress: Progress
 ) -> dict[str, Any]:
     reports = []
     for number, name in enumerate(settings.opponents, 1):
@@ -44,7 +35,7 @@ def _carry_on(
             own = {"opponents": [name], "learner": learner}
             arm.set_up_as_part(AdaptSettings.model_validate(shared | own), shared)
             shown = labelled(progress, f"{learner} against {opponent.name}")
-            results[learner] = adapt_run.resume(arm.path, {}, workers, shown)
+            results[learner] = adapt_run.ADAPT.resume(arm.path, {}, workers, shown)
         learned = Counter(tuple(run["table"]) for run in results["thompson"]["runs"])
         with Venue(settings, settings.maps, workers, RETRIES) as venue:
             file, shown = folder.path / f"search-{number}.json", labelled(progress, opponent.name)
@@ -54,3 +45,6 @@ def _carry_on(
     result = {"opponents": reports}
     folder.save_result(result)
     return result
+
+
+BAKKES = Experiment("reproduce bakkes", BakkesSettings, _check, _carry_on)

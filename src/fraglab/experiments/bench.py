@@ -20,7 +20,8 @@ from fraglab.errors import UserError
 from fraglab.experiments.progress import Progress, silent
 from fraglab.experiments.series import play_series
 from fraglab.experiments.settings import MatchSettings
-from fraglab.experiments.venue import Venue, usable_cores
+from fraglab.experiments.venue import Venue
+from fraglab.experiments.workers import usable_cores
 from fraglab.game.rules import FRAME_MS
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.teams.team import NETWORKS, Member, Team

@@ -6,6 +6,8 @@ from fraglab.errors import UserError
 from fraglab.experiments.remembered import RememberedGame
 from fraglab.experiments.settings import REFERENCE_MAPS, ComparisonSettings
 from fraglab.experiments.venue import RETRIES, Venue
+from fraglab.experiments.workers import Workers
+from fraglab.experiments.worlds import open_world
 from fraglab.maps.catalogue import find_map, list_maps
 from fraglab.worlds.arena.world import Arena
 from fraglab.worlds.engine.world import RealGame
@@ -18,7 +20,7 @@ OTHER_FITTED_MAPS = (
 
 
 class BothWorlds:
-    def __init__(self, settings: ComparisonSettings, workers: int | None) -> None:
+    def __init__(self, settings: ComparisonSettings, workers: Workers) -> None:
         named, draw = settings.named_maps, settings.drawn_count
         self._settings, self._workers = settings, workers
         self.game = RealGame(settings.world, settings.game_folders)
@@ -27,11 +29,12 @@ class BothWorlds:
         self.drawn = self._draw(draw, named) if draw else []
         self.maps = [*named, *self.drawn]
 
-    def arena_venue(self, name: str, arena: Arena) -> Venue:
-        return Venue(self._settings, [name], self._workers, world=arena)
+    def arena_venue(self, name: str) -> Venue:
+        return Venue(self._settings.model_copy(update={"world": "arena"}), [name], self._workers)
 
     def real_venue(self, name: str) -> Venue:
-        return Venue(self._settings, [name], self._workers, RETRIES, RememberedGame(self.game))
+        game = RememberedGame(open_world(self._settings, self._workers), self.game.install)
+        return Venue(self._settings, [name], self._workers, RETRIES, game)
 
     def _draw(self, count: int, named: list[str]) -> list[str]:
         """The first maps that both worlds can play, in an order shuffled by the seed."""

@@ -10,17 +10,18 @@ from fraglab.experiments.physics_check import check_collision, check_movement
 from fraglab.experiments.progress import Progress
 from fraglab.experiments.settings import CalibrationSettings
 from fraglab.experiments.venue import Purpose
+from fraglab.experiments.workers import Workers
 from fraglab.game.result import MatchResult
 from fraglab.maps.catalogue import find_map
 from fraglab.teams.catalogue import find_team
 from fraglab.teams.team import Team
-from fraglab.worlds.arena.world import Arena
+from fraglab.worlds.arena.level_cache import load_level
 
 ARENA_REPEATS = 5  # the arena goes on for this many times as long, which costs little
 
 
 class Calibration:
-    def __init__(self, settings: CalibrationSettings, workers: int | None, progress: Progress):
+    def __init__(self, settings: CalibrationSettings, workers: Workers, progress: Progress):
         self._settings, self._progress = settings, progress
         self._probes = [find_team(name) for name in settings.probes]
         self._worlds = BothWorlds(settings, workers)
@@ -29,12 +30,12 @@ class Calibration:
         """A report on each map."""
         settings, stock, game = self._settings, find_team("stock"), self._worlds.game
         for name in self._worlds.maps:
-            arena, source = Arena(), find_map(name, settings.game_folders)
-            level = arena.level(source)
-            results = self._play_both(arena, name, stock, settings.hours)
+            source = find_map(name, settings.game_folders)
+            level = load_level(source)
+            results = self._play_both(name, stock, settings.hours)
             probes = {
                 probe.name: agreement.compare_probe(
-                    *self._play_both(arena, name, probe, settings.probe_hours)
+                    *self._play_both(name, probe, settings.probe_hours)
                 )
                 for probe in self._probes
             }
@@ -52,14 +53,14 @@ class Calibration:
             self._progress(f"{name}: physics", 1, 1)
 
     def _play_both(
-        self, arena: Arena, name: str, team: Team, hours: float
+        self, name: str, team: Team, hours: float
     ) -> tuple[list[MatchResult], list[MatchResult]]:
         teams = team, find_team("stock")
         count = 2 * math.ceil(hours * 60 / self._settings.minutes / 2)  # as many on each side
         ours: list[MatchResult] = []
         theirs: list[MatchResult] = []
         for venue, results, total in (
-            (self._worlds.arena_venue(name, arena), ours, count * ARENA_REPEATS),
+            (self._worlds.arena_venue(name), ours, count * ARENA_REPEATS),
             (self._worlds.real_venue(name), theirs, count),
         ):
             with venue:

@@ -1,6 +1,5 @@
 """What this machine has, and what to do about what it lacks."""
 
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -22,7 +21,7 @@ class Finding:
 
 
 def check_machine(game_dirs: Sequence[Path]) -> Iterator[Finding]:
-    yield _finding("arena", _try_cache)
+    yield _finding("arena", lambda: f"needs no game; its cache is {cache_folder()}")
     if not (system := _finding("real engine", install.require_linux)).ok:
         yield system
         return
@@ -47,18 +46,6 @@ def _finding(name: str, check: Callable[[], object]) -> Finding:
         return Finding(name, True, str(check()))
     except UserError as error:
         return Finding(name, False, str(error))
-
-
-def _try_cache() -> str:
-    folder = cache_folder()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise UserError(
-            f"Cannot write in {folder}: {error.strerror}. Name another cache in FRAGLAB_CACHE."
-        ) from error
-    return f"needs no game; its cache is {folder}"
 
 
 def _try_world(world: str, game_dirs: Sequence[Path]) -> str:

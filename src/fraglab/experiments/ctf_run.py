@@ -1,17 +1,17 @@
 """A CtfEvolution in a run folder: starting, logging, resuming, and the final test."""
 
-from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from fraglab.experiments import ctf_checkpoint
 from fraglab.experiments.ctf import RECENT_GENERATIONS, CtfEvolution, Generation
+from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.genome import GenomeLayout
 from fraglab.experiments.progress import Progress
 from fraglab.experiments.run_folder import CHECKPOINT, RESULT, RunFolder, team_file
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings
-from fraglab.experiments.venue import RETRIES, Venue
+from fraglab.experiments.venue import RETRIES, Venue, check_maps
+from fraglab.experiments.workers import Workers
 from fraglab.teams.catalogue import TEAM_FILE, find_team, write_team
 
 OPPONENT_FILE, GENERATIONS_LOG, MEMBERS_LOG = "opponent.json", "generations.csv", "members.csv"
@@ -23,29 +23,16 @@ GENERATION_COLUMNS = (
 MEMBER_COLUMNS = ("run", "generation", "member", "fitness")
 
 
-def start(
-    settings: CtfSettings, path: Path, workers: int | None, progress: Progress
-) -> dict[str, Any]:
+def _check(settings: CtfSettings) -> None:
     opponent, *_ = [find_team(name) for name in (settings.opponent, *settings.pool)]
-    GenomeLayout(settings, opponent)  # mistakes are refused before the folder is made
-    venue, folder = Venue(settings, settings.maps, workers, RETRIES), RunFolder(path)
-    with folder.begin(settings, venue.prepare) as kept:
-        return _carry_on(folder, kept, venue, progress)
-
-
-def resume(
-    path: Path, budget: Mapping[str, object], workers: int | None, progress: Progress
-) -> dict[str, Any]:
-    """`budget` holds new values for `generations` and `captures`, if any."""
-    folder = RunFolder(path)
-    with folder.reopen(CtfSettings, budget) as settings:
-        venue = Venue(settings, settings.maps, workers, RETRIES)
-        return _carry_on(folder, settings, venue, progress)
+    GenomeLayout(settings, opponent)
+    check_maps(settings)
 
 
 def _carry_on(
-    folder: RunFolder, settings: CtfSettings, venue: Venue, progress: Progress
+    folder: RunFolder, settings: CtfSettings, workers: Workers, progress: Progress
 ) -> dict[str, Any]:
+    venue = Venue(settings, settings.maps, workers, RETRIES)
     opponent = folder.kept_team(OPPONENT_FILE, settings.opponent)
     pool = [folder.kept_team(f"pool-{n}.json", name) for n, name in enumerate(settings.pool, 1)]
     evolution = CtfEvolution(settings, opponent, pool)
@@ -111,3 +98,6 @@ def _log(folder: RunFolder, generations: list[Generation]) -> None:
         ]
     folder.append_log(GENERATIONS_LOG, totals)
     folder.append_log(MEMBERS_LOG, members)
+
+
+CTF = Experiment("evolve ctf", CtfSettings, _check, _carry_on, ("generations", "captures"))

@@ -8,21 +8,21 @@ from fraglab.experiments.progress import Progress, labelled
 from fraglab.experiments.series import play_to_captures
 from fraglab.experiments.settings import HOUR_MS, EvaluationSettings
 from fraglab.experiments.venue import Purpose
+from fraglab.experiments.workers import Workers
 from fraglab.teams.team import Team
-from fraglab.worlds.arena.world import Arena
 
 ARENA_REPEATS = 3  # the arena goes on to this many times the captures
 
 
 def evaluate(
-    teams: tuple[Team, Team], settings: EvaluationSettings, workers: int | None, progress: Progress
+    teams: tuple[Team, Team], settings: EvaluationSettings, workers: Workers, progress: Progress
 ) -> dict[str, Any]:
     """The keys are those of --json."""
     worlds, reports = BothWorlds(settings, workers), []
     for name in worlds.maps:
         report: dict[str, Any] = {"name": name, "drawn": name in worlds.drawn}
         for world, venue, repeats in (
-            ("arena", worlds.arena_venue(name, Arena()), ARENA_REPEATS),
+            ("arena", worlds.arena_venue(name), ARENA_REPEATS),
             ("real", worlds.real_venue(name), 1),
         ):
             with venue:

@@ -25,8 +25,10 @@ class GenomeLayout:
             for decision in NETWORKS
             if decision not in learned and getattr(opponent, decision) == "network"
         ]
+        replaced = {*learned, *["leader"] * ("roles" in settings.learn)}
         senses = {"observation": settings.observation, "comms": "on" if settings.comms else "off"}
-        self._template = opponent.model_copy(
+        kept = {name: s for name, s in opponent.scripts.items() if name not in replaced}
+        self._template = opponent.with_scripts(kept).model_copy(
             update=dict.fromkeys(learned, "network") | (senses if learned else {})
         )
         for decision in self._inherited:

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from fraglab.experiments import ctf_run
+from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.gerrits_findings import ARMS, Arm, findings
 from fraglab.experiments.progress import Progress, labelled
 from fraglab.experiments.run_folder import RESULT, RunFolder, team_file
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings, GerritsSettings
-from fraglab.experiments.venue import RETRIES, Venue
+from fraglab.experiments.venue import RETRIES, Venue, check_maps
+from fraglab.experiments.workers import Workers
 from fraglab.files.documents import write_json
 from fraglab.teams.catalogue import find_team, read_team
 
@@ -27,28 +29,14 @@ MOST_MINUTES_PER_CAPTURE = 60  # a run on a map where hardly anybody captures gi
 QUICK = {"runs": 3, "captures": 600, "test_captures": 100}
 
 
-def start(
-    settings: GerritsSettings, path: Path, workers: int | None, progress: Progress
-) -> dict[str, Any]:
-    folder = RunFolder(path)
-    with folder.begin(settings, Venue(settings, settings.maps, workers).prepare) as kept:
-        return _carry_on(folder, kept, workers, progress)
-
-
-def resume(path: Path, workers: int | None, progress: Progress) -> dict[str, Any]:
-    folder = RunFolder(path)
-    with folder.reopen(GerritsSettings) as settings:
-        return _carry_on(folder, settings, workers, progress)
-
-
 def _carry_on(
-    folder: RunFolder, settings: GerritsSettings, workers: int | None, progress: Progress
+    folder: RunFolder, settings: GerritsSettings, workers: Workers, progress: Progress
 ) -> dict[str, Any]:
     for name, arm in ARMS.items():
         arm_folder = RunFolder(folder.path / name)
         arm_folder.set_up_as_part(_arm_settings(settings, arm), GerritsSettings.model_fields)
         if not (arm_folder.path / RESULT).exists():
-            ctf_run.resume(arm_folder.path, {}, workers, labelled(progress, name))
+            ctf_run.CTF.resume(arm_folder.path, {}, workers, labelled(progress, name))
     muted = _test_muted(settings, folder.path / "ga-comms", workers, labelled(progress, "muted"))
     result = findings(folder.path, settings.captures, muted)
     folder.save_result(result)
@@ -63,7 +51,7 @@ def _arm_settings(settings: GerritsSettings, arm: Arm) -> CtfSettings:
 
 
 def _test_muted(
-    settings: GerritsSettings, path: Path, workers: int | None, progress: Progress
+    settings: GerritsSettings, path: Path, workers: Workers, progress: Progress
 ) -> list[Path]:
     """Each run's last team, on the seeds of the test that it took while it could talk."""
     files = [path / f"muted-{run + 1}.json" for run in range(settings.runs)]
@@ -75,3 +63,6 @@ def _test_muted(
                 test = play_test(venue, teams, run, settings.test_captures, progress)
                 write_json(file, test)
     return files
+
+
+GERRITS = Experiment("reproduce gerrits", GerritsSettings, check_maps, _carry_on)

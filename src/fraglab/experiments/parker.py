@@ -1,17 +1,18 @@
 """The protocol of Parker and Bryant (2008), with a blind control. Each arm is an ordinary run."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import stats
 
 from fraglab.experiments import vision_run
+from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.inference import mean_interval, paired_test, with_holm
 from fraglab.experiments.progress import Progress, labelled
 from fraglab.experiments.run_folder import RESULT, RunFolder
 from fraglab.experiments.vision_settings import ParkerSettings, VisionSettings
+from fraglab.experiments.workers import Workers
 
 ARMS = {"graduated": "Graduated retina", "uniform": "Uniform retina", "blind": "Blind"}
 COMPARISONS = (("graduated", "uniform"), ("graduated", "blind"), ("uniform", "blind"))
@@ -19,25 +20,8 @@ PUBLISHED = {"graduated": {"runs": 6, "reached_bar": 6}, "uniform": {"runs": 6, 
 QUICK = {"runs": 3, "generations": 100}
 
 
-def start(
-    settings: ParkerSettings, path: Path, workers: int | None, progress: Progress
-) -> dict[str, Any]:
-    folder = RunFolder(path)
-    with folder.begin(settings) as kept:
-        return _carry_on(folder, kept, workers, progress)
-
-
-def resume(
-    path: Path, budget: Mapping[str, object], workers: int | None, progress: Progress
-) -> dict[str, Any]:
-    """`budget` holds a new value for `generations`, if any."""
-    folder = RunFolder(path)
-    with folder.reopen(ParkerSettings, budget) as settings:
-        return _carry_on(folder, settings, workers, progress)
-
-
 def _carry_on(
-    folder: RunFolder, settings: ParkerSettings, workers: int | None, progress: Progress
+    folder: RunFolder, settings: ParkerSettings, workers: Workers, progress: Progress
 ) -> dict[str, Any]:
     shared = settings.model_dump(exclude={"experiment"})
     budget = {"generations": settings.generations}
@@ -48,7 +32,7 @@ def _carry_on(
         arm.set_up_as_part(
             VisionSettings.model_validate(shared | {"retina": retina}), shared.keys() - budget
         )
-        played = vision_run.resume(arm.path, budget, workers, labelled(progress, retina))
+        played = vision_run.VISION.resume(arm.path, budget, workers, labelled(progress, retina))
         folder.save_settings(settings)  # only once an arm has accepted the budget
         arms[retina] = _arm(played) | {"published": PUBLISHED.get(retina)}
     tests = [
@@ -80,3 +64,6 @@ def _arm(played: Mapping[str, Any]) -> dict[str, Any]:
 
 def _test_kills(arm: Mapping[str, Any]) -> list[float]:
     return [run["test_kills"]["mean"] for run in arm["runs"]]
+
+
+PARKER = Experiment("reproduce parker", ParkerSettings, lambda _: None, _carry_on, ("generations",))

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fraglab.compiled import ZERO, Vec
-from fraglab.compiled.geometry import facing
 from fraglab.game.rules import BOX_MAX, BOX_MIN, FRAME_MS, Side
 from fraglab.game.statistics import wilson_interval
 from fraglab.maps.catalogue import MapSource
 from fraglab.physics import surfaces
 from fraglab.physics.body import CONTACT, Body, Command, place
 from fraglab.physics.hull import Hull
+from fraglab.physics.keys import command_of_keys
 from fraglab.physics.machinery import Machinery, reset_machinery, sweep_all
 from fraglab.physics.movement import carry, move, touch_triggers
 from fraglab.physics.terrain import Terrain
@@ -30,7 +30,6 @@ SHORTEST_SWEEP, LONGEST_SWEEP = 8.0, 4000.0
 RECORDING_MS, SAMPLE_FRAMES, MOVEMENT_TOLERANCE = 300_000, 1000 // FRAME_MS, 2.0
 LEAST_COLLISION, LEAST_MOVEMENT = 0.99, 0.95
 CONTACT_SLACK = 32.0  # two players this near to touching may have touched within the frame
-FULL_INPUT, LEAST_JUMP_INPUT = 127, 10
 
 
 def check_collision(game: RealGame, source: MapSource, level: Level, seed: int) -> dict[str, Any]:
@@ -91,22 +90,13 @@ def replay_error(terrain: Terrain, sample: NDArray[Any]) -> float:
         body.speed, body.flying = float(after["speed"]), bool(before["flight"])
         body.ducking = bool(after["moves"][2] < 0)
         pitch, body.yaw = oracle.view_of(before, after)
-        move(terrain, body, _command(after, body, pitch), FRAME_MS)
+        keys = Vec(*after["moves"].tolist())
+        move(terrain, body, command_of_keys(body, body.yaw, pitch, keys), FRAME_MS)
         touch_triggers(terrain, body)
         for number in body.touched:
             carry(body, terrain.triggers[number])
         error = max(error, float(np.linalg.norm(tuple(body.origin) - after["origin"])))
     return error
-
-
-def _command(after: Any, body: Body, pitch: float) -> Command:
-    """The game's keys and view, as a wish."""
-    yaw, (forward, right, up) = body.yaw, after["moves"].tolist()
-    is_afloat = body.flying or body.water_level >= 2
-    wish = facing(yaw, pitch * is_afloat) * forward + facing(yaw - 90, 0) * right + Vec(0, 0, up)
-    keys = np.linalg.norm([forward, right, up]) or 1
-    share = max(abs(forward), abs(right), abs(up)) / FULL_INPUT
-    return Command(wish * (share / float(keys)), up >= LEAST_JUMP_INPUT)
 
 
 def _fixture(source: MapSource, size: int, seed: int) -> Fixture:

@@ -65,6 +65,5 @@ def _header(world: str, fixture: Fixture, floor: Floor) -> Header:
 
 def _squad(entry: Entry) -> dict[str, object]:
     team = entry.team
-    weapons = team.weapons if isinstance(team.weapons, str) else "ranking"
-    choices = {"weapons": weapons, "items": team.items}
+    choices = {decision: team.rule(decision) for decision in ("weapons", "items")}
     return {"name": team.name, "side": entry.side.value, "size": entry.size, **choices}

@@ -13,20 +13,20 @@ from fraglab.files import atomic_write, cache_folder, read_bytes
 from fraglab.game.result import MatchResult
 from fraglab.maps.catalogue import MapSource
 from fraglab.replays.moments import Watcher
-from fraglab.worlds.engine.world import RealGame
-from fraglab.worlds.world import Fixture
+from fraglab.worlds.engine.install import Install
+from fraglab.worlds.world import Fixture, World
 
 
 class RememberedGame:
     """A world that plays a fixture once, and afterwards reads its events back from the cache."""
 
-    def __init__(self, game: RealGame) -> None:
-        self._game = game
+    def __init__(self, game: World, install: Install) -> None:
+        self._game, self._install = game, install
         self.prepare, self.why_unplayable = game.prepare, game.why_unplayable
         self.abandoning = game.abandoning
 
     def play(self, fixture: Fixture, watcher: Watcher | None = None) -> MatchResult:
-        if watcher:
+        if watcher or fixture.has_scripts:
             return self._game.play(fixture, watcher)
         path, (first, second) = self._path(fixture), fixture.entries
         with suppress(OSError, ValueError, EOFError):
@@ -40,8 +40,8 @@ class RememberedGame:
     def _path(self, fixture: Fixture) -> Path:
         causes = (
             __version__,
-            _digest(self._game.install.engine),
-            _digest(self._game.install.module),
+            _digest(self._install.engine),
+            _digest(self._install.module),
             _map_digest(fixture.map),
             [
                 (e.team.model_dump_json(exclude_none=True), int(e.side), e.size, e.skill)

@@ -4,9 +4,8 @@ import csv
 import json
 import logging
 import os
-import shlex
 import zipfile
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from io import BytesIO, StringIO
 from itertools import islice
@@ -20,7 +19,15 @@ from numpy.typing import NDArray
 from fraglab.errors import UserError
 from fraglab.experiments.settings import FORMAT_VERSION, FolderSettings
 from fraglab.files import atomic_write, locked, read_bytes, write_text
-from fraglab.files.documents import check_version, decode, parse_toml, validate, write_json
+from fraglab.files.documents import (
+    Document,
+    check_version,
+    decode,
+    read_toml,
+    respelt,
+    validate,
+    write_json,
+)
 from fraglab.teams.catalogue import BUILT_IN_TEAMS, find_team, read_team, write_team
 from fraglab.teams.team import Team
 
@@ -31,18 +38,15 @@ log = logging.getLogger(__name__)
 
 Arrays = Mapping[str, NDArray[Any]]
 R = TypeVar("R")
+D = TypeVar("D", bound=Document)
 S = TypeVar("S", bound=FolderSettings)
 
 
-def read_settings(model: type[S], path: Path, options: Mapping[str, Any] | None = None) -> S:
-    fields = parse_toml(read_bytes(path), str(path))
+def read_settings(model: type[D], path: Path, options: Mapping[str, Any] | None = None) -> D:
+    fields = respelt(model, read_toml(path), str(path))
     check_version(fields, FORMAT_VERSION, str(path))
     source = f"{path}, with the options" if options else str(path)
     return validate(model, {**fields, **(options or {})}, source)
-
-
-def chosen_settings(model: type[S], config: Path | None, options: Mapping[str, Any]) -> S:
-    return read_settings(model, config, options) if config else validate(model, options, "Options")
 
 
 def team_file(path: Path, run: int) -> Path:
@@ -88,38 +92,15 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    @property
-    def experiment(self) -> object:
-        if not (self.path / SETTINGS).is_file():
-            raise UserError(
-                f"{self.path} is not a run: it has no {SETTINGS}. 'fraglab evolve ctf' starts one."
-            )
-        path = self.path / SETTINGS
-        return parse_toml(read_bytes(path), str(path)).get("experiment")
-
-    @contextmanager
-    def begin(self, settings: S, prepare: Callable[[], object] = lambda: None) -> Iterator[S]:
-        """Create the run and ready its world. Gives the settings as they were saved."""
-        settings = settings.made_portable()
-        with self.create(settings):
-            try:
-                prepare()
-            except UserError:
-                (self.path / SETTINGS).unlink()  # the run never began, so leave the folder free
-                raise
-            folder = shlex.quote(str(self.path))
-            log.info("Stop whenever you like. To go on: fraglab resume %s", folder)
-            yield settings
-
     @contextmanager
     def create(self, settings: FolderSettings) -> Iterator[None]:
-        self._refuse_if_used()
+        self.refuse_if_used()
         try:
             self.path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise UserError(f"Cannot make the folder {self.path}: {error.strerror}.") from error
         with self._lock():
-            self._refuse_if_used()
+            self.refuse_if_used()
             self.save_settings(settings)
             yield
 
@@ -226,7 +207,7 @@ class RunFolder:
         except OSError as error:
             raise UserError(f"Cannot write {self.path / name}: {error.strerror}.") from error
 
-    def _refuse_if_used(self) -> None:
+    def refuse_if_used(self) -> None:
         if (self.path / SETTINGS).exists():
             raise UserError(
                 f"{self.path} already holds a run. "

@@ -17,7 +17,7 @@ from fraglab.files.documents import Document
 from fraglab.game.limits import MOST_MINUTES, MOST_PER_REAL_SIDE, MOST_PER_SIDE
 from fraglab.game.rules import Side
 from fraglab.maps.catalogue import is_map_path
-from fraglab.teams.catalogue import BUILT_IN_TEAMS
+from fraglab.teams.catalogue import built_in_team
 from fraglab.teams.team import Observation, Team
 from fraglab.worlds.world import Entry
 
@@ -49,7 +49,7 @@ def _absolute(name: str) -> str:
 
 
 def portable_team(name: str) -> str:
-    return name if name in BUILT_IN_TEAMS else _absolute(name)
+    return name.lower() if built_in_team(name) else _absolute(name)
 
 
 def _listed(value: Any) -> Any:
@@ -64,6 +64,10 @@ def _check_caution(value: Any, check: ValidatorFunctionWrapHandler) -> Any:
 
 
 Names = Annotated[list[str], BeforeValidator(_listed)]
+Decisions = Annotated[
+    list[Literal["weapons", "items", "roles"]],
+    BeforeValidator(lambda value: split_commas(value.lower() if isinstance(value, str) else value)),
+]
 Caution = Annotated[
     Annotated[float, Field(ge=0, le=MOST_CAUTION)] | Literal["auto"], WrapValidator(_check_caution)
 ]
@@ -190,9 +194,7 @@ class CtfSettings(TrainingSettings):
     opponent: str = "stock"
     pool: Names = Field(default=[])  # more opponents to train against
     pool_every: int | None = Field(default=None, ge=1)  # generations, until its best joins them
-    learn: Annotated[list[Literal["weapons", "items", "roles"]], BeforeValidator(split_commas)] = (
-        Field(default=["weapons", "items"], min_length=1)
-    )
+    learn: Decisions = Field(default=["weapons", "items"], min_length=1)
     observation: Observation = "gerrits"
     comms: bool = False
     method: Literal["ga", "pso", "cma", "none"] = "cma"

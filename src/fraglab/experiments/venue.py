@@ -1,7 +1,6 @@
 """Where an experiment's matches are played: a world, its maps, and the workers."""
 
 import logging
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -9,13 +8,13 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import Self
 
-from fraglab.experiments.settings import GameSettings, PlaySettings
+from fraglab.experiments.settings import PlaySettings, RunSettings
+from fraglab.experiments.workers import Workers, count_of
+from fraglab.experiments.worlds import open_world
 from fraglab.game.result import MatchResult
 from fraglab.game.rules import Side
 from fraglab.maps.catalogue import find_map
 from fraglab.teams.team import Team
-from fraglab.worlds.arena.world import Arena
-from fraglab.worlds.engine.world import RealGame
 from fraglab.worlds.world import Fixture, MatchLostError, World
 
 QUEUED_PER_WORKER = 4
@@ -40,14 +39,8 @@ class Purpose(IntEnum):
     LESSON = 11
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def open_world(settings: GameSettings) -> World:
-    if settings.world == "arena":
-        return Arena()
-    return RealGame(settings.world, settings.game_folders, settings.extra_weapons)
+def check_maps(settings: RunSettings) -> None:
+    Venue(settings, settings.maps, 1).prepare()
 
 
 class Venue:
@@ -55,15 +48,15 @@ class Venue:
         self,
         settings: PlaySettings,
         maps: Sequence[str],
-        workers: int | None,
+        workers: Workers,
         retries: int = 0,
         world: World | None = None,
     ) -> None:
         """A match that the world loses is played again, up to `retries` times."""
         self.settings, self._retries = settings, retries
-        self.world = world or open_world(settings)
+        self.world = world or open_world(settings, workers)
         self.maps = [find_map(name, settings.game_folders) for name in maps]
-        self.workers = workers or usable_cores()
+        self.workers = count_of(workers)
 
     def prepare(self) -> None:
         for source in self.maps:
@@ -74,7 +67,7 @@ class Venue:
 
     def __enter__(self) -> Self:
         self.prepare()
-        # Kernels release the GIL, so threads use every core and share one copy of each map.
+        # Kernels release the GIL, so threads use every core. With a cluster, they only wait.
         self._executor, self._is_closed = ThreadPoolExecutor(self.workers), False
         return self
 

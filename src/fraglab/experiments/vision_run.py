@@ -1,18 +1,19 @@
 """A VisionEvolution in a run folder: starting, logging, resuming, and the final test."""
 
 import time
-from collections.abc import Mapping
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.galleries import GalleryVenue, open_gallery, trial_seeds
 from fraglab.experiments.inference import mean_interval
 from fraglab.experiments.progress import Progress
 from fraglab.experiments.run_folder import CHECKPOINT, RESULT, RunFolder, read_rows
-from fraglab.experiments.venue import Purpose, usable_cores
+from fraglab.experiments.venue import Purpose
 from fraglab.experiments.vision import GenerationRow, VisionEvolution
 from fraglab.experiments.vision_settings import VisionSettings
+from fraglab.experiments.workers import Workers
 from fraglab.vision.agent import AGENT_FILE, write_agent
 from fraglab.vision.brain import Brain, Manner
 from fraglab.worlds.gallery import Trial
@@ -22,35 +23,22 @@ CHANGEABLE = {"generations", "test_trials", "fraglab_version"}
 SAVE_SECONDS = 2.0
 
 
-def start(
-    settings: VisionSettings, path: Path, workers: int | None, progress: Progress
-) -> dict[str, Any]:
-    folder = RunFolder(path)
-    with folder.begin(settings, lambda: open_gallery(settings.room).close()) as kept:
-        return _carry_on(folder, kept, workers, progress)
-
-
-def resume(
-    path: Path, budget: Mapping[str, object], workers: int | None, progress: Progress
-) -> dict[str, Any]:
-    """`budget` holds a new value for `generations`, if any."""
-    folder = RunFolder(path)
-    with folder.reopen(VisionSettings, budget) as settings:
-        return _carry_on(folder, settings, workers, progress)
-
-
 def read_generations(path: Path) -> list[GenerationRow]:
     return read_rows(GenerationRow, path / GENERATIONS_LOG)
 
 
+def _check(settings: VisionSettings) -> None:
+    open_gallery(settings.room).close()
+
+
 def _carry_on(
-    folder: RunFolder, settings: VisionSettings, workers: int | None, progress: Progress
+    folder: RunFolder, settings: VisionSettings, workers: Workers, progress: Progress
 ) -> dict[str, Any]:
     is_new = not (folder.path / CHECKPOINT).exists()
     evolution = VisionEvolution(settings, is_new)
     if not is_new:
         _restore(folder, evolution)
-    with GalleryVenue(settings.room, workers or usable_cores()) as venue:
+    with GalleryVenue(settings.room, workers) as venue:
         folder.save_settings(settings)
         logged = evolution.generation * settings.runs
         folder.rewind_log(GENERATIONS_LOG, GenerationRow._fields, logged)
@@ -127,3 +115,6 @@ def _restore(folder: RunFolder, evolution: VisionEvolution) -> None:
     folder.refuse_smaller_budget(
         evolution.generation, evolution.settings.generations, "generations"
     )
+
+
+VISION = Experiment("evolve vision", VisionSettings, _check, _carry_on, ("generations",))

@@ -1,9 +1,10 @@
 """Reading and writing files safely."""
 
 import os
+import tempfile
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,7 +16,22 @@ from fraglab.errors import UserError
 
 def cache_folder() -> Path:
     """Where compiled kernels and prepared maps are kept. It is safe to delete."""
-    return Path(os.environ.get("FRAGLAB_CACHE") or user_cache_path("fraglab"))
+    folder = Path(os.environ.get("FRAGLAB_CACHE") or user_cache_path("fraglab"))
+    with writing_in_cache(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    return folder
+
+
+@contextmanager
+def writing_in_cache(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(
+            f"Cannot write in the cache {folder}: {error.strerror}. "
+            "Mend that, or name another folder in FRAGLAB_CACHE."
+        ) from error
 
 
 def is_folder(path: Path) -> bool:
@@ -23,11 +39,15 @@ def is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int | None = None) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            data = file.read(-1 if most is None else most + 1)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    if most is not None and len(data) > most:
+        raise UserError(f"{path} is too large: such a file may have {most >> 20} MB.")
+    return data
 
 
 @contextmanager
@@ -45,7 +65,7 @@ def atomic_write(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}.") from error
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
 
 

@@ -4,8 +4,9 @@ import codecs
 import json
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
@@ -16,6 +17,7 @@ from fraglab.files import read_bytes, write_text
 D = TypeVar("D", bound="Document")
 
 MOST_PROBLEMS_SHOWN = 3
+MOST_JSON_BYTES, MOST_TOML_BYTES = 64 << 20, 8 << 20
 
 
 class Document(BaseModel):
@@ -49,7 +51,11 @@ def parse_json(data: bytes, source: str) -> dict[str, Any]:
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    return parse_json(read_bytes(path), str(path))
+    return parse_json(read_bytes(path, MOST_JSON_BYTES), str(path))
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(read_bytes(path, MOST_TOML_BYTES), str(path))
 
 
 def write_json(path: Path, fields: Mapping[str, Any]) -> None:
@@ -67,7 +73,7 @@ def check_version(fields: Mapping[str, Any], newest: int, source: str) -> None:
 
 def validate(model: type[D], fields: Mapping[str, Any], source: str) -> D:
     try:
-        return model.model_validate(fields)
+        return model.model_validate(respelt(model, fields, source))
     except ValidationError as error:
         # A misspelt key also makes a key go missing; the misspelling is the better news.
         problems = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
@@ -75,6 +81,37 @@ def validate(model: type[D], fields: Mapping[str, Any], source: str) -> D:
         if len(problems) > len(lines):
             lines.append(f"There are {len(problems) - len(lines)} more problems.")
         raise UserError(f"{source}: {' '.join(lines)}") from error
+
+
+def respelt(annotation: Any, value: Any, source: str) -> Any:
+    """`value`, with its keys and fixed words in the letter case that a model wants."""
+    if not (words := _words(annotation)):
+        return value
+    if isinstance(value, str):
+        return value.lower() if value.lower() in words else value
+    if isinstance(value, list):
+        return [respelt(annotation, part, source) for part in value]
+    if not isinstance(value, Mapping):
+        return value
+    fields = {}
+    for key, part in value.items():
+        name = key.lower() if key.lower() in words else key
+        if name in fields:
+            raise UserError(f"{source}: '{name}' is given twice.")
+        fields[name] = respelt(words.get(name), part, source)
+    return fields
+
+
+@cache
+def _words(annotation: Any) -> dict[str, Any]:
+    """A Literal's words, or a model's keys with their annotations. All are in lower case."""
+    if get_origin(annotation) is Literal:
+        return {word: None for word in get_args(annotation) if isinstance(word, str)}
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return {f.alias or name: f.annotation for name, f in annotation.model_fields.items()}
+    if get_origin(annotation) is Annotated:
+        return _words(get_args(annotation)[0])
+    return {word: kind for inner in get_args(annotation) for word, kind in _words(inner).items()}
 
 
 def _parse(loads: Callable[[str], Any], language: str, data: bytes, source: str) -> dict[str, Any]:
@@ -113,9 +150,7 @@ def _describe(model: type[BaseModel], problem: ErrorDetails) -> str:
 
 
 def _keys(annotation: Any) -> Iterator[str]:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        for name, field in annotation.model_fields.items():
-            yield field.alias or name
-            yield from _keys(field.annotation)
-    for inner in get_args(annotation):
-        yield from _keys(inner)
+    for key, inner in _words(annotation).items():
+        if inner is not None:
+            yield key
+            yield from _keys(inner)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fraglab.files import read_bytes
-from fraglab.maps.archives import find_member, read_member
+from fraglab.maps.archives import MOST_MEMBER_BYTES, find_member, read_member
 from fraglab.maps.blueprint import FARTHEST
 from fraglab.maps.bsp import record
 from fraglab.maps.catalogue import MapSource
@@ -73,7 +73,7 @@ def loose_aas(source: MapSource) -> Path | None:
 def find_aas(source: MapSource, archives: Sequence[Path]) -> bytes | None:
     """The map's own, or else the strongest in `archives`: a patch may replace the map alone."""
     if loose := loose_aas(source):
-        return read_bytes(loose)
+        return read_bytes(loose, MOST_MEMBER_BYTES)
     own = [source.path] * bool(source.member)
     packed = find_member([*archives, *own], f"maps/{source.name}.aas")
     return read_member(*packed) if packed else None

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from fraglab.errors import UserError, did_you_mean
 from fraglab.files import read_bytes
+from fraglab.files.documents import MOST_TOML_BYTES
 from fraglab.maps.archives import (
+    MOST_MEMBER_BYTES,
     archives_in,
     files_in,
     members_of,
@@ -55,14 +57,20 @@ class MapSource:
     def label(self) -> str:
         return "built-in" if self.path.parent == BUILT_IN else str(self.download or self.path)
 
+    @property
+    def is_toml(self) -> bool:
+        return self.path.suffix.lower() == ".toml"
+
     def read(self) -> bytes:
-        return read_bytes(self.path) if self.member is None else read_member(self.path, self.member)
+        if self.member is not None:
+            return read_member(self.path, self.member)
+        return read_bytes(self.path, MOST_TOML_BYTES if self.is_toml else MOST_MEMBER_BYTES)
 
     def digest(self) -> str:
         return hashlib.sha256(self.read()).hexdigest()
 
     def blueprint(self) -> Blueprint:
-        if self.path.suffix.lower() == ".toml":
+        if self.is_toml:
             return read_toml_map(self.name, self.read(), str(self.path))
         return blueprint_of(read_bsp(self.name, self.read()))
 

@@ -9,6 +9,7 @@ from fraglab.compiled import Vec
 from fraglab.errors import UserError, did_you_mean
 from fraglab.files.documents import Document, check_version, parse_toml, validate
 from fraglab.game.items import ITEM_KINDS
+from fraglab.game.limits import MOST_BRUSHES, MOST_TRIGGERS
 from fraglab.game.rules import BOX_MIN, GRAVITY, ITEM_RADIUS, Side
 from fraglab.maps.blueprint import FARTHEST, Blueprint, ItemSpot, SpawnSpot, push_to_apex
 from fraglab.physics import surfaces
@@ -35,9 +36,9 @@ _DIRECTIONS = {"+x": (1, 0, 0), "-x": (-1, 0, 0), "+y": (0, 1, 0), "-y": (0, -1,
 
 def _item_kind(classname: str) -> str:
     pickups = list(ITEM_KINDS)[len(Side) :]
-    if classname not in pickups:
+    if classname.lower() not in pickups:
         raise ValueError(f"there is no item '{classname}'.{did_you_mean(classname, pickups)}")
-    return classname
+    return classname.lower()
 
 
 Point = Annotated[
@@ -96,11 +97,11 @@ class MapFile(Document):
     gravity: float = Field(default=GRAVITY, ge=50, le=5000)
     red: Base | None = None
     blue: Base | None = None
-    blocks: list[Block] = Field(default=[])
-    ramps: list[Ramp] = Field(default=[])
+    blocks: list[Block] = Field(default=[], max_length=MOST_BRUSHES)
+    ramps: list[Ramp] = Field(default=[], max_length=MOST_BRUSHES)
     items: list[Items] = Field(default=[])
-    jump_pads: list[JumpPad] = Field(default=[])
-    teleporters: list[Teleporter] = Field(default=[])
+    jump_pads: list[JumpPad] = Field(default=[], max_length=MOST_TRIGGERS)
+    teleporters: list[Teleporter] = Field(default=[], max_length=MOST_TRIGGERS)
 
     @model_validator(mode="after")
     def _blue_is_given_once(self) -> Self:

@@ -5,7 +5,7 @@ Where the map has the game's own routes, in an atlas, those come first.
 """
 
 from fraglab.compiled import I32, U16, Array, Struct, Vec, inline_kernel, kernel
-from fraglab.compiled.geometry import length
+from fraglab.compiled.geometry import flat, length
 from fraglab.navigation.areas import NO_AREA, UNREACHABLE, Atlas, area_near, time_to_area
 from fraglab.navigation.grid import NO_NODE, Grid, node_below
 from fraglab.navigation.leaps import Leap
@@ -75,3 +75,16 @@ def time_by_grid(routes: Routes, node: int, place: Place) -> int:
     if place.time_from_hub and routes.grid.nodes[node].hub == place.hub:
         return 1 + int(length(place.origin - routes.grid.nodes[node].origin) / 3)
     return min(to_hub + place.time_from_hub + 1, UNREACHABLE)
+
+
+@kernel
+def way_by_grid(routes: Routes, node: int, origin: Vec, goal: Place, steps: int) -> Vec:
+    """From `origin`, which is at `node`, to the point that many steps along our own route."""
+    if node == NO_NODE or goal.hub == NO_HUB:
+        return goal.origin - origin
+    for _ in range(steps):
+        step = next_step(routes, node, goal.hub)
+        if step == node:
+            return flat(goal.origin - origin)
+        node = step if step >= 0 else routes.leaps[~step].target
+    return routes.grid.nodes[node].origin - origin

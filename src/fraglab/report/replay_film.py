@@ -8,32 +8,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageColor, ImageDraw
+from PIL import Image, ImageDraw
 
 from fraglab.compiled import Array, Vec
-from fraglab.game.rules import BOX_MAX, BOX_MIN, EYE_HEIGHT, FULL_HEALTH
+from fraglab.game.rules import EYE_HEIGHT, FULL_HEALTH
 from fraglab.maps.catalogue import MapSource
 from fraglab.physics.terrain import build_terrain
 from fraglab.replays.file import Replay
 from fraglab.replays.layout import TURN
-from fraglab.report.replay_looks import COLOURS, LONGEST_STRIDE, floor_picture, looks_of_item
+from fraglab.replays.looks import COLOURS, LONGEST_STRIDE, floor_picture, looks_of_item
 from fraglab.report.video import CAPTION, FRAMES_A_SECOND, caption_font, write_video
 from fraglab.report.words import clock
+from fraglab.worlds.arena.camera.cast import DAYLIGHT, DEAD_DIMMING, figures_of
 from fraglab.worlds.arena.camera.frames import Camera
-from fraglab.worlds.arena.camera.looks import Decor, Figure
+from fraglab.worlds.arena.camera.looks import Figure
 
 LONG_SIDE, SUPERSAMPLING, RADIUS = 720, 2, 6  # of the view from above, in pixels
-
-DAYLIGHT = Decor(
-    floor=Vec(196, 190, 176),
-    wall=Vec(150, 150, 156),
-    ceiling=Vec(104, 96, 90),
-    sky=Vec(170, 205, 235),
-    grain=0.1,
-)
-SIDES, MISSILE = (Vec(213, 60, 0), Vec(0, 80, 178)), Vec(255, 220, 60)
-MISSILE_REACH, ITEM_REACH, FLAG_REACH = Vec(3, 3, 3), Vec(7, 7, 7), Vec(5, 5, 28)
-CARRIED_AT = Vec(0, 0, BOX_MAX.z + FLAG_REACH.z)
 
 log = logging.getLogger(__name__)
 
@@ -64,11 +54,13 @@ def film_through_eyes(
 
     def picture(instant: Instant) -> Image.Image:
         eye = Vec(*instant.origins[viewer]) + Vec(0, 0, EYE_HEIGHT)
-        figures = Array.table(Figure, list(_figures(replay, instant, viewer)))
+        figures = _figures(replay, instant, viewer)
         yaw, pitch = instant.angles[viewer]
         frame = camera.frame(eye, yaw, pitch, figures, colour=True)
         is_alive = instant.players["health"][viewer] > 0
-        return _captioned(Image.fromarray(frame if is_alive else frame // 3), replay, instant)
+        return _captioned(
+            Image.fromarray(frame if is_alive else frame // DEAD_DIMMING), replay, instant
+        )
 
     write_video(path, map(picture, _instants(replay, first_ms, last_ms)), FRAMES_A_SECOND)
 
@@ -126,23 +118,13 @@ def _captioned(view: Image.Image, replay: Replay, instant: Instant) -> Image.Ima
     return picture
 
 
-def _figures(replay: Replay, instant: Instant, viewer: int) -> Iterator[Figure]:
-    def around(centre: Vec, reach: Vec, colour: Vec) -> Figure:
-        return Figure(low=centre - reach, high=centre + reach, colour=colour)
-
-    for number, side in enumerate(replay.header.sides):
-        player, origin = instant.players[number], Vec(*instant.origins[number])
-        if player["health"] > 0 and number != viewer:
-            yield Figure(low=origin + BOX_MIN, high=origin + BOX_MAX, colour=SIDES[side])
-            if player["carrying"]:
-                yield around(origin + CARRIED_AT, FLAG_REACH, SIDES[1 - side])
-    for _, origin in instant.missiles:
-        yield around(origin, MISSILE_REACH, MISSILE)
-    for looks, origin in instant.items:
-        if looks["flagOf"] is None:
-            yield around(origin, ITEM_REACH, Vec(*ImageColor.getrgb(looks["colour"])[:3]))
-        else:
-            yield around(origin, FLAG_REACH, SIDES[looks["flagOf"]])
+def _figures(replay: Replay, instant: Instant, viewer: int) -> Array[Figure]:
+    players = (
+        (Vec(*instant.origins[number]), side, instant.players[number]["carrying"])
+        for number, side in enumerate(replay.header.sides)
+        if instant.players[number]["health"] > 0 and number != viewer
+    )
+    return figures_of(players, (origin for _, origin in instant.missiles), instant.items)
 
 
 class Plan:

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 from fraglab import __version__
 from fraglab.errors import UserError
-from fraglab.experiments.adapt_settings import AdaptSettings, BakkesSettings
-from fraglab.experiments.run_folder import RESULT, SETTINGS, RunFolder, read_settings
-from fraglab.experiments.settings import CtfSettings, FolderSettings, GerritsSettings
-from fraglab.experiments.vision_settings import ParkerSettings, VisionSettings
+from fraglab.experiments.kinds import EXPERIMENTS, kind_of_run
+from fraglab.experiments.run_folder import RESULT, SETTINGS, read_settings
+from fraglab.experiments.settings import FolderSettings
 from fraglab.files import atomic_write
 from fraglab.files.documents import read_json
 from fraglab.report.charts import draw_chart
@@ -24,20 +23,13 @@ from fraglab.report.words import Table, count_of
 REPORT_FILE = "report.html"
 
 
-class Kind(NamedTuple):
-    command: str
-    settings: type[FolderSettings]
-    tell: Callable[..., Story]
-    has_parts: bool = False  # which are runs, each in a folder of its own
-
-
-KINDS = {
-    "ctf": Kind("evolve ctf", CtfSettings, ctf.tell),
-    "adapt": Kind("adapt", AdaptSettings, adapt.tell),
-    "vision": Kind("evolve vision", VisionSettings, vision.tell),
-    "gerrits": Kind("reproduce gerrits", GerritsSettings, gerrits.tell, has_parts=True),
-    "bakkes": Kind("reproduce bakkes", BakkesSettings, bakkes.tell, has_parts=True),
-    "parker": Kind("reproduce parker", ParkerSettings, parker.tell, has_parts=True),
+TELLERS: dict[str, Callable[..., Story]] = {
+    "ctf": ctf.tell,
+    "adapt": adapt.tell,
+    "vision": vision.tell,
+    "gerrits": gerrits.tell,
+    "bakkes": bakkes.tell,
+    "parker": parker.tell,
 }
 
 
@@ -80,28 +72,22 @@ def write_report(path: Path, folders: Sequence[Path]) -> None:
 
 
 def _chapters(name: str, folder: Path) -> Iterator[Chapter]:
-    experiment = str(RunFolder(folder).experiment or "ctf")
-    if experiment not in KINDS:
-        raise UserError(f"{folder / SETTINGS} names an unknown experiment, '{experiment}'.")
-    kind, file = KINDS[experiment], folder / RESULT
-    settings = read_settings(kind.settings, folder / SETTINGS)
-    result, command = (
-        read_json(file) if file.exists() else None,
-        repeating_command(kind.command, settings),
-    )
-    if kind.has_parts and not result:
+    kind, file = kind_of_run(folder), folder / RESULT
+    experiment = EXPERIMENTS[kind]
+    settings = read_settings(experiment.settings, folder / SETTINGS)
+    result = read_json(file) if file.exists() else None
+    command = repeating_command(experiment.command, settings)
+    if experiment.command.startswith("reproduce") and not result:  # its parts are runs
         parts = sorted(file.parent for file in folder.glob(f"*/{SETTINGS}"))
         answer = (
             f"It has begun {count_of(len(parts), 'part')}, and makes its tests when all have ended."
         )
-        yield Chapter(
-            name, Story(f"Reproducing {experiment.title()}", answer, False), settings, command
-        )
+        yield Chapter(name, Story(f"Reproducing {kind.title()}", answer, False), settings, command)
         for part in parts:
             yield from _chapters(f"{name}/{part.name}", part)
         return
     try:
-        yield Chapter(name, kind.tell(folder, settings, result), settings, command)
+        yield Chapter(name, TELLERS[kind](folder, settings, result), settings, command)
     except (KeyError, IndexError, TypeError, ValueError, ZeroDivisionError) as error:
         if result is None:
             raise

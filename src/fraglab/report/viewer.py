@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from fraglab.replays.file import Replay
 from fraglab.replays.layout import NO_SCORE, SCORE_SCALE, TURN
-from fraglab.report.html import data_url, write_page
-from fraglab.report.replay_looks import (
+from fraglab.replays.looks import (
     COLOURS,
     LONGEST_STRIDE,
     floor_picture,
     height_range,
     looks_of_item,
 )
+from fraglab.report.html import data_url, write_page
 
 BY_PLAYER = ("players", "thoughts")
 

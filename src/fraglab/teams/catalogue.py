@@ -1,11 +1,12 @@
 """The built-in teams, and team files."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
 from fraglab.errors import UserError, did_you_mean
-from fraglab.files import write_text
+from fraglab.files import is_folder, write_text
 from fraglab.files.documents import check_version, read_json, validate
 from fraglab.teams.team import FORMAT_VERSION, Team
 
@@ -70,18 +71,24 @@ BUILT_IN_TEAMS = dict(
 )
 
 
+def built_in_team(name: str) -> Team | None:
+    """In another letter case, the name gives way to a file's."""
+    is_file = name not in BUILT_IN_TEAMS and os.path.lexists(name)
+    return None if is_file else BUILT_IN_TEAMS.get(name.lower())
+
+
 def find_team(name: str) -> Team:
     """A built-in team, a team file, or the team of a run's folder."""
-    if name in BUILT_IN_TEAMS:
-        return BUILT_IN_TEAMS[name]
+    if team := built_in_team(name):
+        return team
     path = Path(name)
-    if path.is_dir():
+    if is_folder(path):
         if not (path / TEAM_FILE).exists():
             inner = min(path.glob(f"*/{TEAM_FILE}"), default=None)
             hint = f"Try {inner.parent}." if inner else "It is no run, or has only just begun."
             raise UserError(f"{path} holds no {TEAM_FILE}. {hint}")
         return read_team(path / TEAM_FILE)
-    if path.exists():
+    if os.path.lexists(path):
         return read_team(path)
     raise UserError(
         f"There is no team, team file or run called '{name}'.{did_you_mean(name, BUILT_IN_TEAMS)} "
@@ -91,6 +98,8 @@ def find_team(name: str) -> Team:
 
 def write_team(path: Path, team: Team) -> None:
     """One line for each key and each member, so that the file can be read and compared."""
+    if team.scripts:
+        raise UserError(f"{team.name} has Python functions, which a team file cannot hold.")
     fields = team.model_dump(mode="json", exclude_none=True)
     members = ",".join(f"\n    {json.dumps(member)}" for member in fields.pop("members"))
     lines = "".join(f"  {json.dumps(key)}: {json.dumps(value)},\n" for key, value in fields.items())

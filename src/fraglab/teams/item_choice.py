@@ -4,13 +4,14 @@ import math
 from enum import IntEnum
 from typing import Annotated
 
-from fraglab.compiled import F32, Array, Struct, inline_kernel, kernel
+from fraglab.compiled import F32, Array, Struct, inline_kernel, kernel, scratch
+from fraglab.compiled.pointers import call_at
 from fraglab.compiled.random import Random, between
 from fraglab.game.items import ITEMS, Category, Holdable, ItemRules
 from fraglab.game.rules import FULL_HEALTH, MOST_AMMO
 from fraglab.teams.brain import Brain, Channel, listen, signal_of
 from fraglab.teams.item_network import network_score
-from fraglab.teams.observation import Offer, Situation
+from fraglab.teams.observation import Item, Offer, Situation
 
 DECLINE = -1
 
@@ -29,6 +30,7 @@ class ItemRule(IntEnum):
     STOCK = 0
     NO_DETOURS = 1
     NETWORK = 2
+    SCRIPT = 3
 
 
 class Weighing(Struct):
@@ -43,6 +45,7 @@ class Weighing(Struct):
 class ItemChooser(Struct):
     rule: int
     brain: Brain
+    script: int  # its address
     weighed: Weighing
 
 
@@ -53,6 +56,8 @@ def choose_item(
     """The number of the best candidate, or DECLINE."""
     if chooser.rule == ItemRule.NETWORK:
         return _choose_by_network(chooser, situation, offer, channel)
+    if chooser.rule == ItemRule.SCRIPT:
+        return _choose_by_script(chooser, situation, offer)
     if offer.is_detour and chooser.rule == ItemRule.NO_DETOURS:
         return DECLINE
     best, best_score = DECLINE, 0.0
@@ -82,6 +87,20 @@ def _choose_by_network(
             best, best_score, weighed.chosen_kind = candidate.number, score, candidate.kind
             if brain.speaks:  # so the chosen item's signal is the one that stays
                 channel.signals[brain.seat] = signal_of(brain.network)
+    return best
+
+
+@kernel
+def _choose_by_script(chooser: ItemChooser, situation: Situation, offer: Offer) -> int:
+    item, best, best_score = scratch(Item), DECLINE, 0.0
+    for candidate in offer.candidates:
+        rules = ITEMS[candidate.kind]
+        item.category, item.which, item.quantity = rules.category, rules.which, rules.quantity
+        item.dropped, item.is_detour = candidate.dropped, offer.is_detour
+        item.travel_time, item.time_off_route = candidate.travel_time, candidate.time_off_route
+        score = call_at(chooser.script, situation, item)
+        if score > best_score:
+            best, best_score = candidate.number, score
     return best
 
 

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fraglab.compiled import Array, Struct, kernel
+from fraglab.compiled.pointers import call_at
 from fraglab.compiled.random import Random, chance
 from fraglab.game.limits import MOST_PER_SIDE
 from fraglab.game.rules import NEVER
@@ -28,6 +29,7 @@ class Leader(Struct):
     heeded: Annotated[Array[float], len(Role)]  # the chance that each order is understood
     is_stock: bool  # the real game's own, so no decision can know its orders
     has_posts: bool  # it may give out roles that are steered
+    script: int  # the address of one that takes the place of the lineups, or 0
     # Memory
     strategy: int
     flag_state: int
@@ -57,15 +59,17 @@ def orders_due(leader: Leader, now_ms: int, flag_state: int, random: Random) -> 
 def give_orders(leader: Leader, squad: Squad, random: Random) -> None:
     """Set each member's role."""
     lineup = leader.strategies[leader.strategy].lineups[leader.flag_state]
-    has_carrier = False
+    squad.flag_state, has_carrier = leader.flag_state, False
     for member in squad.members:
         has_carrier |= member.carrying
-    for member in squad.members:
-        rank = 0
+        member.rank = member.role = 0
         for other in squad.members:
             is_nearer = (other.time_home, other.number) < (member.time_home, member.number)
-            rank += is_nearer and (leader.counts_carrier or not other.carrying)
-        role = lineup.roles[rank]
+            member.rank += is_nearer and (leader.counts_carrier or not other.carrying)
+    for member in squad.members:
+        role = lineup.roles[member.rank]
+        if leader.script:
+            role = int(call_at(leader.script, member, squad))
         if role == Role.ESCORT and not has_carrier:
             role = Role.ATTACK
         heard = not member.carrying and chance(random, leader.heeded[role])

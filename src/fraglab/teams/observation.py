@@ -47,6 +47,18 @@ class Candidate(Struct):
     avoid_ms: int  # left on the bot's private guess of when it will be back
 
 
+class Item(Struct):
+    """A candidate, as a script is shown it."""
+
+    category: int
+    which: int  # the Side of a flag, the Weapon of a weapon or its ammo, a Powerup or a Holdable
+    quantity: int
+    dropped: bool
+    is_detour: bool
+    travel_time: int
+    time_off_route: int
+
+
 class Offer(Struct):
     is_detour: bool
     candidates: Annotated[Pool[Candidate], MOST_ITEMS]
@@ -108,9 +120,13 @@ class Role(IntEnum):
 class Teammate(Struct):
     number: int  # the world's own
     time_home: int  # travel time to the team's flag stand
+    rank: int  # by that time, from 0
     carrying: bool
     role: int  # the leader's answer
 
 
 class Squad(Struct):
+    flag_state: int
+    captures: int
+    conceded: int
     members: Annotated[Pool[Teammate], MOST_PER_SIDE]

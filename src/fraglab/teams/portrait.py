@@ -41,7 +41,7 @@ def portrait(team: Team, size: int) -> dict[str, Any]:
     seats = range(min(max(len(team.members), 1), size))
     weapon_choosers = [team.weapon_chooser(seat) for seat in seats]
     item_choosers = [team.item_chooser(seat) for seat in seats] * ITEM_TRIALS
-    table = team.best_table(size)
+    table = [None] * len(FlagState) if "leader" in team.scripts else team.best_table(size)
     return {
         **team.model_dump(include={"name", "description", "observation", "comms"}),
         "weapons": [

@@ -18,7 +18,7 @@ ROLE_LETTERS = {role.name[0]: role for role in Role if role != Role.NONE} | {"-"
 TABLE_LETTERS = "GDHMREA"  # from home outwards
 EVOLVED_LETTERS = "DEA"
 TABLE_GENES = len(FlagState) * len(EVOLVED_LETTERS)
-TABLE_IN_WORDS = f"a list of four words made of the capitals {TABLE_LETTERS}"
+TABLE_IN_WORDS = f"a list of four words made of the letters {TABLE_LETTERS}"
 TABLE_REPEAT_MS = 20_000
 QUAKE3_DELAY_MS = 3000
 STOCK_ATTACK_ORDERS_HEEDED = 0.07
@@ -39,8 +39,8 @@ _QUAKE3_SMALL_TEAMS = {
 
 def check_table(value: Any) -> Any:
     is_table = isinstance(value, list | tuple) and len(value) == len(FlagState)
-    if is_table and all(re.fullmatch(f"[{TABLE_LETTERS}]+", str(word)) for word in value):
-        return value
+    if is_table and all(re.fullmatch(f"(?ai)[{TABLE_LETTERS}]+", str(word)) for word in value):
+        return [str(word).upper() for word in value]
     raise ValueError(f"write {TABLE_IN_WORDS}.")
 
 
@@ -64,6 +64,12 @@ def table_leader(table: Sequence[str], size: int) -> Leader:
     lineups = [word_of(apportion(division_of(word), size)) for word in table]
     leader = _leader((lineups, lineups), counts_carrier=True)
     leader.repeat_ms = TABLE_REPEAT_MS
+    return leader
+
+
+def script_leader(address: int) -> Leader:
+    leader = table_leader("R" * len(FlagState), size=1)  # for when it speaks
+    leader.script, leader.has_posts = address, True
     return leader
 
 

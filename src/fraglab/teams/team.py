@@ -1,10 +1,10 @@
 """A team as it is written down, and the compiled decisions that it stands for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, model_validator
 
 from fraglab.errors import did_you_mean
 from fraglab.files.documents import Document
@@ -20,10 +20,12 @@ from fraglab.teams.role_tables import (
     check_table,
     has_posts,
     quake3_leader,
+    script_leader,
     stock_leader,
     table_leader,
     words_of,
 )
+from fraglab.teams.scripts import Script
 from fraglab.teams.tactician import ImpatientTactician, LearningTactician, Tactician
 from fraglab.teams.weapon_choice import (
     RICH_WEAPON_NETWORK,
@@ -33,6 +35,7 @@ from fraglab.teams.weapon_choice import (
 )
 
 FORMAT_VERSION = 1
+MOST_MEMBERS, LARGEST_GENE = 1000, 1e6
 NETWORKS = {  # by decision, then by observation
     "weapons": {"gerrits": WEAPON_NETWORK, "rich": RICH_WEAPON_NETWORK},
     "items": {"gerrits": ITEM_NETWORK, "rich": RICH_ITEM_NETWORK},
@@ -52,7 +55,8 @@ def _check_weapons(value: Any) -> Any:
         return value
     if not isinstance(value, list | tuple) or not value:
         raise ValueError("write 'stock', 'network', or a list of weapons, best first.")
-    for name in map(str, value):
+    value = [str(name).lower() for name in value]
+    for name in value:
         if name not in _WEAPON_NAMES:
             hint = did_you_mean(name, _WEAPON_NAMES) or f" They are {', '.join(_WEAPON_NAMES)}."
             raise ValueError(f"there is no weapon '{name}'.{hint}")
@@ -74,7 +78,7 @@ def _check_name(name: str) -> str:
 
 
 Observation = Literal["gerrits", "rich"]
-Genes = list[Annotated[float, Field(ge=-1e6, le=1e6)]]
+Genes = list[Annotated[float, Field(ge=-LARGEST_GENE, le=LARGEST_GENE)]]
 
 
 class Member(Document):
@@ -96,7 +100,8 @@ class Team(Document):
     learning: Learning | None = None  # from the leader's table
     observation: Observation = "gerrits"
     comms: Literal["off", "on", "muted"] = "off"
-    members: list[Member] = Field(default=[])  # repeated in turn, for a team larger than this
+    members: list[Member] = Field(default=[], max_length=MOST_MEMBERS)  # repeated, if too few
+    _scripts: dict[str, Script] = PrivateAttr(default={})  # by the decision that each takes over
 
     @model_validator(mode="after")
     def _networks_are_whole(self) -> Self:
@@ -118,9 +123,25 @@ class Team(Document):
         return self
 
     @property
+    def scripts(self) -> Mapping[str, Script]:
+        return self._scripts
+
+    def with_scripts(self, scripts: Mapping[str, Script]) -> Self:
+        team = self.model_copy()
+        team._scripts = dict(scripts)
+        return team
+
+    def rule(self, decision: str) -> str:
+        """How it makes the decision, in a word."""
+        if decision in self.scripts:
+            return "script"
+        written = getattr(self, decision)
+        return written if isinstance(written, str) else "ranking"
+
+    @property
     def has_posts(self) -> bool:
         if isinstance(self.leader, str):
-            return False
+            return "leader" in self.scripts
         return has_posts([*self.leader, *(self.learning.offered_roles if self.learning else ())])
 
     def plan(self, decision: str) -> BrainPlan:
@@ -132,6 +153,8 @@ class Team(Document):
         return self.members[seat % len(self.members)] if self.members else Member()
 
     def weapon_chooser(self, seat: int) -> WeaponChooser:
+        if script := self.scripts.get("weapons"):
+            return WeaponChooser(rule=WeaponRule.SCRIPT, script=script.address)
         if self.weapons == "stock":
             return WeaponChooser(rule=WeaponRule.STOCK)
         if self.weapons == "network":
@@ -142,12 +165,16 @@ class Team(Document):
         return chooser
 
     def item_chooser(self, seat: int) -> ItemChooser:
+        if script := self.scripts.get("items"):
+            return ItemChooser(rule=ItemRule.SCRIPT, script=script.address)
         chooser = ItemChooser(rule=_ITEM_RULES[self.items])
         if self.items == "network":
             chooser.brain = self._brain("items", seat)
         return chooser
 
     def new_leader(self, size: int) -> Leader:
+        if script := self.scripts.get("leader"):
+            return script_leader(script.address)
         if isinstance(self.leader, str):
             return _NAMED_LEADERS[self.leader](size)
         leader = table_leader(self.leader, size)

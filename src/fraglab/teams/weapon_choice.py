@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fraglab.compiled import Array, Struct, inline_kernel, kernel
 from fraglab.compiled.geometry import clamp
+from fraglab.compiled.pointers import call_at
 from fraglab.game.weapons import WEAPON_SLOTS, Weapon
 from fraglab.teams.brain import (
     TEAMWORK_INPUTS,
@@ -37,12 +38,14 @@ class WeaponRule(IntEnum):
     STOCK = 0
     RANKING = 1
     NETWORK = 2
+    SCRIPT = 3
 
 
 class WeaponChooser(Struct):
     rule: int
     preference: Annotated[Array[float], WEAPON_SLOTS]  # for a ranking
     brain: Brain
+    script: int  # its address
     last_choice: int
     usable: int  # at that choice, a bit for each weapon; for replays
 
@@ -58,6 +61,9 @@ def choose_weapon(chooser: WeaponChooser, situation: Situation, channel: Channel
             score = weapon_score(chooser, situation, weapon)
             if score > best_score:
                 best, best_score = weapon, score
+    if chooser.rule == WeaponRule.SCRIPT:
+        wanted = int(call_at(chooser.script, situation, situation))
+        best = wanted if chooser.usable >> wanted & 1 else best
     chooser.last_choice = best
     return best
 

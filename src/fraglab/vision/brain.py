@@ -10,7 +10,7 @@ from fraglab.compiled import F32, Array, Lanes, Pool, Struct, inline_kernel, ker
 from fraglab.compiled.lanes import WIDTH, in_all_lanes
 from fraglab.compiled.random import Random, around_zero
 from fraglab.teams.network import sigmoid
-from fraglab.vision.retina import MOST_BLOCKS, ROWS, Band, Block, Blocks, block_means
+from fraglab.vision.retina import MOST_BLOCKS, ROWS, Band, Block, Blocks, as_rows, block_means
 
 HIDDEN, OUTPUTS = 10, 4
 STEEPNESS = 6.0
@@ -71,7 +71,7 @@ def layers_of(weights: NDArray[np.float64]) -> Weights:
 
 
 def new_brain(blocks: Blocks, weights: NDArray[np.float64], manner: Manner) -> Brain:
-    brain = Brain(manner=manner, blocks=np.ascontiguousarray(blocks).view(Block.dtype).ravel())
+    brain = Brain(manner=manner, blocks=as_rows(blocks))
     names = ("input_weights", "context_weights", "output_weights")
     for name, layer in zip(names, layers_of(weights), strict=True):
         rows = brain.memory[name]["rows"][0]

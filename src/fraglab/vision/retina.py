@@ -36,6 +36,10 @@ class Block(Struct):
     right: float
 
 
+def as_rows(blocks: Blocks) -> NDArray[np.void]:
+    return np.ascontiguousarray(blocks).view(Block.dtype).ravel()
+
+
 def mirrored(widths: Sequence[float]) -> Blocks:
     """`widths` run from the centre outwards."""
     outer = np.cumsum(widths)

@@ -35,6 +35,10 @@ class Fixture:
     seed: tuple[int, ...]
     most_captures: int | None = None  # by both teams together, which end it early
 
+    @property
+    def has_scripts(self) -> bool:
+        return any(entry.team.scripts for entry in self.entries)
+
     def new_tacticians(self) -> dict[Side, Tactician]:
         made = {e.side: e.team.new_tactician((*self.seed, 1 + e.side)) for e in self.entries}
         return {side: tactician for side, tactician in made.items() if tactician}

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def load_level(source: MapSource, cache: Path | None = None) -> Level:
-    aas = _aas_of(source)
+    aas = aas_of(source)
     path = _cache_path(source.read() + (aas or b""), ".npz", cache)
     # A missing or damaged copy is simply made again.
     with (
@@ -54,7 +54,7 @@ def why_unplayable(source: MapSource) -> str | None:
     return path.read_text(encoding="utf-8") or None
 
 
-def _aas_of(source: MapSource) -> bytes | None:
+def aas_of(source: MapSource) -> bytes | None:
     try:
         return find_aas(source, archives_in(source.path.parent) if source.member else [])
     except UserError as error:

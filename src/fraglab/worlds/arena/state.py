@@ -143,6 +143,12 @@ class Match(Struct):
     squad: Squad
 
 
+class Batch(Struct):
+    """Matches on one map."""
+
+    matches: Array[Match]
+
+
 @inline_kernel
 def eye_of(player: Player) -> Vec:
     return raised(player.body.origin, EYE_HEIGHT)

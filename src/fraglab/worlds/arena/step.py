@@ -20,18 +20,24 @@ from fraglab.worlds.arena.movers import move_movers
 from fraglab.worlds.arena.players import run_player
 from fraglab.worlds.arena.posts import scout
 from fraglab.worlds.arena.spawning import NO_SPAWN, spawn
-from fraglab.worlds.arena.state import MOST_EVENTS, Match
+from fraglab.worlds.arena.state import MOST_EVENTS, Batch, Match
 from fraglab.worlds.arena.triggers import set_off
 
 ORDER_READING_MS = (1000.0, 2000.0)
 
 
 @kernel
-def advance(level: Level, match: Match, until_ms: int, stop_kinds: int) -> None:
-    """Play until a time, or to the end of a frame with an event whose bit is in `stop_kinds`.
+def advance(level: Level, batch: Batch, until_ms: int, stop_kinds: int) -> None:
+    """Play each match until a time, or through a frame with an event of one of `stop_kinds`.
 
-    It also stops when the events need emptying.
+    Those are bits. A match also stops when its events need emptying.
     """
+    for match in batch.matches:
+        _advance(level, match, until_ms, stop_kinds)
+
+
+@kernel
+def _advance(level: Level, match: Match, until_ms: int, stop_kinds: int) -> None:
     match.crowd.count = 0  # the caller may have moved anyone
     for player in match.players:
         shelve(match.crowd, player.body.origin + BOX_MIN, player.body.origin + BOX_MAX)
@@ -109,6 +115,8 @@ def _send_orders(level: Level, match: Match, side: int) -> None:
             member.time_home = travel_time(
                 level.routes, player.mind.feet.here, level.items[side].place
             )
+    match.squad.captures = match.flags[1 - side].times_captured
+    match.squad.conceded = match.flags[side].times_captured
     give_orders(match.leaders[side], match.squad, match.random)
     for member in members:
         if member.role != Role.NONE:

@@ -2,34 +2,54 @@
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from fraglab.compiled import Array
 from fraglab.game.events import EventKind
 from fraglab.game.result import MatchResult
-from fraglab.game.rules import FRAME_MS, NEVER
+from fraglab.game.rules import FRAME_MS, NEVER, Side
 from fraglab.maps.catalogue import MapSource
 from fraglab.physics.machinery import reset_machinery
 from fraglab.replays.moments import MOMENT_MS, Watcher
 from fraglab.teams.observation import flag_state_of
-from fraglab.teams.tactician import Standing
+from fraglab.teams.scripts import raise_any_failure
+from fraglab.teams.tactician import Standing, Tactician
 from fraglab.worlds.arena.kickoff import new_match
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.level_cache import load_level, why_unplayable
-from fraglab.worlds.arena.state import Match
+from fraglab.worlds.arena.state import Batch, Match
 from fraglab.worlds.arena.step import advance
 from fraglab.worlds.arena.watching import Lookout
 from fraglab.worlds.world import Fixture
 
 FLAG_MOVES = 1 << EventKind.FLAG_GRAB | 1 << EventKind.FLAG_RETURN | 1 << EventKind.CAPTURE
+SCRIPTED_STRETCH_MS = 10_000  # so that a script's failure is soon heard of
+
+
+class Snapshot(NamedTuple):
+    memory: NDArray[Any]
+    events: list[NDArray[Any]]
+    tacticians: dict[Side, Tactician]
+    end_ms: int
 
 
 class LiveMatch:
     """However often it is paused, a match comes out the same."""
 
-    def __init__(self, level: Level, fixture: Fixture, frame_ms: int = FRAME_MS) -> None:
+    def __init__(
+        self, level: Level, fixture: Fixture, frame_ms: int = FRAME_MS, home: Match | None = None
+    ) -> None:
+        """`home` is where to keep its state, for a match that is one of a batch."""
         self.level, self.fixture = level, fixture
         self.state = new_match(level, fixture, frame_ms)
+        if home:
+            home.memory[:], self.state = self.state.memory, home
+        self._batch = Batch(matches=Array.of(Match, self.state.memory))
+        self._stretch_ms = SCRIPTED_STRETCH_MS if fixture.has_scripts else NEVER
         self._events = [self.state.events.numpy.copy()]
         self._tacticians, self._end_ms = fixture.new_tacticians(), fixture.duration_ms
         self._watched_kinds = FLAG_MOVES * bool(self._tacticians or fixture.most_captures)
@@ -44,14 +64,26 @@ class LiveMatch:
         state, stop_kinds = self.state, sum(1 << kind for kind in set(stop_at))
         until_ms = NEVER if until_ms is None else until_ms
         while state.time_ms < (end_ms := min(self._end_ms, until_ms)):
-            advance(self.level, state, end_ms, stop_kinds | self._watched_kinds)
-            if state.kinds_this_frame & self._watched_kinds:
-                self._follow_flags()
+            pause_ms = min(end_ms, state.time_ms + self._stretch_ms)
+            advance(self.level, self._batch, pause_ms, stop_kinds | self._watched_kinds)
+            raise_any_failure()
+            self.wake_tacticians()
             if len(state.events):
                 self._events.append(state.events.numpy.copy())
                 state.events.resize(0)
             if state.kinds_this_frame & stop_kinds:
                 return
+
+    def wake_tacticians(self) -> None:
+        """After each frame in which a flag may have moved."""
+        if self.state.kinds_this_frame & self._watched_kinds:
+            self._follow_flags()
+
+    def snapshot(self) -> Snapshot:
+        return deepcopy(Snapshot(self.state.memory, self._events, self._tacticians, self._end_ms))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.state.memory[:], self._events, self._tacticians, self._end_ms = deepcopy(snapshot)
 
     def play_watched(self, watcher: Watcher) -> None:
         lookout, none = Lookout(self.state), self._events[0][:0]
@@ -90,9 +122,11 @@ class Arena:
         self._levels: dict[MapSource, Level] = {}
 
     def prepare(self, source: MapSource) -> None:
-        level, match = self.level(source), Match()
-        reset_machinery(level.terrain, match.machinery)  # these compile, or load what was compiled
-        advance(level, match, 0, 0)
+        if source in self._levels:
+            return
+        level = self.level(source)
+        reset_machinery(level.terrain, Match().machinery)  # these compile, or load what was
+        advance(level, Batch(), 0, 0)
 
     def why_unplayable(self, source: MapSource) -> str | None:
         return why_unplayable(source)

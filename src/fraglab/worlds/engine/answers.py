@@ -114,7 +114,7 @@ def _teammates_nearby(question: Choice) -> int:
 def _pick_weapon(desk: Desk, seat: Seat, question: Choice) -> int:
     seat.health_at_choice = desk.situation.health
     game_wants_an_extra = question.head.value >= WEAPON_SLOTS
-    if game_wants_an_extra and seat.weapon_chooser.rule == WeaponRule.NETWORK:
+    if game_wants_an_extra and seat.weapon_chooser.rule != WeaponRule.RANKING:
         return PASS
     return choose_weapon(seat.weapon_chooser, desk.situation, desk.channels[seat.side].weapons)
 

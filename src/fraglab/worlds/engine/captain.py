@@ -9,6 +9,7 @@ from fraglab.navigation.areas import UNREACHABLE
 from fraglab.teams.leader import give_orders, orders_due
 from fraglab.teams.observation import Role, Squad, Teammate, flag_state_of
 from fraglab.teams.posts import ORDER_OF_ROLE, POST_OF_ROLE, Post
+from fraglab.teams.scripts import raise_any_failure
 from fraglab.teams.tactician import Standing, Tactician
 from fraglab.teams.team import Team
 from fraglab.worlds.engine import calls
@@ -40,12 +41,12 @@ class Captain:
         is_away = [status != FlagStatus.HOME for status in news.flags]
         flag_state = flag_state_of(is_away[side], is_away[1 - side])
         if self._tactician:
-            ours, theirs = (calls.captures(self._link, Side(s)) for s in (side, 1 - side))
-            now = Standing(news.time_ms, flag_state, ours, theirs, size)
+            now = Standing(news.time_ms, flag_state, *self._score(), size)
             self._tactician.follow(self._leader, now)
         if orders_due(self._leader, news.time_ms, flag_state, random):
             self._muster(members)
             give_orders(self._leader, self._squad, random)
+            raise_any_failure()
             for client, member in zip(members, self._squad.members, strict=True):
                 if is_ours(client) and member.role != Role.NONE:
                     order = self._link.desk.seats[client.number].role = ORDER_OF_ROLE[member.role]
@@ -58,7 +59,12 @@ class Captain:
             self._posts[bot.name] = self._unread.pop(bot.name)[0]
         return self._posts.get(bot.name, Post.NONE)
 
+    def _score(self) -> tuple[int, int]:
+        ours, theirs = (calls.captures(self._link, Side(s)) for s in (self._side, 1 - self._side))
+        return ours, theirs
+
     def _muster(self, members: Sequence[Client]) -> None:
+        self._squad.captures, self._squad.conceded = self._score()
         self._squad.members.resize(len(members))
         for place, client in enumerate(members):
             spot = calls.spot_of(self._link, client)

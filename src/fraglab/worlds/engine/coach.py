@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from fraglab.game.rules import NEVER, Side
 from fraglab.teams.posts import SCOUT_MS, Post
 from fraglab.teams.tactician import Tactician
@@ -15,7 +17,7 @@ from fraglab.worlds.engine.install import Install
 from fraglab.worlds.engine.link import Link, News
 from fraglab.worlds.engine.posts import NO_POSTS, Posts
 from fraglab.worlds.engine.process import Launch
-from fraglab.worlds.engine.protocol import MOST_CLIENTS, Duty
+from fraglab.worlds.engine.protocol import CONTROLS, MOST_CLIENTS, Duty
 from fraglab.worlds.engine.roster import SEAT_OF_NAME, is_ours
 from fraglab.worlds.world import Entry
 
@@ -23,13 +25,13 @@ from fraglab.worlds.world import Entry
 def duties_of(team: Team, extra_weapons: bool) -> Duty:
     """Whatever is `stock` stays with the game."""
     duties = Duty(0)
-    if team.weapons != "stock":
+    if team.rule("weapons") != "stock":
         duties |= Duty.WEAPONS
-    if team.items != "stock":
+    if team.rule("items") != "stock":
         duties |= Duty.DETOURS
-    if team.items == "network":
+    if team.rule("items") in ("network", "script"):
         duties |= Duty.LONG_TERM_ITEMS | (Duty.SHARES_ITEMS if extra_weapons else 0)
-    if team.leader != "stock":
+    if team.rule("leader") != "stock":
         duties |= Duty.ORDERS
     if team.has_posts:
         duties |= Duty.POSTS
@@ -48,6 +50,7 @@ class Coach:
     ) -> None:
         self._link, self._teams = link, {entry.side: entry.team for entry in entries}
         self._duties = {s: duties_of(team, launch.extra_weapons) for s, team in self._teams.items()}
+        self.controls = np.zeros(MOST_CLIENTS, CONTROLS)  # a row with a weapon drives its client
         self._seated: dict[int, str] = {}  # names, by client
         names, self.stands = item_names(launch.install.data), flag_stands(link, launch.install)
         self._captains = {
@@ -66,7 +69,8 @@ class Coach:
         duties, posts = bytearray(MOST_CLIENTS), bytearray(MOST_CLIENTS)
         for bot in filter(is_ours, clients):
             side = self._seat(bot)
-            duties[bot.number] = self._duties[side]
+            is_driven = self.controls[bot.number]["weapon"] != 0
+            duties[bot.number] = Duty.CONTROLS if is_driven else self._duties[side]
             if side in self._posts and (post := self._captains[side].post_of(bot, news.time_ms)):
                 posts[bot.number] = side * len(Post) + post
         wake_ms = min(wake_ms, self.follow(news, clients))
@@ -75,7 +79,7 @@ class Coach:
         spots = (
             self._posts[s].scout(news, clients) if s in self._posts else NO_POSTS for s in Side
         )
-        return wake_ms, b"".join((duties, posts, *spots))
+        return wake_ms, b"".join((duties, posts, *spots, self.controls.tobytes()))
 
     def follow(self, news: News, clients: Sequence[Client]) -> int:
         """Gives the time at which a leader next means to speak."""

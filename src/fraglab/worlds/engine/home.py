@@ -44,7 +44,7 @@ def check_text(text: str) -> str:
 
 def check_map(install: Install, source: MapSource) -> None:
     """Raises UnplayableMapError for whatever can be told without starting the engine."""
-    if source.path.suffix.lower() == ".toml":
+    if source.is_toml:
         raise UnplayableInEngineError(source.name, "is a map for the arena only")
     if _UNSAFE.search(source.name) or re.search(r"\s|\.\.|::", source.name):
         raise UnplayableInEngineError(source.name, "has a name that the engine cannot take")

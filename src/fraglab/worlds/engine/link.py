@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fraglab.teams.scripts import raise_any_failure
 from fraglab.worlds.engine.answers import Desk, answer_choices
 from fraglab.worlds.engine.protocol import (
     DATA_AT,
@@ -83,6 +84,7 @@ class Link:
     def listen(self) -> News:
         """Answers choices until there is news, which must be answered in its turn."""
         self._wait(lambda: answer_choices(self.desk, self._choice, self._reply))
+        raise_any_failure()
         topic, game, time_ms, red, blue, _, _, count = _HEAD.unpack_from(self._inbox.data)
         text = as_text(self._data)
         if topic == Topic.GAME_ERROR:

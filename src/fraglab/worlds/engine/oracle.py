@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fraglab.game.rules import FRAME_MS
+from fraglab.worlds.engine.protocol import TURN
 from fraglab.worlds.engine.world import LiveMatch
 
 JUMP_HELD, KNOCKED = 2, 64  # among a player's move flags
@@ -36,5 +37,5 @@ def holds_jump(state: Any) -> bool:
 def view_of(before: Any, after: Any) -> tuple[float, float]:
     """The pitch and yaw that a frame's command gave."""
     turns = (after["command_angles"][:2] + before["delta_angles"][:2]).astype(np.int16)
-    pitch, yaw = (turns * (360 / 65536)).tolist()
+    pitch, yaw = (turns * (360 / TURN)).tolist()
     return pitch, yaw

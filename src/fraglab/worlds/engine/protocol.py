@@ -14,8 +14,15 @@ MOST_ARGUMENTS = 15
 DATA_BYTES = 1024
 PASS = -2  # the answer that leaves it to the game
 ANY_RANGE = (1 << 31) - 1
-# A briefing has a byte of Duty for each client, then a byte for its post, then each side's posts.
+# A briefing has a byte of Duty for each client, then a byte for its post, then each side's posts,
+# then each client's controls.
 POST = struct.Struct("3fif")  # origin, area, leash
+CONTROLS = np.dtype(
+    [("angles", "2i2"), ("buttons", "u1"), ("weapon", "u1"), ("moves", "3i1")], align=True
+)
+TURN = 1 << 16  # of a command's angles, which are pitch and yaw
+FIRE_BUTTON, USE_BUTTON = 1, 4
+WEAPONS_AND_ARMOUR = {"quake3": [2, 3], "openarena": [3, 4]}  # their places among the stats
 
 
 class Topic(IntEnum):
@@ -37,6 +44,7 @@ class Duty(IntFlag):
     ORDERS = 8
     SHARES_ITEMS = 16  # the game may still send it for an item that fraglab does not know
     POSTS = 32
+    CONTROLS = 64  # its own commands are replaced
 
 
 class FlagStatus(IntEnum):
@@ -99,7 +107,7 @@ _COMMAND, _STATE = 8, 32  # where the game's own records begin
 _PLAYER_FIELDS = {
     "chat": ("i4", 0),  # a bot's handle; 0 for a person
     "hurt_carrier_ms": ("i4", 4),
-    "command_angles": ("3i4", _COMMAND + 4),  # 65,536 to a turn
+    "command_angles": ("3i4", _COMMAND + 4),
     "moves": ("3i1", _COMMAND + 21),  # forward, right, up
     "command_ms": ("i4", _STATE),  # of the latest move that its client sent
     "move_type": ("i4", _STATE + 4),
@@ -107,14 +115,18 @@ _PLAYER_FIELDS = {
     "timer_ms": ("i4", _STATE + 16),
     "origin": ("3f4", _STATE + 20),
     "velocity": ("3f4", _STATE + 32),
+    "busy_ms": ("i4", _STATE + 44),
     "speed": ("i4", _STATE + 52),
     "delta_angles": ("3i4", _STATE + 56),
+    "ground": ("i4", _STATE + 68),  # an entity's number
     "weapon": ("i4", _STATE + 144),
     "view": ("3f4", _STATE + 152),  # pitch, yaw and roll
     "hits_taken": ("i4", _STATE + 168),
     "health": ("i4", _STATE + 184),
+    "stats": ("16i4", _STATE + 184),
     "score": ("i4", _STATE + 248),
     "team": ("i4", _STATE + 260),  # 0 absent, 1 red, 2 blue, 3 watching
+    "powerups": ("6i4", _STATE + 316),  # not 0 for those that it has, by Powerup
     "flight": ("i4", _STATE + 336),
     "flags": ("2i4", _STATE + 340),  # not 0 for a flag that is carried
     "ammo": ("16i4", _STATE + 376),

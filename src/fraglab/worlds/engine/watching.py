@@ -40,7 +40,7 @@ class Lookout:
         self._choosers = [(seat.weapon_chooser, seat.item_chooser) for seat in self._seats]
 
     def moment(self, time_ms: int, news: News, briefing: bytes, events: NDArray[Any]) -> Moment:
-        states, entities = news.players[self._numbers], calls.entities(self._link)
+        states = news.players[self._numbers]
         posts = [briefing[MOST_CLIENTS + number] % len(Post) for number in self._numbers]
         has_goal = news.time_ms - states["goal_ms"] < GOAL_LASTS_MS
         players = rows_of(
@@ -55,17 +55,17 @@ class Lookout:
             order=list(map(role_of, (seat.role for seat in self._seats), posts)),
             goal=np.where(has_goal[:, None], states["goal"], np.nan),
         )
-        is_known = np.isin(entities["model"], list(KIND_OF_MODEL))
-        items = entities[(entities["type"] == EntityType.ITEM) & is_known]
-        kinds = [KIND_OF_MODEL[model] for model in items["model"].tolist()]
-        shots = entities[entities["type"] == EntityType.MISSILE]
-        return Moment(
-            time_ms,
-            players,
-            rows_of(THING, kind=kinds, origin=items["origin"]),
-            rows_of(
-                THING, kind=shots["weapon"], origin=shots["origin"], velocity=shots["velocity"]
-            ),
-            events,
-            self._choosers,
-        )
+        return Moment(time_ms, players, *items_and_missiles(self._link), events, self._choosers)
+
+
+def items_and_missiles(link: Link) -> tuple[NDArray[Any], NDArray[Any]]:
+    """As a Moment has them."""
+    entities = calls.entities(link)
+    is_known = np.isin(entities["model"], list(KIND_OF_MODEL))
+    items = entities[(entities["type"] == EntityType.ITEM) & is_known]
+    kinds = [KIND_OF_MODEL[model] for model in items["model"].tolist()]
+    shots = entities[entities["type"] == EntityType.MISSILE]
+    return (
+        rows_of(THING, kind=kinds, origin=items["origin"]),
+        rows_of(THING, kind=shots["weapon"], origin=shots["origin"], velocity=shots["velocity"]),
+    )

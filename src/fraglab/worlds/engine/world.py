@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fraglab.game.result import MatchResult
 from fraglab.game.rules import FRAME_MS, Side
@@ -62,7 +64,7 @@ class RealGame:
         return None
 
     def play(self, fixture: Fixture, watcher: Watcher | None = None) -> MatchResult:
-        with self.live_match(fixture) as match:
+        with one_free_core(), self.live_match(fixture) as match:
             match.advance(watcher=watcher)
             return match.result()
 
@@ -76,7 +78,7 @@ class RealGame:
             settings={"sv_maxclients": sum(entry.size for entry in fixture.entries), **NO_LIMITS},
             extra_weapons=self.extra_weapons,
         )
-        with one_free_core(), running(launch) as link:
+        with running(launch) as link:
             self._links.add(link)
             try:
                 if self._is_abandoned:
@@ -108,6 +110,7 @@ class LiveMatch:
         self.clients = self._join(order)  # by player number
         self._start_ms, self._tacticians = self.news.time_ms, fixture.new_tacticians()
         self._coach = Coach(link, launch, fixture.entries, self._tacticians)
+        self.controls = self._coach.controls
         numbers = {client.number: player for player, client in enumerate(self.clients)}
         self._chronicle = Chronicle(link, self._coach.stands, self._start_ms, numbers)
 
@@ -132,6 +135,9 @@ class LiveMatch:
                 self._coach.follow(self.news, self.clients)
                 return
 
+    def take_new_events(self) -> NDArray[Any]:
+        return self._chronicle.take_new_events()
+
     def result(self) -> MatchResult:
         first, second = self._fixture.entries
         events, notes = self._chronicle.events, self._fixture.notes_of(self._tacticians)
@@ -154,7 +160,7 @@ class LiveMatch:
             moment_ms = self.news.time_ms + MOMENT_MS - self.time_ms % MOMENT_MS
             flag_moved = self._play(min(wake_ms, moment_ms), briefing)
             if self.news.time_ms >= min(moment_ms, end_ms):
-                events = self._chronicle.take_new_events()
+                events = self.take_new_events()
                 watcher(self._lookout.moment(self.time_ms, self.news, briefing, events))
             if flag_moved or self.news.time_ms >= wake_ms:
                 return

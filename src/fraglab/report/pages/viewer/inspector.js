@@ -5,6 +5,7 @@ const MOST_BARS = 9;
 const NOT_BY_NETWORK = {
   stock: "It chooses as the game's own bots do.",
   ranking: "It follows a written ranking.",
+  script: "It asks a Python function.",
   "no-detours": "It makes no detours.",
 };
 

@@ -70,7 +70,8 @@ def _observe(match: Match, bot: Player) -> Situation:
     situation.enemy_distance, situation.enemy_height = target.distance, target.height
     situation.side, situation.role, situation.carrying = bot.side, bot.mind.duty.role, bot.carrying
     situation.teammates_nearby = 0
-    if bot.mind.weapon_chooser.brain.is_rich or bot.mind.item_chooser.brain.is_rich:
+    weapons, items = bot.mind.weapon_chooser, bot.mind.item_chooser
+    if weapons.brain.is_rich or items.brain.is_rich or weapons.script or items.script:
         for other in match.players:
             if other.side == bot.side and other.alive and other.number != bot.number:
                 situation.teammates_nearby += is_nearby(other.body.origin - bot.body.origin)

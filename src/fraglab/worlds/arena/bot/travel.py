@@ -1,12 +1,12 @@
 """Travelling: by the game's own routes where there are any, else by ours, a frame at a time."""
 
 from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
-from fraglab.compiled.geometry import flat, length
+from fraglab.compiled.geometry import length
 from fraglab.navigation.areas import NO_AREA, area_near
 from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, SPACING, node_below
 from fraglab.navigation.leaps import Leap, TakeOff, begin, is_over, steer_leap
 from fraglab.navigation.rides import Stage, steer_ride
-from fraglab.navigation.routes import NO_HUB, Place, Routes, next_step
+from fraglab.navigation.routes import NO_HUB, Place, Routes, next_step, way_by_grid
 from fraglab.physics.body import Body
 from fraglab.worlds.arena.bot.aiming import look_along
 from fraglab.worlds.arena.bot.course import follow_links, knows_the_way, point_ahead
@@ -157,14 +157,7 @@ def _last_stretch(routes: Routes, origin: Vec, goal: Place, node: int) -> Vec:
 @kernel
 def route_ahead(routes: Routes, bot: Player, goal: Place) -> Vec:
     """The way to a point some way along the route, which is where a travelling bot looks."""
-    feet, node = bot.mind.feet, bot.mind.feet.here.node
+    feet = bot.mind.feet
     if knows_the_way(routes.atlas, feet, goal.area):
         return point_ahead(routes.atlas, feet, goal.area, goal.origin) - bot.body.origin
-    if node == NO_NODE or goal.hub == NO_HUB:
-        return goal.origin - bot.body.origin
-    for _ in range(LOOK_AHEAD_STEPS):
-        step = next_step(routes, node, goal.hub)
-        if step == node:
-            return flat(goal.origin - bot.body.origin)
-        node = step if step >= 0 else routes.leaps[~step].target
-    return routes.grid.nodes[node].origin - bot.body.origin
+    return way_by_grid(routes, feet.here.node, bot.body.origin, goal, LOOK_AHEAD_STEPS)

@@ -28,6 +28,7 @@ enum {                                                /* from the game to the en
     ALLOCATE_WEAPONS = 561,
 };
 enum { FLAG_STATUS = 23, CHAT_MESSAGE = 1 };
+enum { ANGLES = 1, BUTTONS = 4, WEAPON_AND_MOVES = 5 }; /* in a command */
 /* In a player's state: */
 enum { ORIGIN = 5, HEALTH = 46, TEAM = 65, ATTACKER = 68, RED_FLAG = 85, BLUE_FLAG = 86 };
 enum duty {
@@ -37,6 +38,7 @@ enum duty {
     ORDERS = 8,
     SHARES_ITEMS = 16,
     POSTS = 32,
+    CONTROLS = 64,
 };
 
 typedef intptr_t (*system_call)(intptr_t number, ...);
@@ -179,6 +181,18 @@ static void note_heading(int32_t moves, const struct goal *goal) {
     }
 }
 
+/* Its own, unless fraglab has taken over its controls. */
+static const int32_t *command_of(struct bot *bot, const void *own) {
+    memcpy(bot->command, own, sizeof bot->command);
+    if (bot->duties & CONTROLS) {
+        bot->command[ANGLES] = bot->controls.angles[0];
+        bot->command[ANGLES + 1] = bot->controls.angles[1];
+        bot->command[BUTTONS] = bot->controls.keys[0];
+        memcpy(&bot->command[WEAPON_AND_MOVES], &bot->controls.keys[1], sizeof(int32_t));
+    }
+    return bot->command;
+}
+
 static intptr_t intercept(intptr_t number, ...) {
     intptr_t a[MOST_ARGUMENTS];
     va_list list;
@@ -210,7 +224,7 @@ static intptr_t intercept(intptr_t number, ...) {
             return 0;
         break;
     case BOT_COMMAND:
-        memcpy(bots[(int32_t)a[0]].command, (void *)a[1], sizeof bots->command);
+        a[1] = AT(command_of(&bots[(int32_t)a[0]], (const void *)a[1]));
         break;
     case ALLOCATE_BOT: {
         int32_t client = call_engine(number, a);
@@ -264,6 +278,7 @@ static void end_frame(void) {
     for (int client = 0; client < clients.count; client++) {
         bots[client].duties = briefing.duties[client];
         bots[client].post = briefing.post[client];
+        bots[client].controls = briefing.controls[client];
     }
 }
 

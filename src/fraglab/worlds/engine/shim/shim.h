@@ -89,12 +89,19 @@ struct post {
     float leash;
 };
 
+struct controls {
+    int16_t angles[2];
+    uint8_t keys[5]; /* buttons, weapon, forward, right, up */
+};
+
 /* The data of the answer to a frame. */
 struct briefing {
     uint8_t duties[MOST_CLIENTS];
     uint8_t post[MOST_CLIENTS]; /* 0 for none */
     struct post posts[MOST_POSTS];
+    struct controls controls[MOST_CLIENTS];
 };
+_Static_assert(sizeof(struct briefing) <= DATA_BYTES, "a briefing must fit into a reply");
 
 struct bot {
     int32_t chat, goals, moves, weapons; /* the engine's handles */
@@ -102,6 +109,7 @@ struct bot {
     int32_t last_area;
     int32_t command[COMMAND_INTS];
     struct heading heading;
+    struct controls controls;
     uint8_t duties, post;
 };
 

@@ -8,8 +8,6 @@ from typing import Self
 from rich import progress
 from rich.console import Console
 
-from fraglab.cli.output import notice
-
 LINE_SECONDS = 10.0
 
 
@@ -50,4 +48,4 @@ class ProgressDisplay:
             self._bar.update(self._task, completed=done, total=total, status=", ".join(status))
         elif now - self._last_line >= LINE_SECONDS:
             self._last_line = now
-            notice(", ".join([f"{stage}: {done}/{total}", *status]))
+            print(", ".join([f"{stage}: {done}/{total}", *status]), file=sys.stderr, flush=True)

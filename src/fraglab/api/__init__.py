@@ -1,0 +1,1 @@
+"""What `fraglab` exports. The command line is written with it too."""

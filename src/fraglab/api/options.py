@@ -1,0 +1,190 @@
+"""The public functions' keywords. They are the command line's; the settings hold their rules."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, Literal, TypedDict, TypeVar
+
+import numpy as np
+
+from fraglab.api.progress import ProgressDisplay
+from fraglab.errors import UserError, did_you_mean
+from fraglab.experiments.progress import Progress, silent
+from fraglab.experiments.run_folder import read_settings
+from fraglab.experiments.workers import Workers, open_workers
+from fraglab.files.documents import Document, validate
+
+D = TypeVar("D", bound=Document)
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Sequence[PathLike]
+Result = dict[str, Any]
+
+
+class WorkOptions(TypedDict, total=False):
+    """How the work is done. None of it changes the result."""
+
+    workers: int | None
+    scheduler: str | Executor | None
+    progress: bool
+
+
+class GameOptions(TypedDict, total=False):
+    world: Literal["arena", "quake3", "openarena"]
+    extra_weapons: bool
+    size: int
+    skill: int
+    opponent_skill: int
+    game_dirs: Paths
+    minutes: float
+
+
+class PlayOptions(GameOptions, WorkOptions, total=False):
+    seed: int
+
+
+class MatchOptions(PlayOptions, total=False):
+    map: PathLike
+    matches: int
+
+
+class TournamentOptions(PlayOptions, total=False):
+    maps: Paths
+    matches: int
+
+
+class EvaluationOptions(PlayOptions, total=False):
+    maps: Paths
+    draw: int
+    captures: int
+    hours: float
+
+
+class ProblemOptions(PlayOptions, total=False):
+    maps: Paths
+    learn: Sequence[Literal["weapons", "items", "roles"]]
+    observation: Literal["gerrits", "rich"]
+    comms: bool
+    matches: int
+    capture_worth: float
+    caution: float | Literal["auto"]
+
+
+class CtfOptions(ProblemOptions, total=False):
+    opponent: PathLike
+    pool: Paths
+    pool_every: int
+    method: Literal["ga", "pso", "cma", "none"]
+    population: int
+    fitness: Literal["personal", "team", "split"]
+    generations: int
+    captures: int
+    runs: int
+    crossover: float
+    mutation: float
+    sigma: float
+    test_captures: int
+
+
+class VisionOptions(WorkOptions, total=False):
+    world: Literal["arena", "vizdoom"]
+    room: Literal["plain", "hard", "basic", "defend_the_center"]
+    retina: Literal["graduated", "uniform", "evolved", "blind"]
+    widths: Sequence[float]
+    method: Literal["ga", "cma"]
+    start: Literal["random", "teacher"]
+    generations: int
+    runs: int
+    bar: float
+    test_trials: int
+    seed: int
+
+
+class AdaptOptions(PlayOptions, total=False):
+    maps: Paths
+    opponents: Paths
+    team: PathLike
+    learner: Literal["thompson", "team", "none"]
+    goal: Literal["win", "even"]
+    roles: Sequence[str]
+    time_cap: float
+    change_every: int
+    points: int
+    runs: int
+
+
+class ReproductionOptions(PlayOptions, total=False):
+    """Each paper takes those that its command does."""
+
+    maps: Paths
+    runs: int
+    captures: int
+    test_captures: int
+    opponents: Paths
+    points: int
+    search_points: int
+    generations: int
+    bar: float
+    test_trials: int
+
+
+class ResumeOptions(WorkOptions, total=False):
+    generations: int
+    captures: int
+    points: int
+
+
+class ServerOptions(GameOptions, total=False):
+    maps: Paths
+    listen: str
+    port: int
+    public: bool
+    name: str
+    password: str
+    rcon_password: str
+    server_config: PathLike
+    memory: PathLike
+    captures: int
+    seed: int
+
+
+def settings_in(options: Mapping[str, Any]) -> dict[str, Any]:
+    """As a file would hold them. None leaves a setting at its default."""
+    return {
+        name: _plain(value)
+        for name, value in options.items()
+        if name not in WorkOptions.__annotations__ and value is not None
+    }
+
+
+def settings_of(model: type[D], options: Mapping[str, Any], config: PathLike | None = None) -> D:
+    fields = settings_in(options)
+    if config:
+        return read_settings(model, Path(config), fields)
+    return validate(model, fields, "Options")
+
+
+def refuse_unknown(options: Mapping[str, Any], known: Any) -> None:
+    """For a function that takes only some of a model's settings."""
+    for name in sorted(options.keys() - known.__annotations__.keys()):
+        hint = did_you_mean(name, known.__annotations__)
+        raise UserError(f"Options: '{name}' is not a known key.{hint}")
+
+
+@contextmanager
+def working(options: Mapping[str, Any]) -> Iterator[tuple[Workers, Progress]]:
+    with (
+        open_workers(options.get("workers"), options.get("scheduler")) as workers,
+        ProgressDisplay() if options.get("progress") else nullcontext(silent) as progress,
+    ):
+        yield workers, progress
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return os.fspath(value) if isinstance(value, os.PathLike) else value

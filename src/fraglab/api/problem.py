@@ -1,0 +1,79 @@
+"""Evolving a team with an optimiser of the user's own."""
+
+from contextlib import ExitStack
+from typing import Self, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fraglab.api.options import ProblemOptions, refuse_unknown, settings_of, working
+from fraglab.api.team import Team, TeamLike, inner_team
+from fraglab.errors import UserError
+from fraglab.experiments.fitness import TeamFitness
+from fraglab.experiments.genome import GenomeLayout
+from fraglab.experiments.settings import CtfSettings
+from fraglab.experiments.venue import RETRIES, Purpose, Venue
+from fraglab.teams.team import LARGEST_GENE
+
+
+class TeamProblem:
+    """A fitness for any ask/tell optimiser. Use it in a `with` block, which holds its workers.
+
+    A genome is a vector of `genes` numbers, which stands for a whole team. Zeros are a good start,
+    and 0.5 a good first step.
+    """
+
+    def __init__(self, opponent: TeamLike = "stock", **options: Unpack[ProblemOptions]) -> None:
+        refuse_unknown(options, ProblemOptions)
+        self._settings = settings_of(CtfSettings, {**options, "fitness": "team"})
+        self._opponent, self._options = inner_team(opponent), options
+        self._layout = GenomeLayout(self._settings, self._opponent)
+        self._venue: Venue | None = None
+        self._matches_played = 0  # by each genome
+        self.genes: int = sum(self._layout.stretches)
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            workers, self._progress = stack.enter_context(working(self._options))
+            venue = Venue(self._settings, self._settings.maps, workers, RETRIES)
+            self._venue, self._close = stack.enter_context(venue), stack.pop_all().close
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._venue = None
+        self._close()
+
+    def fitness(self, genomes: ArrayLike) -> NDArray[np.float64]:
+        """One for each row: its team's lead over `matches` matches. Higher is better.
+
+        The rows all play the same seeds, and each call has new ones.
+        """
+        if not (venue := self._venue):
+            raise UserError("A TeamProblem plays only inside 'with TeamProblem(...) as problem:'.")
+        teams = [self._layout.team([genome], "population") for genome in self._checked(genomes, 2)]
+        first, each = self._matches_played, self._settings.matches_each
+        self._matches_played += each
+        results = venue.play(
+            venue.fixture((team, self._opponent), Purpose.TRAINING, number)
+            for team in teams
+            for number in range(first, first + each)
+        )
+        scoring = TeamFitness(self._settings)
+        deeds = np.zeros((len(teams), scoring.deed_count))
+        for played, result in enumerate(results):
+            deeds[played // each] += scoring.deeds(result)[0]
+            self._progress("Playing", played + 1, len(teams) * each)
+        return scoring.earnings(deeds)[:, 0]
+
+    def team(self, genome: ArrayLike, name: str = "evolved") -> Team:
+        """The team that a genome stands for."""
+        return Team(Team._of(self._layout.team([self._checked(genome, 1)], name)))
+
+    def _checked(self, genes: ArrayLike, dimensions: int) -> NDArray[np.float64]:
+        array = np.asarray(genes, float)
+        if array.ndim != dimensions or array.shape[-1] != self.genes:
+            wanted = f"(count, {self.genes})" if dimensions == 2 else f"({self.genes},)"
+            raise UserError(f"The genes should have the shape {wanted}, not {array.shape}.")
+        if not (np.abs(array) <= LARGEST_GENE).all():
+            raise UserError(f"Each gene should be a number within {LARGEST_GENE:,.0f} of 0.")
+        return array

@@ -1,0 +1,123 @@
+"""Pages and films. What draws them is slow to import, so each function brings in its own."""
+
+import logging
+import re
+from pathlib import Path
+from typing import Literal
+
+from fraglab.api.options import PathLike, Paths, settings_of
+from fraglab.errors import UserError
+from fraglab.experiments.settings import GameSettings
+from fraglab.experiments.vision_settings import VisionSettings
+from fraglab.maps.catalogue import find_map
+from fraglab.replays.file import Replay, read_replay
+from fraglab.report.picture_files import PAGE_FORMATS, check_path
+from fraglab.report.words import clock
+from fraglab.vision.agent import AGENT_FILE, read_agent
+
+GIF_SECONDS, LONGEST_GIF_SECONDS = 20, 120  # its frames are all held in memory
+
+log = logging.getLogger(__name__)
+
+
+def write_report(*folders: PathLike, out: PathLike | None = None) -> Path:
+    """Write a page about a run, or one that compares several. Gives its path."""
+    from fraglab.experiments.kinds import kind_of_run
+    from fraglab.report import reports
+
+    if not (paths := list(map(Path, folders))):
+        raise UserError("A report needs at least one run's folder.")
+    for path in paths:
+        kind_of_run(path)  # what is no run is refused before anything is written
+    page = Path(out) if out else (paths[0] if len(paths) == 1 else Path()) / reports.REPORT_FILE
+    check_path(page, PAGE_FORMATS)
+    reports.write_report(page, paths)
+    return page
+
+
+def watch(
+    replay: PathLike,
+    *,
+    out: PathLike | None = None,
+    video: PathLike | None = None,
+    eyes: str | None = None,
+    start: int | None = None,
+    seconds: int | None = None,
+    map: PathLike | None = None,
+    game_dirs: Paths = (),
+) -> Path:
+    """Write a replay's page, or else a `video` of it. Gives the path of what it wrote."""
+    if video and out:
+        raise UserError("--video names its own file, so leave out --out.")
+    if not video and {eyes, start, seconds, map} != {None}:
+        raise UserError("--eyes, --start, --seconds and --map need --video.")
+    file = Path(replay)
+    played, target = read_replay(file), Path(video or out or file.with_name(f"{file.name}.html"))
+    if not played.is_whole:
+        log.warning("%s was cut short. It plays to %s.", file, clock(played.duration_ms // 1000))
+    if target.resolve() == file.resolve():
+        raise UserError(f"{target} is the replay itself. Choose another name.")
+    if not video:
+        from fraglab.report.viewer import write_viewer
+
+        check_path(target, PAGE_FORMATS)
+        write_viewer(target, played)
+        return target
+
+    from fraglab.report.replay_film import film_from_above, film_through_eyes
+    from fraglab.report.video import check_video_path
+
+    check_video_path(target)
+    span = _span(played, target, start or 0, seconds)
+    if eyes:
+        folders = settings_of(GameSettings, {"game_dirs": game_dirs}).game_folders
+        viewer, source = _bot(played, eyes), find_map(str(map or played.header.map), folders)
+        film_through_eyes(target, played, *span, viewer, source)
+    else:
+        film_from_above(target, played, *span)
+    log.info("It runs from %s to %s.", *(clock(end // 1000) for end in span))
+    return target
+
+
+def film(
+    agent: PathLike,
+    *,
+    out: PathLike | None = None,
+    room: Literal["plain", "hard", "basic", "defend_the_center"] | None = None,
+    enemy_speed: float = 1.0,
+    grey: bool = False,
+    seed: int = 1,
+) -> Path:
+    """Film a trial of a vision agent: its view, beside its retina's. Gives the film's path."""
+    from fraglab.report.agent_film import film_agent
+
+    path = Path(agent)
+    found = read_agent(path)
+    settings = settings_of(VisionSettings, {"room": room or found.room, "seed": seed})
+    if not 0 <= enemy_speed <= 1:
+        raise UserError(f"'enemy_speed' should be from 0 to 1, not {enemy_speed}.")
+    if settings.world != "arena" and enemy_speed != 1:
+        raise UserError(f"--enemy-speed is for the arena's rooms, not {settings.room}.")
+    target = Path(out or (path / AGENT_FILE if path.is_dir() else path).with_suffix(".gif"))
+    kills = film_agent(target, found, settings.room, settings.seed, enemy_speed, not grey)
+    log.info("Kills: %d.", kills)
+    return target
+
+
+def _span(replay: Replay, video: Path, start: int, seconds: int | None) -> tuple[int, int]:
+    if start < 0 or (seconds is not None and seconds < 1):
+        raise UserError("A video starts at 0 or later, and lasts at least 1 s.")
+    if 1000 * start >= replay.duration_ms:
+        raise UserError(f"The replay lasts only {replay.duration_ms / 1000:g} s. Lower --start.")
+    if video.suffix.lower() == ".gif" and (seconds := seconds or GIF_SECONDS) > LONGEST_GIF_SECONDS:
+        raise UserError(f"A GIF lasts at most {LONGEST_GIF_SECONDS} s. An MP4 has no limit.")
+    last_ms = round(1000 * (start + seconds)) if seconds else replay.duration_ms
+    return round(1000 * start), min(last_ms, replay.duration_ms)
+
+
+def _bot(replay: Replay, name: str) -> int:
+    teams = replay.header.teams
+    names = [f"{('red', 'blue')[team.side]}{n + 1}" for team in teams for n in range(team.size)]
+    if (wanted := re.sub(r"[\s_-]", "", name.lower())) not in names:
+        raise UserError(f"The replay has no bot '{name}', only {', '.join(names)}.")
+    return names.index(wanted)

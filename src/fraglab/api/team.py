@@ -1,0 +1,92 @@
+"""A team, as Python programs hold it."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from fraglab.api.options import PathLike, Result, settings_of
+from fraglab.errors import UserError
+from fraglab.experiments.settings import GameSettings
+from fraglab.files.documents import validate
+from fraglab.teams import team as inner
+from fraglab.teams.catalogue import find_team, write_team
+from fraglab.teams.observation import Item, Situation, Squad, Teammate
+from fraglab.teams.portrait import portrait
+from fraglab.teams.scripts import Script, raise_any_failure
+
+Written = str | Sequence[str]
+
+
+class Team:
+    """`base`, which is a built-in name, a team file, a run's folder or a Team, with changes.
+
+    Each decision may be what a team file would say, or a function. One that wears `numba.njit`
+    runs at the arena's full speed.
+    """
+
+    def __init__(
+        self,
+        base: "TeamLike" = "stock",
+        *,
+        name: str | None = None,
+        weapons: Written | Callable[[Situation], int] | None = None,
+        items: str | Callable[[Situation, Item], float] | None = None,
+        leader: Written | Callable[[Teammate, Squad], int] | None = None,
+    ) -> None:
+        team = inner_team(base)
+        fields, scripts = team.model_dump(), dict(team.scripts)
+        for decision, way in {"weapons": weapons, "items": items, "leader": leader}.items():
+            if way is None:
+                continue
+            scripts.pop(decision, None)
+            if callable(way):
+                scripts[decision], way = Script(decision, way), "stock"
+            fields |= _changed(fields, decision, way)
+        if name is not None:
+            fields["name"] = name
+        self._team = validate(inner.Team, fields, "Team").with_scripts(scripts)
+
+    @classmethod
+    def _of(cls, team: inner.Team) -> Self:
+        held = cls.__new__(cls)
+        held._team = team
+        return held
+
+    @property
+    def name(self) -> str:
+        return self._team.name
+
+    def save(self, path: PathLike) -> None:
+        """As a team file, which every command takes. Functions cannot be saved."""
+        write_team(Path(path), self._team)
+
+    def show(self, size: int = 6) -> Result:
+        """What it prefers, as `fraglab teams show --json` gives it."""
+        facts = portrait(self._team, settings_of(GameSettings, {"size": size}).size)
+        raise_any_failure()
+        return facts
+
+    def __repr__(self) -> str:
+        return f"<fraglab.Team {self.name!r}>"
+
+
+TeamLike = Team | PathLike
+
+
+def inner_team(team: TeamLike) -> inner.Team:
+    if isinstance(team, Team):
+        return team._team
+    if not isinstance(team, str | os.PathLike):
+        raise UserError(f"{team!r:.60} is no team. Give a name, a path or a fraglab.Team.")
+    return find_team(os.fspath(team))
+
+
+def _changed(fields: dict[str, Any], decision: str, way: Written) -> dict[str, Any]:
+    """Without what only the old way needed."""
+    changes: dict[str, Any] = {decision: way, "description": ""}
+    if decision != "leader" and way != "network":
+        changes["members"] = [member | {decision: []} for member in fields["members"]]
+    elif decision == "leader" and isinstance(way, str):
+        changes["learning"] = None
+    return changes

@@ -1,0 +1,46 @@
+"""Measures the batched environments, through Gymnasium's interface, on one core."""
+
+import time
+from functools import partial
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import VectorEnv
+
+from fraglab.experiments.bench import median_of_repeats
+from fraglab.experiments.progress import Progress
+from fraglab.experiments.settings import MatchSettings
+
+GAMES = 16
+MOST_STEPS, ACTIONS = 600, 50
+
+
+def measure_envs(settings: MatchSettings, progress: Progress) -> dict[str, Any]:
+    """Agents' steps a second, with vector observations and random actions."""
+    options = settings.model_dump(include={"map", "size", "minutes", "game_dirs"})
+    size = settings.size
+
+    def ctf(rows: int, **more: Any) -> VectorEnv[Any, Any, Any]:
+        return gymnasium.make_vec("fraglab/Ctf-v0", rows, **options, **more)
+
+    envs = {
+        "all_agents_steps": ctf(2 * size * GAMES, agents=["red", "blue"]),
+        "one_team_steps": ctf(size * GAMES, agents=["red"]),
+        "one_agent_steps": ctf(GAMES),
+        "room_steps": gymnasium.make_vec("fraglab/Room-v0", GAMES),
+    }
+    steps = min(MOST_STEPS, round(settings.minutes * MOST_STEPS) + 1)
+    trials = {name: partial(_rate, env, steps, settings.seed) for name, env in envs.items()}
+    return median_of_repeats(trials, progress)
+
+
+def _rate(env: VectorEnv[Any, Any, Any], steps: int, seed: int) -> float:
+    shape = (ACTIONS, *(env.action_space.shape or ()))
+    actions = np.random.default_rng(seed).uniform(-1, 1, shape).astype(np.float32)
+    env.reset(seed=seed)
+    env.step(actions[0])  # compiling is no play
+    started = time.perf_counter()
+    for step in range(steps):
+        env.step(actions[step % ACTIONS])
+    return steps * env.num_envs / (time.perf_counter() - started)

@@ -1,0 +1,174 @@
+"""A batch of matches in which some players are agents."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.api.options import settings_of
+from fraglab.api.team import inner_team
+from fraglab.compiled import Array, Struct, Vec
+from fraglab.envs.batch import Rows, unit_box
+from fraglab.envs.ctf.controls import Action, Pilots, press
+from fraglab.envs.ctf.outcome import Outcome, Score, Worth, take_stock
+from fraglab.envs.ctf.pitches import ArenaPitch, EnginePitch, Pitch
+from fraglab.envs.ctf.senses import Senses
+from fraglab.envs.ctf.settings import CtfEnvSettings
+from fraglab.envs.saved import saved, unsaved
+from fraglab.errors import UserError
+from fraglab.game.items import ITEM_KINDS
+from fraglab.game.rules import FRAME_MS, Side
+from fraglab.maps.catalogue import find_map
+from fraglab.replays.looks import looks_of_item
+from fraglab.vision.retina import VIEW_HEIGHT, VIEW_WIDTH
+from fraglab.worlds.arena.bot.senses import is_hidden
+from fraglab.worlds.arena.camera.cast import DAYLIGHT, DEAD_DIMMING, figures_of
+from fraglab.worlds.arena.camera.frames import Camera
+from fraglab.worlds.arena.level_cache import load_level
+from fraglab.worlds.arena.state import Batch, Match, eye_of
+from fraglab.worlds.engine.world import RealGame
+from fraglab.worlds.world import Fixture
+
+ITEM_LOOKS = list(map(looks_of_item, ITEM_KINDS))
+MOST_MATCHES = 4096
+
+
+class CtfGames:
+    def __init__(self, options: Mapping[str, Any], rows: int | None = None) -> None:
+        """Without `rows`, it is one match."""
+        fields = dict(options)
+        self._teams = (
+            inner_team(fields.pop("red", "stock")),
+            inner_team(fields.pop("blue", "stock")),
+        )
+        settings = self._settings = settings_of(CtfEnvSettings, fields)
+        self.names = settings.agent_names
+        self.rows = rows or len(self.names)
+        self._players = np.array([settings.player_names.index(name) for name in self.names])
+        self._states = np.zeros(self._match_count(rows), Match.dtype)
+        self._map = find_map(settings.map, settings.game_folders)
+        self._level, self._batch = (
+            load_level(self._map),
+            Batch(matches=Array.of(Match, self._states)),
+        )
+        players = Array.of(int, self._players)
+        self._actions, actions = self._buffer(Action)
+        self._senses, senses = self._buffer(Senses)
+        self._rewards, self._scores = np.zeros(self.rows), np.zeros(self.rows, Score.dtype)
+        self._pilots = Pilots(players=players, actions=actions)
+        self._outcome = Outcome(
+            worth=Worth(**dict(settings.rewards)),
+            players=players,
+            rewards=Array.of(float, self._rewards),
+            scores=Array.of(Score, self._scores),
+            senses=senses,
+        )
+        self._pitch = self._open_pitch()
+        self.action_space = unit_box(self._actions.shape[1])
+        self.observation_space = (
+            unit_box(self._senses.shape[1])
+            if settings.observation == "vector"
+            else gymnasium.spaces.Box(0, 255, (VIEW_HEIGHT, VIEW_WIDTH, 3), np.uint8)
+        )
+
+    @property
+    def is_over(self) -> bool:
+        """The frame in which everybody appears does not count."""
+        return bool(self._states["time_ms"][0] - FRAME_MS >= self._settings.duration_ms)
+
+    def reset(self, random: np.random.Generator) -> None:
+        entries = self._settings.entries(self._teams, Side.RED)
+        seeds = random.integers(1 << 63, size=len(self._states)).tolist()
+        duration_ms = self._settings.duration_ms
+        self._pitch.begin([Fixture(self._map, entries, duration_ms, (seed,)) for seed in seeds])
+        self._take_stock()
+
+    def step(self, actions: Rows) -> Rows:
+        self._actions[:] = actions
+        press(self._batch, self._pilots)
+        self._pitch.play_frame()
+        self._take_stock()
+        return self._rewards.copy()
+
+    def observations(self) -> Rows:
+        if self._settings.observation == "vector":
+            return self._senses.copy()
+        return np.stack([self.picture(row) for row in range(self.rows)])
+
+    def infos(self) -> dict[str, Rows]:
+        return {name: self._scores[name].copy() for name in Score.layouts}
+
+    def picture(self, row: int) -> NDArray[np.uint8]:
+        number, agent = divmod(row, len(self.names))
+        match = self._batch.matches[number]
+        viewer, items = match.players[self._players[agent]], match.items.numpy
+        shown = (p for p in match.players if p.alive and not is_hidden(match, p))
+        there = items[items["appears_ms"] <= match.time_ms]
+        figures = figures_of(
+            ((p.body.origin, p.side, p.carrying) for p in shown if p.number != viewer.number),
+            (Vec(*origin) for origin in match.missiles.numpy["origin"].tolist()),
+            (
+                (ITEM_LOOKS[kind], Vec(*origin))
+                for kind, origin in zip(there["kind"], there["origin"].tolist(), strict=True)
+            ),
+        )
+        view = eye_of(viewer), viewer.controls.yaw, viewer.controls.pitch
+        frame = self._camera.frame(*view, figures, colour=True)
+        return np.ascontiguousarray(frame if viewer.alive else frame // DEAD_DIMMING)
+
+    def save_state(self) -> object:
+        return saved(self._setting, (self._pitch.snapshots(), self._senses.copy()))
+
+    def restore_state(self, state: object) -> None:
+        snapshots, senses = unsaved(state, self._setting)
+        if not self._states["time_ms"][0]:
+            self.reset(np.random.default_rng(0))  # so that there are matches to restore
+        self._pitch.restore(snapshots)
+        self._senses[:] = senses
+
+    def close(self) -> None:
+        self._pitch.close()
+
+    @cached_property
+    def _camera(self) -> Camera:
+        return Camera(self._level.terrain, DAYLIGHT)
+
+    @cached_property
+    def _setting(self) -> object:
+        """A match holds its scripts' addresses, so they must be the very same."""
+        teams = [
+            (team.model_dump(), {name: script.address for name, script in team.scripts.items()})
+            for team in self._teams
+        ]
+        return self._settings.model_dump(), self.rows, self._map.digest(), teams
+
+    def _match_count(self, rows: int | None) -> int:
+        count, spare = divmod(self.rows, len(self.names))
+        if spare or count > MOST_MATCHES:
+            raise UserError(
+                f"Each of a match's {len(self.names)} agents is an environment, so 'num_envs' "
+                f"should be a multiple of that, for at most {MOST_MATCHES} matches."
+            )
+        if rows and self._settings.world != "arena":
+            raise UserError("Only the arena is batched. Use vectorization_mode='async'.")
+        return count
+
+    def _buffer(self, kind: type[Struct]) -> tuple[NDArray[np.float32], Array[Any]]:
+        """Rows of numbers, and the same memory as kernels see it."""
+        rows = np.zeros(self.rows, kind.dtype)
+        return rows.view(np.float32).reshape(self.rows, -1), Array.of(kind, rows)
+
+    def _open_pitch(self) -> Pitch:
+        settings, parts = self._settings, (self._level, self._batch, self._pilots)
+        if settings.world == "arena":
+            return ArenaPitch(*parts)
+        game = RealGame(settings.world, settings.game_folders, settings.extra_weapons)
+        game.prepare(self._map)
+        return EnginePitch(game, *parts)
+
+    def _take_stock(self) -> None:
+        self._senses.fill(0)
+        take_stock(self._level, self._batch, self._outcome)

@@ -1,0 +1,28 @@
+"""`fraglab/Ctf-v0`."""
+
+from typing import Any
+
+from fraglab.envs.batch import RENDER_MODES, BatchedEnv, OneEnv, check_count
+from fraglab.envs.ctf.games import CtfGames
+from fraglab.errors import UserError
+from fraglab.game.rules import FRAME_MS
+
+METADATA = {"render_modes": RENDER_MODES, "render_fps": 1000 // FRAME_MS}
+ONE_PLAYER = {"agents": ["red_0"]}
+
+
+class CtfEnv(OneEnv):
+    metadata = METADATA
+
+    def __init__(self, render_mode: str | None = None, **options: Any) -> None:
+        games = CtfGames(ONE_PLAYER | options)
+        if games.rows > 1:
+            raise UserError("This has one agent. For more, use make_vec, or ctf_v0.parallel_env.")
+        super().__init__(games, render_mode)
+
+
+class CtfVectorEnv(BatchedEnv):
+    metadata = METADATA | BatchedEnv.BATCHED
+
+    def __init__(self, num_envs: int = 1, render_mode: str | None = None, **options: Any) -> None:
+        super().__init__(CtfGames(ONE_PLAYER | options, check_count(num_envs)), render_mode)

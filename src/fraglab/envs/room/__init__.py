@@ -1,0 +1,1 @@
+"""The vision agent's room."""

@@ -1,0 +1,92 @@
+"""A batch of hunts."""
+
+from typing import Any, Literal
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from fraglab.compiled import F32, Array
+from fraglab.envs.batch import Rows, unit_box
+from fraglab.envs.saved import saved, unsaved
+from fraglab.files.documents import Document
+from fraglab.vision import retina
+from fraglab.vision.brain import OUTPUTS
+from fraglab.worlds.arena.camera.frames import Camera
+from fraglab.worlds.arena.room.batch import Hunts, play_and_look
+from fraglab.worlds.arena.room.gallery import TRIAL_FRAMES
+from fraglab.worlds.arena.room.hunt import FRAME_MS, Hunt, begin, eye_of
+from fraglab.worlds.arena.room.plan import build_room
+
+RETINAS = {"graduated": retina.GRADUATED, "uniform": retina.UNIFORM}
+FRAME_SHAPE = (retina.VIEW_HEIGHT, retina.VIEW_WIDTH, 1)
+
+
+class RoomSettings(Document):
+    room: Literal["plain", "hard"] = "plain"
+    observation: Literal["retina", "frame"] = "retina"
+    retina: Literal["graduated", "uniform"] = "graduated"
+    enemy_speed: float = Field(default=1.0, ge=0, le=1)
+
+
+class RoomGames:
+    def __init__(self, settings: RoomSettings, rows: int) -> None:
+        self._settings, self.rows, self._room = settings, rows, build_room(settings.room)
+        self._camera = Camera(self._room.terrain, self._room.decor)
+        blocks = RETINAS[settings.retina][: None if settings.observation == "retina" else 0]
+        self._memory = np.zeros(rows, Hunt.dtype)
+        self._actions = np.zeros((rows, OUTPUTS))
+        self._seen = np.zeros((rows, retina.ROWS * len(blocks)), np.float32)
+        self._hunts = Hunts(
+            hunts=Array.of(Hunt, self._memory),
+            blocks=Array.of(retina.Block, retina.as_rows(blocks)),
+            actions=Array.of(float, self._actions.ravel()),
+            seen=Array.of(F32, self._seen.ravel()),
+        )
+        self.action_space = unit_box(OUTPUTS)
+        self.observation_space = (
+            gymnasium.spaces.Box(0, 1, self._seen.shape[1:], np.float32)
+            if settings.observation == "retina"
+            else gymnasium.spaces.Box(0, 255, FRAME_SHAPE, np.uint8)
+        )
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._memory["time_ms"][0] >= TRIAL_FRAMES * FRAME_MS)
+
+    def reset(self, random: np.random.Generator) -> None:
+        self._memory[:] = Hunt().memory
+        for hunt in self._hunts.hunts:
+            begin(self._room, hunt, int(random.integers(1 << 63)), self._settings.enemy_speed)
+        play_and_look(self._room, self._hunts, False)
+
+    def step(self, actions: Rows) -> Rows:
+        self._actions[:], before = actions, self._memory["kills"].astype(float)
+        play_and_look(self._room, self._hunts, True)
+        return np.asarray(self._memory["kills"] - before)
+
+    def observations(self) -> Rows:
+        if self._settings.observation == "retina":
+            return self._seen.clip(0, 1)
+        return np.stack([self._frame(row, False) for row in range(self.rows)])[..., None]
+
+    def infos(self) -> dict[str, Rows]:
+        return {"kills": self._memory["kills"].copy()}
+
+    def picture(self, row: int) -> NDArray[np.uint8]:
+        return np.ascontiguousarray(self._frame(row, True))
+
+    def save_state(self) -> object:
+        return saved((self._settings, self.rows), self._memory.copy())
+
+    def restore_state(self, state: object) -> None:
+        self._memory[:] = unsaved(state, (self._settings, self.rows))
+        play_and_look(self._room, self._hunts, False)
+
+    def close(self) -> None:
+        pass
+
+    def _frame(self, row: int, colour: bool) -> NDArray[Any]:
+        hunt = self._hunts.hunts[row]
+        return self._camera.frame(eye_of(hunt), hunt.agent.yaw, 0.0, hunt.figures, colour)

@@ -1,0 +1,47 @@
+"""What every experiment with a run folder does to start, and to go on."""
+
+import logging
+import shlex
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from fraglab.errors import UserError
+from fraglab.experiments.progress import Progress
+from fraglab.experiments.run_folder import RunFolder
+from fraglab.experiments.settings import FolderSettings
+from fraglab.experiments.workers import Workers
+
+S = TypeVar("S", bound=FolderSettings)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Experiment(Generic[S]):
+    command: str
+    settings: type[S]
+    check: Callable[[S], object]  # refuses mistakes, before there is a folder
+    carry_on: Callable[[RunFolder, S, Workers, Progress], dict[str, Any]]
+    budgets: Collection[str] = ()  # the settings that resuming may raise
+
+    def start(
+        self, settings: S, path: Path, workers: Workers, progress: Progress
+    ) -> dict[str, Any]:
+        folder = RunFolder(path)
+        folder.refuse_if_used()
+        self.check(settings)
+        settings = settings.made_portable()
+        with folder.create(settings):
+            log.info("Stop whenever you like. To go on: fraglab resume %s", shlex.quote(str(path)))
+            return self.carry_on(folder, settings, workers, progress)
+
+    def resume(
+        self, path: Path, budget: Mapping[str, object], workers: Workers, progress: Progress
+    ) -> dict[str, Any]:
+        for name in sorted(budget.keys() - set(self.budgets)):
+            raise UserError(f"--{name} is not a budget that this run can raise.")
+        folder = RunFolder(path)
+        with folder.reopen(self.settings, budget) as settings:
+            return self.carry_on(folder, settings, workers, progress)

@@ -1,0 +1,30 @@
+"""The experiments that have a run folder, by the name in their settings."""
+
+from pathlib import Path
+from typing import Any
+
+from fraglab.errors import UserError
+from fraglab.experiments import adapt_run, bakkes, ctf_run, gerrits, parker, vision_run
+from fraglab.experiments.experiment import Experiment
+from fraglab.experiments.run_folder import SETTINGS
+from fraglab.files.documents import read_toml
+
+EXPERIMENTS: dict[str, Experiment[Any]] = {
+    "ctf": ctf_run.CTF,
+    "adapt": adapt_run.ADAPT,
+    "vision": vision_run.VISION,
+    "gerrits": gerrits.GERRITS,
+    "bakkes": bakkes.BAKKES,
+    "parker": parker.PARKER,
+}
+
+
+def kind_of_run(folder: Path) -> str:
+    if not (folder / SETTINGS).is_file():
+        raise UserError(
+            f"{folder} is not a run: it has no {SETTINGS}. 'fraglab evolve ctf' starts one."
+        )
+    fields = {key.lower(): value for key, value in read_toml(folder / SETTINGS).items()}
+    if (kind := str(fields.get("experiment", "ctf")).lower()) not in EXPERIMENTS:
+        raise UserError(f"{folder / SETTINGS} names an unknown experiment, '{kind}'.")
+    return kind

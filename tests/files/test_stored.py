@@ -1,0 +1,57 @@
+"""What users stored with a release opens in every later one. Never change the files in `stored`."""
+
+import csv
+import shutil
+from pathlib import Path
+
+import pytest
+
+import fraglab
+from fraglab.experiments.leader_memory import LeaderMemory
+from fraglab.experiments.study import GameLog
+from fraglab.game.rules import Side
+from fraglab.teams.catalogue import find_team
+from fraglab.vision.agent import read_agent
+from fraglab.worlds.world import Entry
+
+STORED = Path(__file__).parent / "stored/version-1"
+
+
+@pytest.mark.parametrize(
+    ("run", "log", "budget"),
+    [
+        ("ctf", "generations.csv", {"generations": 3}),
+        ("adapt", "points.csv", {"points": 6}),
+        ("vision", "generations.csv", {"generations": 2}),
+    ],
+)
+def test_a_stored_run_is_reported_on_and_goes_on(run, log, budget, tmp_path):
+    folder = shutil.copytree(STORED / run, tmp_path / run)
+    assert fraglab.write_report(folder).exists()
+    fraglab.resume(folder, **budget)
+    text = (folder / log).read_text()
+    assert text.startswith((STORED / run / log).read_text())
+    assert [len(list(csv.DictReader(text.splitlines())))] == list(budget.values())
+
+
+def test_stored_teams_play_on_a_stored_map():
+    teams = STORED / "ctf/team.json", STORED / "adapt/team.json"
+    result = fraglab.match(*teams, map=STORED / "map.toml", size=2, minutes=1, matches=1)
+    assert [team["name"] for team in result["teams"]] == ["evolved", "static-adapting"]
+    assert sum(team["frags"] for team in result["teams"]) > 0
+
+
+def test_a_stored_agent_opens():
+    assert read_agent(STORED / "vision").blocks == [(100, 160), (160, 220)]
+
+
+def test_a_servers_stored_memory_is_recalled(tmp_path):
+    memory = LeaderMemory(shutil.copy(STORED / "memory.json", tmp_path / "memory.json"), 1)
+    with memory.opened():
+        leaders = memory.new_game([Entry(find_team("bakkes"), Side.RED, 2, 4)])
+    assert leaders[Side.RED].notes()["memory"] == find_team(str(STORED / "adapt")).learning.memory
+
+
+def test_a_stored_log_of_games_opens():
+    [game] = GameLog(STORED / "games.csv").games()
+    assert (game.opponent, game.captures_for, game.seconds) == ("rush", 3, 410)
