@@ -21,7 +21,7 @@ pictures: $(READY)
 
 # A bad index in a kernel is silent, unless bounds are checked.
 test: $(READY)
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check

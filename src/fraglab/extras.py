@@ -12,5 +12,5 @@ def from_extra(extra: str, module: str, purpose: str) -> ModuleType:
     except ImportError as error:
         raise UserError(
             f"{purpose} needs the extra '{extra}' ({error}). "
-            f"In fraglab's folder, run: pip install -e '.[{extra}]'"
+            f"In your copy of fraglab's repository, run: pip install '.[{extra}]'"
         ) from error

@@ -9,17 +9,8 @@ import pytest
 
 import fraglab
 from fraglab.api import options, public
-from fraglab.experiments.adapt_settings import AdaptSettings, BakkesSettings
-from fraglab.experiments.host_settings import HostSettings
-from fraglab.experiments.settings import (
-    CtfSettings,
-    EvaluationSettings,
-    GerritsSettings,
-    MatchSettings,
-    TournamentSettings,
-)
-from fraglab.experiments.vision_settings import ParkerSettings, VisionSettings
-from tests.support.commands import fraglab_json
+from tests.support.bsp_writer import bsp_bytes
+from tests.support.commands import fraglab_json, options_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -34,27 +25,38 @@ def test_every_public_name_is_exported_and_documented():
 
 
 @pytest.mark.parametrize(
-    ("keywords", "models"),
+    ("words", "function", "keywords"),
     [
-        (options.MatchOptions, [MatchSettings]),
-        (options.TournamentOptions, [TournamentSettings]),
-        (options.EvaluationOptions, [EvaluationSettings]),
-        (options.CtfOptions, [CtfSettings]),
-        (options.VisionOptions, [VisionSettings]),
-        (options.AdaptOptions, [AdaptSettings]),
-        (options.ReproductionOptions, [GerritsSettings, BakkesSettings, ParkerSettings]),
-        (options.ServerOptions, [HostSettings]),
+        ("match", fraglab.match, options.MatchOptions),
+        ("tournament", fraglab.tournament, options.TournamentOptions),
+        ("evaluate", fraglab.evaluate, options.EvaluationOptions),
+        ("evolve ctf", fraglab.evolve_ctf, options.CtfOptions),
+        ("evolve vision", fraglab.evolve_vision, options.VisionOptions),
+        ("adapt", fraglab.adapt, options.AdaptOptions),
+        ("reproduce gerrits", fraglab.reproduce, options.GerritsOptions),
+        ("reproduce bakkes", fraglab.reproduce, options.BakkesOptions),
+        ("reproduce parker", fraglab.reproduce, options.ParkerOptions),
+        ("resume", fraglab.resume, options.ResumeOptions),
+        ("serve", fraglab.serve, options.ServerOptions),
     ],
 )
-def test_the_typed_keywords_are_the_settings(keywords, models):
-    stamps = {"format_version", "fraglab_version", "experiment"}
-    settings = {name for model in models for name in model.model_fields} - stamps
-    assert keywords.__annotations__.keys() - options.WorkOptions.__annotations__.keys() == settings
+def test_a_function_takes_just_what_its_command_does(words, function, keywords):
+    taken = {*keywords.__annotations__, *inspect.signature(function).parameters}
+    offered = {option.name for option in options_of(words) if not getattr(option, "hidden", False)}
+    assert taken - {"options", "progress", "paper"} == offered - {"as_json", "games"}
+
+
+def test_game_folders_come_from_the_environment_unless_they_are_given(tmp_path, monkeypatch):
+    (tmp_path / "mine.bsp").write_bytes(bsp_bytes())
+    monkeypatch.setenv("FRAGLAB_GAME_DIR", str(tmp_path))
+    assert fraglab.match("stock", map="mine", minutes=0.1)["matches"] == 6
+    with pytest.raises(fraglab.UserError, match="no map called 'mine'"):
+        fraglab.match("stock", map="mine", game_dirs=ROOT / "docs")
 
 
 def test_a_function_gives_what_its_command_prints():
     printed = fraglab_json("match", "rush", "stock", "--minutes", 1, "--seed", 5)
-    returned = fraglab.match("rush", minutes=np.float32(1), seed=np.int64(5))
+    returned = fraglab.match("rush", minutes=np.float32(1), seed=np.int64(5), workers=np.int64(2))
     assert json.loads(json.dumps(returned)) | {"play_seconds": 0} == printed | {"play_seconds": 0}
 
 
@@ -72,6 +74,12 @@ def test_a_changed_team_is_saved_and_plays_as_its_file_does(tmp_path):
     [
         (lambda: fraglab.match("rush", minuts=1), "Did you mean 'minutes'"),
         (lambda: fraglab.match("rush", workers=0), "'workers' should be from 1"),
+        (lambda: fraglab.match("rush", worker=1), "Did you mean 'workers'"),
+        (lambda: fraglab.match("rush", scheduler=8786), "should be an address"),
+        (lambda: fraglab.tournament("stock"), "two or more teams"),
+        (lambda: fraglab.evolve_ctf(opponent=fraglab.Team()), "Save the team"),
+        (lambda: fraglab.reproduce("gerrits", size=1), "'size' is not a known key"),
+        (lambda: fraglab.serve(port=-1), "'port' should be"),
         (lambda: fraglab.match(7), "7 is no team"),
         (lambda: fraglab.Team(weapons=["rale"]), "Did you mean 'rail'"),
         (lambda: fraglab.Team(items=lambda bot, item: 1).save("x"), "cannot hold"),

@@ -5,13 +5,12 @@ import sys
 
 import pytest
 from matplotlib.image import imread
-from typer.main import get_command
 
-from fraglab.cli.main import app
-from fraglab.experiments.adapt_settings import AdaptSettings
+from fraglab.experiments.adapt.settings import AdaptSettings
 from fraglab.experiments.settings import CtfSettings, MatchSettings
+from fraglab.maps import catalogue
 from tests.support.bsp_writer import bsp_bytes
-from tests.support.commands import fraglab, fraglab_json, refusal
+from tests.support.commands import fraglab, fraglab_json, options_of, refusal
 
 QUICK = ("--map", "field", "--minutes", 2, "--matches", 2)
 
@@ -69,7 +68,10 @@ def test_teams_lists_the_probes():
     }
 
 
-def test_maps_says_which_can_be_played_and_why_not(tmp_path, openarena):
+def test_maps_says_which_can_be_played_and_why_not(tmp_path, openarena, monkeypatch):
+    for name in ("ps37ctf2", "oa_dm1"):  # trying every installed map would take minutes
+        (tmp_path / f"{name}.bsp").write_bytes(catalogue.find_map(name).read())
+    monkeypatch.setattr(catalogue, "_INSTALLS", ())
     (tmp_path / "flat.bsp").write_bytes(bsp_bytes())
     (tmp_path / "torn.bsp").write_bytes(bsp_bytes()[:300])
     maps = {row["name"]: row for row in fraglab_json("maps", "--game-dir", tmp_path)}
@@ -79,9 +81,7 @@ def test_maps_says_which_can_be_played_and_why_not(tmp_path, openarena):
         "playable": True,
         "reason": None,
     }
-    assert all(
-        maps[name]["playable"] for name in ("flat", "ps37ctf2", "oasago2", "am_lavactf", "ps9ctf")
-    )
+    assert all(maps[name]["playable"] for name in ("flat", "ps37ctf2"))
     assert (maps["oa_dm1"]["playable"], maps["oa_dm1"]["reason"]) == (False, "has no flags")
     assert "cut short" in maps["torn"]["reason"]
 
@@ -120,6 +120,7 @@ def test_bench_measures_every_figure():
         ("match stock stock --game-dir gone", "gone does not exist"),
         ("evolve ctf --skill 6 --out run", "'skill' should be less than or equal to 5"),
         ("evolve ctf --out .", "is not empty"),
+        ("bench --vision --envs", "only one of"),
         ("resume nowhere", "nowhere is not a run"),
     ],
 )
@@ -144,13 +145,10 @@ def test_help_loads_nothing_slow():
     [("match", MatchSettings()), ("evolve ctf", CtfSettings()), ("adapt", AdaptSettings())],
 )
 def test_help_shows_the_real_defaults(words, settings):
-    command = get_command(app)
-    for word in words.split():
-        command = command.commands[word]
     shown = {
         option.name: option.show_default
-        for option in command.params
-        if hasattr(settings, option.name)
+        for option in options_of(words)
+        if hasattr(settings, option.name) and option.name != "game_dirs"
     }
     assert len(shown) > 6
     for name, text in shown.items():

@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fraglab.experiments.host_settings import HostSettings
-from fraglab.experiments.hosting import Host
+from fraglab.experiments.hosting.host import Host
+from fraglab.experiments.hosting.settings import HostSettings
 from fraglab.game.rules import Side
 from fraglab.teams.catalogue import find_team
 from fraglab.teams.posts import Post

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
+import pettingzoo
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from pettingzoo.test import parallel_api_test, parallel_seed_test
@@ -45,7 +46,9 @@ def test_gymnasium_finds_no_fault(name, options):
 
 @pytest.mark.parametrize("options", [{}, {"agents": ["red_0", "blue"], "observation": "pixels"}])
 def test_pettingzoo_finds_no_fault(options):
-    parallel_api_test(ctf_v0.parallel_env(minutes=0.02, size=2, **options))
+    parallel_api_test(
+        pettingzoo.make("parallel", "fraglab/Ctf-v0", minutes=0.02, size=2, **options)
+    )
     parallel_seed_test(lambda: ctf_v0.parallel_env(minutes=0.02, size=2, **options))
 
 
@@ -154,7 +157,7 @@ def test_an_enemy_is_sensed_only_while_in_view():
     env = ctf_v0.parallel_env(map="field", size=1)
     env.reset(seed=1)
     turning = {"red_0": action(turn_left=0.25), "blue_0": action()}
-    bearings = [named(env.step(turning)[0]["red_0"]).enemies[0].mover.bearing for _ in range(72)]
+    bearings = [named(env.step(turning)[0]["red_0"]).enemies[0].motion.bearing for _ in range(72)]
     seen = [bearing.way.forward for bearing in bearings if bearing.nearness]
     assert len(seen) == pytest.approx(72 / 4, abs=1) and min(seen) > 0.7
 

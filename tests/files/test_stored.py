@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import fraglab
-from fraglab.experiments.leader_memory import LeaderMemory
-from fraglab.experiments.study import GameLog
+from fraglab.experiments.hosting.leader_memory import LeaderMemory
+from fraglab.experiments.hosting.study import GameLog
 from fraglab.game.rules import Side
 from fraglab.teams.catalogue import find_team
 from fraglab.vision.agent import read_agent

@@ -8,7 +8,7 @@ from matplotlib.image import imread
 
 from fraglab.errors import UserError
 from fraglab.experiments.run_folder import RunFolder
-from fraglab.experiments.vision_settings import ParkerSettings, VisionSettings
+from fraglab.experiments.vision.settings import ParkerSettings, VisionSettings
 from fraglab.report.charts import draw_chart
 from fraglab.report.reports import write_report
 from fraglab.report.story import Chart, stretch_means

@@ -88,7 +88,8 @@ def test_a_compiled_functions_exception_does_too():
         ({"items": lambda bot, item: math.nan}, "returned nan"),
         ({"leader": lambda player, squad: "A"}, "must give a Role"),
         ({"weapons": njit(lambda bot: bot.helth)}, "(?s)cannot compile.*helth"),
-        ({"items": njit(gauntlet)}, "cannot compile gauntlet"),
+        ({"weapons": njit(lambda bot: 2.5)}, "returned 2.5"),
+        ({"items": njit(gauntlet)}, r"gauntlet must take the arguments \(Situation, Item\)"),
     ],
 )
 def test_a_function_that_gives_no_answer_is_named(decisions, cause):

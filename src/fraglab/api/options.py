@@ -15,6 +15,7 @@ from fraglab.experiments.progress import Progress, silent
 from fraglab.experiments.run_folder import read_settings
 from fraglab.experiments.workers import Workers, open_workers
 from fraglab.files.documents import Document, validate
+from fraglab.vision.agent import Room
 
 D = TypeVar("D", bound=Document)
 
@@ -31,18 +32,25 @@ class WorkOptions(TypedDict, total=False):
     progress: bool
 
 
-class GameOptions(TypedDict, total=False):
+class WorldOptions(TypedDict, total=False):
     world: Literal["arena", "quake3", "openarena"]
-    extra_weapons: bool
+    game_dirs: Paths
+    seed: int
+
+
+class EvenGameOptions(WorldOptions, total=False):
     size: int
     skill: int
-    opponent_skill: int
-    game_dirs: Paths
     minutes: float
 
 
-class PlayOptions(GameOptions, WorkOptions, total=False):
-    seed: int
+class GameOptions(EvenGameOptions, total=False):
+    extra_weapons: bool
+    opponent_skill: int
+
+
+class PlayOptions(GameOptions, WorkOptions):
+    pass
 
 
 class MatchOptions(PlayOptions, total=False):
@@ -50,12 +58,13 @@ class MatchOptions(PlayOptions, total=False):
     matches: int
 
 
-class TournamentOptions(PlayOptions, total=False):
+class TournamentOptions(EvenGameOptions, WorkOptions, total=False):
+    extra_weapons: bool
     maps: Paths
     matches: int
 
 
-class EvaluationOptions(PlayOptions, total=False):
+class EvaluationOptions(EvenGameOptions, WorkOptions, total=False):
     maps: Paths
     draw: int
     captures: int
@@ -90,7 +99,7 @@ class CtfOptions(ProblemOptions, total=False):
 
 class VisionOptions(WorkOptions, total=False):
     world: Literal["arena", "vizdoom"]
-    room: Literal["plain", "hard", "basic", "defend_the_center"]
+    room: Room
     retina: Literal["graduated", "uniform", "evolved", "blind"]
     widths: Sequence[float]
     method: Literal["ga", "cma"]
@@ -115,19 +124,33 @@ class AdaptOptions(PlayOptions, total=False):
     runs: int
 
 
-class ReproductionOptions(PlayOptions, total=False):
-    """Each paper takes those that its command does."""
-
+class GerritsOptions(WorldOptions, WorkOptions, total=False):
     maps: Paths
     runs: int
     captures: int
     test_captures: int
+    minutes: float
+
+
+class BakkesOptions(WorldOptions, WorkOptions, total=False):
+    maps: Paths
+    runs: int
     opponents: Paths
     points: int
     search_points: int
+    size: int
+
+
+class ParkerOptions(WorkOptions, total=False):
+    runs: int
     generations: int
     bar: float
     test_trials: int
+    seed: int
+
+
+class ReproductionOptions(GerritsOptions, BakkesOptions, ParkerOptions):
+    """Each paper takes its own."""
 
 
 class ResumeOptions(WorkOptions, total=False):
@@ -147,39 +170,35 @@ class ServerOptions(GameOptions, total=False):
     server_config: PathLike
     memory: PathLike
     captures: int
-    seed: int
 
 
-def settings_in(options: Mapping[str, Any]) -> dict[str, Any]:
-    """As a file would hold them. None leaves a setting at its default."""
-    return {
-        name: _plain(value)
-        for name, value in options.items()
-        if name not in WorkOptions.__annotations__ and value is not None
-    }
+def settings_among(options: Mapping[str, Any], known: type) -> dict[str, Any]:
+    """Those that bear on the result. `known` is the TypedDict of all that a function takes."""
+    if name := min(options.keys() - known.__annotations__.keys(), default=None):
+        hint = did_you_mean(name, known.__annotations__)
+        raise UserError(f"Options: '{name}' is not a known key.{hint}")
+    return _as_in_a_file({k: v for k, v in options.items() if k not in WorkOptions.__annotations__})
 
 
 def settings_of(model: type[D], options: Mapping[str, Any], config: PathLike | None = None) -> D:
-    fields = settings_in(options)
+    fields = _as_in_a_file(options)
     if config:
         return read_settings(model, Path(config), fields)
     return validate(model, fields, "Options")
 
 
-def refuse_unknown(options: Mapping[str, Any], known: Any) -> None:
-    """For a function that takes only some of a model's settings."""
-    for name in sorted(options.keys() - known.__annotations__.keys()):
-        hint = did_you_mean(name, known.__annotations__)
-        raise UserError(f"Options: '{name}' is not a known key.{hint}")
-
-
 @contextmanager
 def working(options: Mapping[str, Any]) -> Iterator[tuple[Workers, Progress]]:
     with (
-        open_workers(options.get("workers"), options.get("scheduler")) as workers,
+        open_workers(_plain(options.get("workers")), options.get("scheduler")) as workers,
         ProgressDisplay() if options.get("progress") else nullcontext(silent) as progress,
     ):
         yield workers, progress
+
+
+def _as_in_a_file(options: Mapping[str, Any]) -> dict[str, Any]:
+    """None leaves a setting at its default."""
+    return {name: _plain(value) for name, value in options.items() if value is not None}
 
 
 def _plain(value: Any) -> Any:

@@ -14,14 +14,16 @@ from fraglab.api.options import (
     Result,
     ServerOptions,
     TournamentOptions,
+    settings_among,
     settings_of,
     working,
 )
-from fraglab.api.team import Team, TeamLike, inner_team
+from fraglab.api.team import Team, TeamLike, called_as_given, inner_team
 from fraglab.errors import UserError
 from fraglab.experiments.series import play_series
 from fraglab.experiments.settings import EvaluationSettings, MatchSettings, TournamentSettings
 from fraglab.experiments.venue import RETRIES, Purpose, Venue
+from fraglab.worlds.engine.server import FinishedGame
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +39,8 @@ def match(
     **options: Unpack[MatchOptions],
 ) -> Result:
     """Play a series, sides alternating. `replay` and `tracks` are files for its first match."""
-    settings, teams = settings_of(MatchSettings, options), (inner_team(team), inner_team(opponent))
+    settings = settings_of(MatchSettings, settings_among(options, MatchOptions))
+    teams = inner_team(team), inner_team(opponent)
     if tracks and settings.world != "arena":
         raise UserError("--tracks works only with --world arena.")
     with working(options) as (workers, progress):
@@ -56,10 +59,10 @@ def tournament(teams: Sequence[TeamLike], **options: Unpack[TournamentOptions]) 
     """Play every team against every other, and rate them."""
     from fraglab.experiments.tournament import play_tournament
 
-    settings = settings_of(TournamentSettings, options)
-    # Many runs' teams have the same name, so each is called what the user called it.
-    entrants = {t.name if isinstance(t, Team) else os.fspath(t): inner_team(t) for t in teams}
-    if len(entrants) < max(len(teams), 2):
+    settings = settings_of(TournamentSettings, settings_among(options, TournamentOptions))
+    listed = [teams] if isinstance(teams, str | os.PathLike | Team) else list(teams)
+    entrants = {team.name: team for team in map(called_as_given, listed)}
+    if len(entrants) < max(len(listed), 2):
         raise UserError("A tournament needs two or more teams, each named once.")
     with (
         working(options) as (workers, progress),
@@ -72,9 +75,9 @@ def evaluate(
     team: TeamLike, opponent: TeamLike = "stock", **options: Unpack[EvaluationOptions]
 ) -> Result:
     """Test a team in the real game, map by map, beside the arena's prediction."""
-    from fraglab.experiments import evaluation
+    from fraglab.experiments.comparison import evaluation
 
-    settings = settings_of(EvaluationSettings, options)
+    settings = settings_of(EvaluationSettings, settings_among(options, EvaluationOptions))
     teams = inner_team(team), inner_team(opponent)
     with working(options) as (workers, progress):
         return evaluation.evaluate(teams, settings, workers, progress)
@@ -84,11 +87,16 @@ def serve(
     red: TeamLike = "stock", blue: TeamLike = "stock", **options: Unpack[ServerOptions]
 ) -> Generator[Result, None, None]:
     """Host a real server for as long as you iterate, and give each game as it ends."""
-    from fraglab.experiments.host_settings import HostSettings
-    from fraglab.experiments.hosting import Host
+    from fraglab.experiments.hosting.host import Host
+    from fraglab.experiments.hosting.settings import HostSettings
 
-    settings, teams = settings_of(HostSettings, options), (inner_team(red), inner_team(blue))
-    with closing(Host(settings).serve(*teams)) as games:
+    settings = settings_of(HostSettings, settings_among(options, ServerOptions))
+    teams = inner_team(red), inner_team(blue)
+    return _results_of(Host(settings).serve(*teams))
+
+
+def _results_of(games: Generator[FinishedGame, None, None]) -> Generator[Result, None, None]:
+    with closing(games):
         for game in games:
             sides = [
                 {"name": entry.team.name, "side": entry.side.name.lower(), "captures": count}

@@ -6,11 +6,11 @@ from typing import Self, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fraglab.api.options import ProblemOptions, refuse_unknown, settings_of, working
+from fraglab.api.options import ProblemOptions, settings_among, settings_of, working
 from fraglab.api.team import Team, TeamLike, inner_team
 from fraglab.errors import UserError
-from fraglab.experiments.fitness import TeamFitness
-from fraglab.experiments.genome import GenomeLayout
+from fraglab.experiments.ctf.fitness import TeamFitness
+from fraglab.experiments.ctf.genome import GenomeLayout
 from fraglab.experiments.settings import CtfSettings
 from fraglab.experiments.venue import RETRIES, Purpose, Venue
 from fraglab.teams.team import LARGEST_GENE
@@ -24,8 +24,8 @@ class TeamProblem:
     """
 
     def __init__(self, opponent: TeamLike = "stock", **options: Unpack[ProblemOptions]) -> None:
-        refuse_unknown(options, ProblemOptions)
-        self._settings = settings_of(CtfSettings, {**options, "fitness": "team"})
+        fields = settings_among(options, ProblemOptions)
+        self._settings = settings_of(CtfSettings, fields | {"fitness": "team"})
         self._opponent, self._options = inner_team(opponent), options
         self._layout = GenomeLayout(self._settings, self._opponent)
         self._venue: Venue | None = None

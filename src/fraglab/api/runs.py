@@ -8,26 +8,24 @@ from typing import Any, Literal, Unpack
 
 from fraglab.api.options import (
     AdaptOptions,
+    BakkesOptions,
     CtfOptions,
+    GerritsOptions,
+    ParkerOptions,
     PathLike,
     ReproductionOptions,
     Result,
     ResumeOptions,
     VisionOptions,
-    refuse_unknown,
-    settings_in,
+    settings_among,
     settings_of,
     working,
 )
+from fraglab.api.team import Team
 from fraglab.errors import UserError
-from fraglab.experiments import bakkes, gerrits, parker
 from fraglab.experiments.kinds import EXPERIMENTS, kind_of_run
 
-QUICK: dict[str, Mapping[str, Any]] = {
-    "gerrits": gerrits.QUICK,
-    "bakkes": bakkes.QUICK,
-    "parker": parker.QUICK,
-}
+PAPERS = {"gerrits": GerritsOptions, "bakkes": BakkesOptions, "parker": ParkerOptions}
 
 log = logging.getLogger(__name__)
 
@@ -36,21 +34,21 @@ def evolve_ctf(
     out: PathLike | None = None, *, config: PathLike | None = None, **options: Unpack[CtfOptions]
 ) -> Result:
     """Evolve a capture-the-flag team in the folder `out`, and test it."""
-    return _start("ctf", out, options, config)
+    return _start("ctf", out, options, CtfOptions, config)
 
 
 def evolve_vision(
     out: PathLike | None = None, *, config: PathLike | None = None, **options: Unpack[VisionOptions]
 ) -> Result:
     """Evolve an agent that aims from pixels in the folder `out`, and test it."""
-    return _start("vision", out, options, config)
+    return _start("vision", out, options, VisionOptions, config)
 
 
 def adapt(
     out: PathLike | None = None, *, config: PathLike | None = None, **options: Unpack[AdaptOptions]
 ) -> Result:
     """Let a leader learn its team's roles during play, and log that in the folder `out`."""
-    return _start("adapt", out, options, config)
+    return _start("adapt", out, options, AdaptOptions, config)
 
 
 def reproduce(
@@ -61,30 +59,45 @@ def reproduce(
     **options: Unpack[ReproductionOptions],
 ) -> Result:
     """Run a paper's whole protocol in the folder `out`. `quick` gives a look in minutes."""
-    if paper not in QUICK:
-        raise UserError(f"There is no paper '{paper}', only {', '.join(QUICK)}.")
-    return _start(paper, out, {**QUICK[paper], **options} if quick else options)
+    if paper not in PAPERS:
+        raise UserError(f"There is no paper '{paper}', only {', '.join(PAPERS)}.")
+    return _start(paper, out, options, PAPERS[paper], quick=quick)
 
 
 def resume(folder: PathLike, **options: Unpack[ResumeOptions]) -> Result:
     """Continue any run, perhaps to a larger budget."""
-    refuse_unknown(options, ResumeOptions)
-    path = Path(folder)
+    path, budget = Path(folder), settings_among(options, ResumeOptions)
     experiment = EXPERIMENTS[kind_of_run(path)]
     with working(options) as (workers, progress):
-        result = experiment.resume(path, settings_in(options), workers, progress)
+        result = experiment.resume(path, budget, workers, progress)
     return _concluded(path, result)
 
 
 def _start(
-    kind: str, out: PathLike | None, options: Mapping[str, Any], config: PathLike | None = None
+    kind: str,
+    out: PathLike | None,
+    options: Mapping[str, Any],
+    known: type,
+    config: PathLike | None = None,
+    quick: bool = False,
 ) -> Result:
-    experiment = EXPERIMENTS[kind]
-    settings = settings_of(experiment.settings, options, config)
+    experiment, fields = EXPERIMENTS[kind], settings_among(options, known)
+    _refuse_unsaved_teams(fields)
+    usual = experiment.quick if quick and experiment.quick else {}
+    settings = settings_of(experiment.settings, {**usual, **fields}, config)
     path = Path(out) if out else Path("runs", time.strftime(f"{kind}-%Y%m%d-%H%M%S"))
     with working(options) as (workers, progress):
         result = experiment.start(settings, path, workers, progress)
     return _concluded(path, result)
+
+
+def _refuse_unsaved_teams(fields: Mapping[str, Any]) -> None:
+    for name, value in fields.items():
+        if any(isinstance(each, Team) for each in (value if isinstance(value, list) else [value])):
+            raise UserError(
+                f"A run goes on from files, so '{name}' cannot be a fraglab.Team. "
+                "Save the team, and give its path."
+            )
 
 
 def _concluded(folder: Path, result: Result) -> Result:

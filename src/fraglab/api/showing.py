@@ -3,17 +3,16 @@
 import logging
 import re
 from pathlib import Path
-from typing import Literal
 
 from fraglab.api.options import PathLike, Paths, settings_of
 from fraglab.errors import UserError
 from fraglab.experiments.settings import GameSettings
-from fraglab.experiments.vision_settings import VisionSettings
+from fraglab.experiments.vision.settings import VisionSettings
 from fraglab.maps.catalogue import find_map
 from fraglab.replays.file import Replay, read_replay
 from fraglab.report.picture_files import PAGE_FORMATS, check_path
 from fraglab.report.words import clock
-from fraglab.vision.agent import AGENT_FILE, read_agent
+from fraglab.vision.agent import AGENT_FILE, Room, read_agent
 
 GIF_SECONDS, LONGEST_GIF_SECONDS = 20, 120  # its frames are all held in memory
 
@@ -83,7 +82,7 @@ def film(
     agent: PathLike,
     *,
     out: PathLike | None = None,
-    room: Literal["plain", "hard", "basic", "defend_the_center"] | None = None,
+    room: Room | None = None,
     enemy_speed: float = 1.0,
     grey: bool = False,
     seed: int = 1,

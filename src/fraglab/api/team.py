@@ -17,6 +17,8 @@ from fraglab.teams.scripts import Script, raise_any_failure
 
 Written = str | Sequence[str]
 
+CHANGED = "-changed"  # ends the name of a team that is no longer its base
+
 
 class Team:
     """`base`, which is a built-in name, a team file, a run's folder or a Team, with changes.
@@ -43,6 +45,7 @@ class Team:
             if callable(way):
                 scripts[decision], way = Script(decision, way), "stock"
             fields |= _changed(fields, decision, way)
+            fields["name"] = f"{team.name.removesuffix(CHANGED)}{CHANGED}"
         if name is not None:
             fields["name"] = name
         self._team = validate(inner.Team, fields, "Team").with_scripts(scripts)
@@ -80,6 +83,13 @@ def inner_team(team: TeamLike) -> inner.Team:
     if not isinstance(team, str | os.PathLike):
         raise UserError(f"{team!r:.60} is no team. Give a name, a path or a fraglab.Team.")
     return find_team(os.fspath(team))
+
+
+def called_as_given(team: TeamLike) -> inner.Team:
+    """For where teams must be told apart, since every evolved one has the same name."""
+    found = inner_team(team)
+    name = team.name if isinstance(team, Team) else Path(team).as_posix()
+    return found.model_copy(update={"name": name})
 
 
 def _changed(fields: dict[str, Any], decision: str, way: Written) -> dict[str, Any]:

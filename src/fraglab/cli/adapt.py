@@ -1,11 +1,9 @@
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from fraglab.cli import options
+from fraglab.cli.endings import conclude
 from fraglab.cli.options import option
-from fraglab.cli.output import Result, conclude, print_blocks
-from fraglab.report.words import percent
 
 
 def adapt(
@@ -58,16 +56,4 @@ def adapt(
         extra_weapons=extra_weapons, seed=seed,
     )  # fmt: skip
     result = api.adapt(out, config=config, **fields, **options.work(workers, scheduler))
-    conclude(result, as_json, print_adaptation)
-
-
-def print_adaptation(folder: Path, result: Result) -> None:
-    from fraglab.report.runs.adapt import tables
-
-    runs = result["runs"]
-    won, lost = (sum(run[key] for run in runs) for key in ("points_for", "points_against"))
-    print_blocks(
-        [f"The team took {percent(result)} of the points: {won} to {lost}.", *tables(result)]
-    )
-    name, size = shlex.quote(str(folder)), len(runs[0]["table"][0])
-    print(f"\nTry next:\n  fraglab teams show {name} --size {size}\n  fraglab play {name}")
+    conclude(result, as_json)

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 from fraglab.cli import options
 from fraglab.cli.options import option
 from fraglab.cli.output import print_json, print_table
+from fraglab.errors import UserError
 
 VISION_LOOPS = {
     "room": "The paper's room, drawing the retina's band",
@@ -52,23 +53,24 @@ def bench(
     as_json: options.Json = False,
 ) -> None:
     """Measure speed beside the real game's and ViZDoom's, start-up time and memory."""
-    from fraglab.api.options import working
+    from fraglab.api.options import settings_of, working
     from fraglab.envs.bench import measure_envs
-    from fraglab.experiments.bench import measure
-    from fraglab.experiments.cluster_bench import measure_cluster
-    from fraglab.experiments.leader_bench import measure_leaders
+    from fraglab.experiments.bench.cluster import measure_cluster
+    from fraglab.experiments.bench.leaders import measure_leaders
+    from fraglab.experiments.bench.scaling import measure_scaling
+    from fraglab.experiments.bench.speed import measure
+    from fraglab.experiments.bench.vision import measure_vision
     from fraglab.experiments.progress import labelled
-    from fraglab.experiments.scaling import measure_scaling
     from fraglab.experiments.settings import DEFAULT_REAL_MAP, MatchSettings
-    from fraglab.experiments.vision_bench import measure_vision
     from fraglab.experiments.workers import Cluster
-    from fraglab.files.documents import validate
     from fraglab.maps.catalogue import list_maps
 
-    if map is None and DEFAULT_REAL_MAP in list_maps(game_dirs or [])[0]:
-        map = DEFAULT_REAL_MAP
+    if sum(bool(mode) for mode in (scaling, vision, envs, leaders, scheduler)) > 1:
+        raise UserError("Give only one of --scaling, --vision, --envs, --leaders and --scheduler.")
     fields = options.given(game_dirs, map=map, size=size, minutes=minutes, seed=seed)
-    settings = validate(MatchSettings, fields, "Options")
+    settings = settings_of(MatchSettings, fields)
+    if map is None and DEFAULT_REAL_MAP in list_maps(settings.game_folders)[0]:
+        settings = settings.model_copy(update={"map": DEFAULT_REAL_MAP})
     with working(options.work(workers, scheduler)) as (cluster, progress):
         if isinstance(cluster, Cluster):
             figures, show = measure_cluster(settings, cluster, progress), _print_cluster

@@ -36,7 +36,7 @@ def calibrate(
     The real matches are kept in the cache, so a run that is stopped or repeated goes on from there.
     """
     from fraglab.api.options import settings_of, working
-    from fraglab.experiments.calibration import Calibration
+    from fraglab.experiments.comparison.calibration import Calibration
     from fraglab.experiments.settings import CalibrationSettings
 
     fields = options.given(

@@ -1,14 +1,12 @@
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from fraglab.cli import options
+from fraglab.cli.endings import conclude
 from fraglab.cli.evolve_vision import vision
 from fraglab.cli.options import option
-from fraglab.cli.output import Result, conclude
-from fraglab.report.words import share_in_words
 
 app = typer.Typer(no_args_is_help=True, help="Evolve bots.")
 app.command()(vision)
@@ -85,30 +83,4 @@ def ctf(
         fitness=fitness, capture_worth=capture_worth, caution=caution, sigma=sigma,
     )  # fmt: skip
     result = api.evolve_ctf(out, config=config, **fields, **options.work(workers, scheduler))
-    conclude(result, as_json, print_result)
-
-
-def print_result(folder: Path, result: Result) -> None:
-    from fraglab.experiments.run_folder import SETTINGS, read_settings
-    from fraglab.experiments.settings import CtfSettings, MatchSettings
-
-    print(f"After {result['generations']} generations, in fresh matches with sides alternating:")
-    for run in result["runs"]:
-        print(f"  {share_in_words(run)}")
-    if len(result["runs"]) > 1:
-        print(f"Run {result['best_run']} did best in training, so its team is the folder's team.")
-
-    settings = read_settings(CtfSettings, folder / SETTINGS)
-    if result["generations"] < settings.generations:
-        print(f"It ended at {settings.captures} captures. 'resume --captures' raises that limit.")
-    elif settings.captures:
-        print("It ran out of generations. 'resume --generations' raises that limit.")
-    command = ["fraglab", "match", str(folder), settings.opponent, "--map", settings.maps[0]]
-    for name in ("size", "skill", "opponent_skill", "world"):
-        if getattr(settings, name) != MatchSettings.model_fields[name].default:
-            command += [f"--{name.replace('_', '-')}", str(getattr(settings, name))]
-    command += [word for game_dir in settings.game_dirs for word in ("--game-dir", game_dir)]
-    command += ["--extra-weapons"] * settings.extra_weapons
-    command += ["--replay", str(folder / "match.replay")]
-    print(f"\nTry next:\n  {shlex.join(['fraglab', 'teams', 'show', str(folder)])}")
-    print(f"  {shlex.join(command)}")
+    conclude(result, as_json)

@@ -1,10 +1,9 @@
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from fraglab.cli import options
+from fraglab.cli.endings import conclude
 from fraglab.cli.options import option
-from fraglab.cli.output import Result, conclude, print_blocks
 
 
 def vision(
@@ -45,11 +44,4 @@ def vision(
         generations=generations, runs=runs, bar=bar, test_trials=test_trials, seed=seed,
     )  # fmt: skip
     result = api.evolve_vision(out, config=config, **fields, **options.work(workers, scheduler))
-    conclude(result, as_json, print_vision)
-
-
-def print_vision(folder: Path, result: Result) -> None:
-    from fraglab.report.runs.vision import answer, tables
-
-    print_blocks([answer(result), *tables(result)])
-    print(f"\nTry next:\n  fraglab film {shlex.quote(str(folder))}")
+    conclude(result, as_json)

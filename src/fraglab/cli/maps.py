@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,7 +20,7 @@ def maps(
 ) -> None:
     """List the maps, and which of them can host capture the flag."""
     if context.invoked_subcommand:
-        if world or as_json or (game_dirs and options.GAME_DIR_VARIABLE not in os.environ):
+        if world or as_json or game_dirs:
             raise UserError(f"Put the options after '{context.invoked_subcommand}'.")
         return
     from fraglab.api.listing import list_maps
@@ -49,14 +48,14 @@ def show(
     seed: options.Seed = None,
 ) -> None:
     """Draw a map's items and routes, and where bots die or stick in a match on it."""
+    from fraglab.api.options import settings_of
     from fraglab.experiments.settings import PlaySettings
     from fraglab.experiments.venue import Purpose, Venue
-    from fraglab.files.documents import validate
     from fraglab.report.map_picture import draw_map
     from fraglab.teams.catalogue import find_team
 
     fields = options.given(game_dirs, size=size, skill=skill, seed=seed)
-    venue = Venue(validate(PlaySettings, fields, "Options"), [map], 1)
+    venue = Venue(settings_of(PlaySettings, fields), [map], 1)
     fixture = venue.fixture((find_team(team), find_team(opponent)), Purpose.MATCH, 0)
     out = out or Path(f"{fixture.map.name}.png")
     draw_map(out, fixture)
@@ -74,26 +73,13 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Check that a lone bot of each side captures within 3 minutes, and that bots do not stick."""
-    from fraglab.api.progress import ProgressDisplay
-    from fraglab.experiments.map_check import check_map
+    from fraglab.api.options import settings_of, working
+    from fraglab.experiments.map_check import try_maps
     from fraglab.experiments.settings import PlaySettings
-    from fraglab.files.documents import validate
-    from fraglab.maps.blueprint import NO_FLAGS, UnplayableMapError
-    from fraglab.maps.catalogue import find_map, list_maps
 
-    settings = validate(PlaySettings, options.given(game_dirs, seed=seed), "Options")
-    wanted, rows = names or list(list_maps(settings.game_folders)[0]), []
-    for name in names or []:
-        find_map(name, settings.game_folders)  # a misspelt name is refused before any is played
-    with ProgressDisplay() as progress:
-        for done, name in enumerate(wanted):
-            progress("Checking maps", done, len(wanted))
-            try:
-                row = check_map(settings, name, workers)
-            except UnplayableMapError as error:
-                row = {"capture_seconds": None, "stuck_share": None, "reason": error.reason}
-            if names or row["reason"] != NO_FLAGS:
-                rows.append({"name": name, "playable": row["reason"] is None, **row})
+    settings = settings_of(PlaySettings, options.given(game_dirs, seed=seed))
+    with working(options.work(workers, None)) as (threads, progress):
+        rows = try_maps(settings, names or [], threads, progress)
     if as_json:
         print_json(rows)
         return

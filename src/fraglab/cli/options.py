@@ -5,13 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
+from fraglab.game.limits import MOST_WORKERS
+
 
 def option(text: str, *names: str, default: object = None, **details: Any) -> Any:
     shown = False if default is None else str(default)
     return typer.Option(*names, help=text, show_default=shown, **details)
 
 
-GAME_DIR_VARIABLE = "FRAGLAB_GAME_DIR"
 MAP_HELP = "A built-in map, an installed game's map, or a .toml, .bsp, .pk3 or .zip file."
 SIZE_HELP = "Players a side, 1 to 16; in the real game, to 12."
 ROOM_HELP = "In the arena, plain or hard. In vizdoom, defend_the_center or basic."
@@ -37,7 +38,8 @@ TestCaptures = Annotated[int | None, option("Captures in the final test.", defau
 Minutes = Annotated[float | None, option("Game time of each match.", default=10)]
 Seed = Annotated[int | None, option("Equal seeds give equal results.", default=1)]
 Workers = Annotated[
-    int | None, option("Matches or trials played at once.", default="one per core", min=1, max=1024)
+    int | None,
+    option("Matches or trials played at once.", default="one per core", min=1, max=MOST_WORKERS),
 ]
 Scheduler = Annotated[
     str | None, option("Play on the workers of this Dask scheduler.", metavar="ADDRESS")
@@ -50,7 +52,7 @@ GameDirs = Annotated[
     option(
         "A game's folder, or any folder of maps. Repeatable.",
         "--game-dir",
-        envvar=GAME_DIR_VARIABLE,
+        default="$FRAGLAB_GAME_DIR",
     ),
 ]
 

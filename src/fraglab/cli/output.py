@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 import webbrowser
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -32,14 +32,6 @@ def notice(text: str) -> None:
 
 def print_json(document: object) -> None:
     print(json.dumps(document, indent=2))
-
-
-def conclude(result: Result, as_json: bool, show: Callable[[Path, Result], None]) -> None:
-    """How every run ends."""
-    if as_json:
-        print_json(result)
-    else:
-        show(Path(result["folder"]), result)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,5 +1,5 @@
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -40,11 +40,11 @@ def play(
     as_json: options.Json = False,
 ) -> None:
     """Play against a team yourself, log each game, and compare opponents."""
-    from fraglab.experiments import study
-    from fraglab.experiments.host_settings import HostSettings
-    from fraglab.experiments.hosting import Host
-    from fraglab.files.documents import validate
-    from fraglab.teams.catalogue import find_team
+    from fraglab.api.options import settings_of
+    from fraglab.api.team import called_as_given
+    from fraglab.experiments.hosting import study
+    from fraglab.experiments.hosting.host import Host
+    from fraglab.experiments.hosting.settings import HostSettings
 
     game_log = study.GameLog(log)
     if compare and not log.exists():
@@ -55,21 +55,12 @@ def play(
             opponent_skill=opponent_skill, world=world, extra_weapons=extra_weapons, seed=seed,
             port=0, memory=memory,
         )  # fmt: skip
-        settings = validate(HostSettings, fields, "Options")
-        # Every evolved team has the same name, so the log calls each what the user called it.
-        own, *others = (
-            find_team(name).model_copy(update={"name": Path(name).as_posix()})
-            for name in (teammates, *(opponents or ["stock"]))
-        )
-        host = Host(settings)
-        host.check_client()
-        game_log.check_writable()
-        with until_stopped(host.play(own, others), games) as finished:
-            for game in finished:
-                for person in game.people:
-                    row = game_log.add(game, settings, person, player)
-                    score = "{captures_for}:{captures_against}".format(**row)
-                    notice(f"{score} in {clock(game.seconds)}, added to {log}")
+        own, *others = map(called_as_given, (teammates, *(opponents or ["stock"])))
+        played = game_log.play(Host(settings_of(HostSettings, fields)), own, others, player)
+        with until_stopped(played, games) as finished:
+            for row in chain.from_iterable(finished):
+                score = "{captures_for}:{captures_against}".format(**row)
+                notice(f"{score} in {clock(row['seconds'])}, added to {log}")
     rows = study.compare(game_log.games())
     if as_json:
         print_json({"opponents": rows})

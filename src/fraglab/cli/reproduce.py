@@ -4,14 +4,10 @@ from typing import Annotated
 import typer
 
 from fraglab.cli import options
+from fraglab.cli.endings import conclude
 from fraglab.cli.options import option
-from fraglab.cli.output import Result, conclude, print_blocks
-from fraglab.cli.reproduce_bakkes import bakkes
-from fraglab.cli.reproduce_parker import parker
 
 app = typer.Typer(no_args_is_help=True, help="Run a paper's whole protocol.")
-app.command()(bakkes)
-app.command()(parker)
 
 
 @app.command()
@@ -40,10 +36,59 @@ def gerrits(
     result = api.reproduce(
         "gerrits", out, quick=quick, **fields, **options.work(workers, scheduler)
     )
-    conclude(result, as_json, print_gerrits)
+    conclude(result, as_json)
 
 
-def print_gerrits(folder: Path, result: Result) -> None:
-    from fraglab.report.runs.gerrits import tables
+@app.command()
+def bakkes(
+    quick: Annotated[bool, option("A look in a minute or two: 10 runs to 200.", "--quick")] = False,
+    maps: options.OpenMaps = None,
+    opponents: Annotated[
+        list[str] | None, option("Repeatable.", "--opponent", default="static and impatient")
+    ] = None,
+    runs: Annotated[int | None, option("Runs of each learner.", default=100)] = None,
+    points: Annotated[int | None, option("Captures by both teams, in a run.", default=400)] = None,
+    search_points: Annotated[
+        int | None, option("Points to spend on finding each ceiling.", default=60_000)
+    ] = None,
+    out: Annotated[Path | None, option("Its folder.", default="runs/bakkes-DATE-TIME")] = None,
+    size: options.SmallSize = None,
+    world: options.World = None,
+    game_dirs: options.GameDirs = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """TEAM and our own learner, between not learning and the best fixed table (Bakkes 2003)."""
+    from fraglab.api import runs as api
 
-    print_blocks(tables(result))
+    fields = options.given(
+        game_dirs, maps=maps, opponents=opponents, runs=runs, points=points,
+        search_points=search_points, size=size, world=world, seed=seed,
+    )  # fmt: skip
+    result = api.reproduce("bakkes", out, quick=quick, **fields, **options.work(workers, scheduler))
+    conclude(result, as_json)
+
+
+@app.command()
+def parker(
+    quick: Annotated[bool, option("A look in minutes: 3 runs of 100.", "--quick")] = False,
+    runs: Annotated[int | None, option("Runs of each retina.", default=6)] = None,
+    generations: Annotated[int | None, option("Each is 128 trials.", default=500)] = None,
+    bar: options.Bar = None,
+    test_trials: options.TestTrials = None,
+    out: Annotated[Path | None, option("Its folder.", default="runs/parker-DATE-TIME")] = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """The graduated retina, the uniform one, and a blind control (Parker and Bryant 2008)."""
+    from fraglab.api import runs as api
+
+    fields = options.given(
+        None, runs=runs, generations=generations, bar=bar, test_trials=test_trials, seed=seed
+    )
+    result = api.reproduce("parker", out, quick=quick, **fields, **options.work(workers, scheduler))
+    conclude(result, as_json)

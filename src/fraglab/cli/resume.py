@@ -4,23 +4,8 @@ from typing import Annotated
 import typer
 
 from fraglab.cli import options
-from fraglab.cli.adapt import print_adaptation
-from fraglab.cli.evolve import print_result
-from fraglab.cli.evolve_vision import print_vision
+from fraglab.cli.endings import conclude
 from fraglab.cli.options import option
-from fraglab.cli.output import conclude
-from fraglab.cli.reproduce import print_gerrits
-from fraglab.cli.reproduce_bakkes import print_bakkes
-from fraglab.cli.reproduce_parker import print_parker
-
-PRINTERS = {
-    "ctf": print_result,
-    "adapt": print_adaptation,
-    "vision": print_vision,
-    "gerrits": print_gerrits,
-    "bakkes": print_bakkes,
-    "parker": print_parker,
-}
 
 
 def resume(
@@ -34,8 +19,7 @@ def resume(
 ) -> None:
     """Continue a run, with the same result as if it had never stopped."""
     from fraglab.api import runs
-    from fraglab.experiments.kinds import kind_of_run
 
     budget = options.given(None, generations=generations, captures=captures, points=points)
     result = runs.resume(folder, **budget, **options.work(workers, scheduler))
-    conclude(result, as_json, PRINTERS[kind_of_run(folder)])
+    conclude(result, as_json)

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 _ROOT = Path(__file__).parents[2]
+_TELLING_SUFFIXES = {".py", ".c", ".h", ".json", ".toml"}
 _IMPORT = re.compile(r"^\s*from (fraglab[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -19,6 +20,15 @@ def source_digest(module: str) -> str:
             reached.add(name)
             waiting += _imports(name)
     text = "".join(_source(name) for name in sorted(reached))
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+@cache
+def package_digest() -> str:
+    """A hash that changes with anything in the package that could change a result."""
+    files = (_ROOT / "fraglab").rglob("*")
+    paths = sorted((p for p in files if p.suffix in _TELLING_SUFFIXES), key=Path.as_posix)
+    text = "".join(path.read_text(encoding="utf-8") for path in paths)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 

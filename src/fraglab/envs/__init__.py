@@ -1,11 +1,13 @@
 """Environments for reinforcement learning, described in docs/environments.md.
 
-Importing this registers `fraglab/Ctf-v0` and `fraglab/Room-v0` with Gymnasium. `ctf_v0` has
-PettingZoo's. Every other module here is private.
+Importing this registers `fraglab/Ctf-v0` with PettingZoo and Gymnasium, and `fraglab/Room-v0` with
+Gymnasium. Of the modules here, only `ctf_v0` is public.
 """
 
 import gymnasium
+import pettingzoo
 
+pettingzoo.register("parallel", "fraglab/Ctf-v0", "fraglab.envs.ctf_v0:parallel_env")
 for _name, _module in (("Ctf", "ctf"), ("Room", "room")):
     gymnasium.register(
         f"fraglab/{_name}-v0",

@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 from gymnasium.vector import VectorEnv
 
-from fraglab.experiments.bench import median_of_repeats
+from fraglab.experiments.bench.speed import median_of_repeats
 from fraglab.experiments.progress import Progress
 from fraglab.experiments.settings import MatchSettings
 

@@ -10,19 +10,19 @@ class SavedState(NamedTuple):
     """It is raw memory, so it means something only to the code and settings that made it."""
 
     edition: str
-    setting: object
+    identity: object  # of the environment
     games: Any
 
 
-def saved(setting: object, games: Any) -> SavedState:
-    return SavedState(edition(), setting, games)
+def saved(identity: object, games: Any) -> SavedState:
+    return SavedState(edition(), identity, games)
 
 
-def unsaved(state: object, setting: object) -> Any:
+def games_in(state: object, identity: object) -> Any:
     if not isinstance(state, SavedState):
         raise UserError("That is nothing that save_state() gave.")
     if state.edition != edition():
         raise UserError(f"That state is of fraglab {state.edition}, and this is {edition()}.")
-    if state.setting != setting:
+    if state.identity != identity:
         raise UserError("That state is of an environment with other settings.")
     return state.games

@@ -25,6 +25,12 @@ class Experiment(Generic[S]):
     check: Callable[[S], object]  # refuses mistakes, before there is a folder
     carry_on: Callable[[RunFolder, S, Workers, Progress], dict[str, Any]]
     budgets: Collection[str] = ()  # the settings that resuming may raise
+    quick: Mapping[str, object] | None = None  # a reproduction's settings for a short look
+
+    @property
+    def is_reproduction(self) -> bool:
+        """Then its parts are runs, each in a folder of its own."""
+        return self.quick is not None
 
     def start(
         self, settings: S, path: Path, workers: Workers, progress: Progress
@@ -40,7 +46,7 @@ class Experiment(Generic[S]):
     def resume(
         self, path: Path, budget: Mapping[str, object], workers: Workers, progress: Progress
     ) -> dict[str, Any]:
-        for name in sorted(budget.keys() - set(self.budgets)):
+        if name := min(budget.keys() - set(self.budgets), default=None):
             raise UserError(f"--{name} is not a budget that this run can raise.")
         folder = RunFolder(path)
         with folder.reopen(self.settings, budget) as settings:

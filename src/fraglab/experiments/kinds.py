@@ -4,15 +4,20 @@ from pathlib import Path
 from typing import Any
 
 from fraglab.errors import UserError
-from fraglab.experiments import adapt_run, bakkes, ctf_run, gerrits, parker, vision_run
+from fraglab.experiments.adapt import bakkes
+from fraglab.experiments.adapt.run import ADAPT
+from fraglab.experiments.ctf import gerrits
+from fraglab.experiments.ctf.run import CTF
 from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.run_folder import SETTINGS
+from fraglab.experiments.vision import parker
+from fraglab.experiments.vision.run import VISION
 from fraglab.files.documents import read_toml
 
 EXPERIMENTS: dict[str, Experiment[Any]] = {
-    "ctf": ctf_run.CTF,
-    "adapt": adapt_run.ADAPT,
-    "vision": vision_run.VISION,
+    "ctf": CTF,
+    "adapt": ADAPT,
+    "vision": VISION,
     "gerrits": gerrits.GERRITS,
     "bakkes": bakkes.BAKKES,
     "parker": parker.PARKER,

@@ -1,14 +1,18 @@
 """Whether the arena's bots can really play a map: they capture, and they do not stick."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from fraglab.experiments.progress import silent
+from fraglab.experiments.progress import Progress, silent
 from fraglab.experiments.series import play_series
 from fraglab.experiments.settings import PlaySettings
 from fraglab.experiments.venue import Purpose, Venue
+from fraglab.experiments.workers import Workers
 from fraglab.game.events import EventKind
 from fraglab.game.rules import Side
+from fraglab.maps.blueprint import NO_FLAGS, UnplayableMapError
+from fraglab.maps.catalogue import find_map, list_maps
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.world import Fixture
 
@@ -17,7 +21,25 @@ MOST_STUCK_SHARE = 0.02
 MATCHES = 2
 
 
-def check_map(settings: PlaySettings, name: str, workers: int | None) -> dict[str, Any]:
+def try_maps(
+    settings: PlaySettings, names: Sequence[str], workers: Workers, progress: Progress
+) -> list[dict[str, Any]]:
+    """Without `names`, all that have flags. The keys are those of --json."""
+    for name in names:
+        find_map(name, settings.game_folders)  # a misspelt name is refused before any is played
+    wanted, rows = names or list(list_maps(settings.game_folders)[0]), []
+    for done, name in enumerate(wanted):
+        progress("Checking maps", done, len(wanted))
+        try:
+            row = _try_map(settings, name, workers)
+        except UnplayableMapError as error:
+            row = {"capture_seconds": None, "stuck_share": None, "reason": error.reason}
+        if names or row["reason"] != NO_FLAGS:
+            rows.append({"name": name, "playable": row["reason"] is None, **row})
+    return rows
+
+
+def _try_map(settings: PlaySettings, name: str, workers: Workers) -> dict[str, Any]:
     stock, attacker = BUILT_IN_TEAMS["stock"], BUILT_IN_TEAMS["all-attack"]
     seconds = {}
     with Venue(settings, [name], workers) as venue:

@@ -56,14 +56,14 @@ def _header(world: str, fixture: Fixture, floor: Floor) -> Header:
             "duration_ms": fixture.duration_ms,
             "moment_ms": MOMENT_MS,
             "thought_ms": THOUGHT_MS,
-            "teams": list(map(_squad, fixture.entries)),
+            "teams": list(map(_entrant, fixture.entries)),
             "floor": floor,
             "names": VOCABULARY,
         }
     )
 
 
-def _squad(entry: Entry) -> dict[str, object]:
+def _entrant(entry: Entry) -> dict[str, object]:
     team = entry.team
-    choices = {decision: team.rule(decision) for decision in ("weapons", "items")}
+    choices = {decision: team.way_of(decision) for decision in ("weapons", "items")}
     return {"name": team.name, "side": entry.side.value, "size": entry.size, **choices}

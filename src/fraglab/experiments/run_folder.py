@@ -7,7 +7,7 @@ import os
 import zipfile
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from io import BytesIO, StringIO
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,7 +22,6 @@ from fraglab.files import atomic_write, locked, read_bytes, write_text
 from fraglab.files.documents import (
     Document,
     check_version,
-    decode,
     read_toml,
     respelt,
     validate,
@@ -33,11 +32,15 @@ from fraglab.teams.team import Team
 
 SETTINGS, CHECKPOINT, RESULT, LOCK = "settings.toml", "checkpoint.npz", "result.json", ".lock"
 CHECKPOINT_VERSION = 1
+# Settings that may change under a checkpoint: budgets, and where things are on this machine.
+CHANGEABLE = {
+    *("generations", "captures", "points", "test_captures", "test_trials", "fraglab_version"),
+    *("game_dirs", "maps", "team", "opponent", "opponents"),
+}
 
 log = logging.getLogger(__name__)
 
 Arrays = Mapping[str, NDArray[Any]]
-R = TypeVar("R")
 D = TypeVar("D", bound=Document)
 S = TypeVar("S", bound=FolderSettings)
 
@@ -57,35 +60,6 @@ def team_file(path: Path, run: int) -> Path:
 def warn_of_changed_maps(played: Sequence[str], current: Sequence[str]) -> None:
     if played != current:
         log.warning("The maps have changed since the checkpoint. Going on with them.")
-
-
-def read_log(file: Path) -> Iterator[dict[str, str]]:
-    """Without a last row that is still being written."""
-    text = decode(read_bytes(file), str(file))
-    whole, _, last = text.rpartition("\n")
-    is_unfinished = last.endswith(",") or last.count(",") < text.partition("\n")[0].count(",")
-    return csv.DictReader(StringIO(whole if is_unfinished else text))
-
-
-def read_rows(kind: type[R], file: Path) -> list[R]:
-    """`kind` is a NamedTuple of the columns that are wanted. A new run has no log yet."""
-    columns = kind.__annotations__
-    rows: list[R] = []
-    try:
-        for row in read_log(file) if file.exists() else ():
-            rows.append(kind(*(columns[key](row[key]) for key in columns)))
-    except (KeyError, TypeError, ValueError, csv.Error) as error:
-        raise UserError(f"{file} is damaged in row {len(rows) + 1}. Mend that row.") from error
-    return rows
-
-
-@contextmanager
-def reading(file: Path, to_delete: Path) -> Iterator[None]:
-    """Whatever goes amiss in the block is damage to the file."""
-    try:
-        yield
-    except (KeyError, TypeError, ValueError, ZeroDivisionError, csv.Error) as error:
-        raise UserError(f"{file} is damaged. Delete {to_delete} to play that again.") from error
 
 
 class RunFolder:
@@ -156,8 +130,25 @@ class RunFolder:
     def save_result(self, result: Mapping[str, Any]) -> None:
         write_json(self.path / RESULT, result)
 
-    def save_checkpoint(self, facts: Mapping[str, Any], arrays: Arrays) -> None:
-        header = json.dumps({"format_version": CHECKPOINT_VERSION, **facts})
+    def forget_result(self) -> None:
+        (self.path / RESULT).unlink(missing_ok=True)
+
+    def has_checkpoint(self) -> bool:
+        """Without one a run starts afresh, which must not befall one that has finished."""
+        if (self.path / CHECKPOINT).exists():
+            return True
+        if (self.path / RESULT).exists():
+            raise UserError(
+                f"{self.path} has finished, and has no {CHECKPOINT} to go on from. "
+                f"Restore that, or delete {RESULT} to play the run again from its start."
+            )
+        return False
+
+    def save_checkpoint(
+        self, settings: FolderSettings, facts: Mapping[str, Any], arrays: Arrays
+    ) -> None:
+        fixed = settings.model_dump(mode="json", exclude=CHANGEABLE)
+        header = json.dumps({"format_version": CHECKPOINT_VERSION, "settings": fixed, **facts})
         with atomic_write(self.path / CHECKPOINT) as file:
             np.savez(file, allow_pickle=False, header=np.array(header), **arrays)
 
@@ -166,7 +157,7 @@ class RunFolder:
         """Its facts and arrays. Whatever is amiss with them, here or in the block, is damage."""
         path = self.path / CHECKPOINT
         try:
-            with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            with np.load(BytesIO(read_bytes(path)), allow_pickle=False) as arrays:
                 facts = json.loads(arrays["header"].item())
                 check_version(facts, CHECKPOINT_VERSION, str(path))
                 yield facts, arrays
@@ -182,7 +173,7 @@ class RunFolder:
         ) as error:
             raise UserError(
                 f"{path} is damaged. Restore it from a copy, "
-                "or delete it to play the run again from its start."
+                f"or delete it and any {RESULT} to play the run again from its start."
             ) from error
 
     def rewind_log(self, name: str, columns: Sequence[str], rows: int) -> None:

@@ -1,9 +1,11 @@
 """Every setting, with its default and its range. Flags, --config and run folders all come here."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     ValidationError,
@@ -56,6 +58,10 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _or_from_environment(folders: list[str]) -> list[str]:
+    return folders or list(filter(None, os.environ.get("FRAGLAB_GAME_DIR", "").split(os.pathsep)))
+
+
 def _check_caution(value: Any, check: ValidatorFunctionWrapHandler) -> Any:
     try:
         return check(value)
@@ -64,6 +70,7 @@ def _check_caution(value: Any, check: ValidatorFunctionWrapHandler) -> Any:
 
 
 Names = Annotated[list[str], BeforeValidator(_listed)]
+GameDirs = Annotated[Names, AfterValidator(_or_from_environment)]
 Decisions = Annotated[
     list[Literal["weapons", "items", "roles"]],
     BeforeValidator(lambda value: split_commas(value.lower() if isinstance(value, str) else value)),
@@ -80,7 +87,7 @@ class GameSettings(Document):
     skill: Skill = 4
     opponent_skill: Skill | None = None  # the same as `skill`
     seed: Seed = 1
-    game_dirs: Names = Field(default=[])
+    game_dirs: GameDirs = Field(default=[], validate_default=True)
 
     @model_validator(mode="before")
     @classmethod

@@ -9,7 +9,7 @@ from enum import IntEnum
 from typing import Self
 
 from fraglab.experiments.settings import PlaySettings, RunSettings
-from fraglab.experiments.workers import Workers, count_of
+from fraglab.experiments.workers import Workers, thread_count
 from fraglab.experiments.worlds import open_world
 from fraglab.game.result import MatchResult
 from fraglab.game.rules import Side
@@ -56,7 +56,7 @@ class Venue:
         self.settings, self._retries = settings, retries
         self.world = world or open_world(settings, workers)
         self.maps = [find_map(name, settings.game_folders) for name in maps]
-        self.workers = count_of(workers)
+        self.workers = thread_count(workers)
 
     def prepare(self) -> None:
         for source in self.maps:

@@ -11,14 +11,14 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from fraglab import __version__
-from fraglab.compiled.sources import source_digest
+from fraglab.compiled.sources import package_digest
 from fraglab.errors import UserError
 from fraglab.extras import from_extra
+from fraglab.game.limits import MOST_WORKERS
 from fraglab.worlds.world import MatchLostError
 
 T = TypeVar("T")
 
-MOST_WORKERS = 1024
 CONNECT_SECONDS = 10
 TASKS_A_THREAD = 2  # so that a worker has its next while the last is on its way back
 
@@ -67,13 +67,13 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def count_of(workers: Workers) -> int:
+def thread_count(workers: Workers) -> int:
     return workers.tasks if isinstance(workers, Cluster) else workers or usable_cores()
 
 
 def edition() -> str:
     """Equal seeds give equal results only on equal code, whatever its version says."""
-    return f"{__version__} ({source_digest('fraglab')})"
+    return f"{__version__} ({package_digest()})"
 
 
 def perform(wanted_edition: str, task: bytes) -> Any:
@@ -96,8 +96,10 @@ def open_workers(count: int | None, scheduler: str | Executor | None) -> Iterato
     elif isinstance(scheduler, str):
         with _dask_cluster(scheduler, count) as cluster:
             yield cluster
+    elif isinstance(scheduler, Executor):
+        yield Cluster(scheduler, TASKS_A_THREAD * thread_count(count))
     else:
-        yield Cluster(scheduler, TASKS_A_THREAD * count_of(count))
+        raise UserError(f"'scheduler' should be an address or an Executor, not {scheduler!r:.60}.")
 
 
 @contextmanager

@@ -39,6 +39,16 @@ def is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112
 
 
+def file_or_its_run(path: Path, name: str, hint: str) -> Path:
+    """`path` itself, or if it is a run's folder, the file called `name` in it."""
+    if not is_folder(path):
+        return path
+    if not (path / name).exists():
+        inner = min(path.glob(f"*/{name}"), default=None)
+        raise UserError(f"{path} holds no {name}. {f'Try {inner.parent}.' if inner else hint}")
+    return path / name
+
+
 def read_bytes(path: Path, most: int | None = None) -> bytes:
     try:
         with path.open("rb") as file:

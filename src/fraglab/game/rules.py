@@ -18,6 +18,7 @@ class Side(IntEnum):
 BOX_MIN = Vec(-15.0, -15.0, -24.0)
 BOX_MAX = Vec(15.0, 15.0, 32.0)
 EYE_HEIGHT = 26.0
+STEEPEST_PITCH = 87.0  # degrees
 
 # Movement
 RUN_SPEED = 320.0

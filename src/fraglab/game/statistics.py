@@ -5,6 +5,7 @@ from statistics import NormalDist
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from fraglab.game.events import EventKind
 from fraglab.game.result import MatchResult
@@ -22,6 +23,11 @@ def wilson_interval(wins: int, total: int) -> tuple[float, float]:
     half = z * math.sqrt(wins * (total - wins) / total + z * z / 4) / (total + z * z)
     # At either end, rounding could leave the share outside its own interval.
     return (middle - half if wins else 0.0), (middle + half if wins < total else 1.0)
+
+
+def tempered_share(wins: ArrayLike, losses: ArrayLike) -> NDArray[np.float64]:
+    """Laplace's: with one more of each, so that a few lucky wins do not rank first."""
+    return np.asarray(np.add(wins, 1) / (np.add(wins, losses) + 2))
 
 
 class Tally:

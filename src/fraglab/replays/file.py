@@ -63,12 +63,10 @@ class ReplayWriter:
         self._write(FLOOR, floor.astype("<i4").tobytes())
 
     def add(self, tables: Tables) -> None:
-        """Each row's first bytes go together, and then their second: that packs far tighter."""
         ordered = [tables[name] for name in self._names]
         counts = np.array([self._stretches, *map(len, ordered)], "<u4").tobytes()
         self._stretches += 1
-        planes = (table.view(np.uint8).reshape(-1, table.itemsize).T.tobytes() for table in ordered)
-        self._write(STRETCH, b"".join((counts, *planes)))
+        self._write(STRETCH, b"".join((counts, *map(byte_planes, ordered))))
 
     def finish(self) -> None:
         self._write(END, b"")
@@ -78,6 +76,11 @@ class ReplayWriter:
         head = _HEAD.pack(kind, len(packed), zlib.crc32(packed))
         self._file.write(head + _CHECK.pack(zlib.crc32(head)) + packed)
         self._file.flush()
+
+
+def byte_planes(rows: NDArray[Any]) -> bytes:
+    """Each row's first byte, and then each row's second: that packs far tighter."""
+    return rows.view(np.uint8).reshape(-1, rows.itemsize).T.tobytes()
 
 
 def is_replay(path: Path) -> bool:
@@ -187,5 +190,6 @@ def _check(replay: Replay) -> None:
         ("events", "actor", count),
         ("events", "subject", count),
     ):
-        if ((tables[table][column] < NOBODY) | (tables[table][column] >= end)).any():
+        least = 0 if column == "kind" else NOBODY
+        if ((tables[table][column] < least) | (tables[table][column] >= end)).any():
             raise ValueError(f"a '{column}' in its {table} is out of range")

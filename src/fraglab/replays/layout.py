@@ -20,7 +20,7 @@ _PLACE = [("x", "<i4"), ("y", "<i4"), ("z", "<i4")]
 _WHEN = [("time_ms", "<i4")]
 
 
-class Squad(Document):
+class Entrant(Document):
     name: str
     side: Literal[0, 1]
     size: int = Field(ge=1, le=MOST_PER_SIDE)
@@ -58,7 +58,7 @@ class Header(Document):
     duration_ms: int = Field(ge=1)  # as it was meant to be
     moment_ms: int = Field(ge=1)
     thought_ms: int = Field(ge=1)
-    teams: tuple[Squad, Squad]  # the first team's players are numbered first
+    teams: tuple[Entrant, Entrant]  # the first team's players are numbered first
     floor: Floor
     names: Vocabulary
 

@@ -1,7 +1,7 @@
 """How a replay looks from above, in the viewer and in a video alike."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageColor
@@ -41,19 +41,27 @@ NAMES = {
     "item_enviro": "battle suit",
 }
 LONGEST_STRIDE = 300  # between moments. Any more was a teleport or a new life
-LEDGE_SHADE, SLOPE_SHADE = 0.45, 0.03
+LEDGE_SHADE, SLOPE_SHADE, DARKEST_RISE = 0.45, 0.03, 8
+LEVEL_FLOOR = 0.3  # its place among the floor's colours
 
 
-def looks_of_item(classname: str) -> dict[str, Any]:
+class ItemLooks(NamedTuple):
+    name: str
+    category: str
+    colour: str
+    flag_of: int | None  # a side
+
+
+def looks_of_item(classname: str) -> ItemLooks:
     category = next(
         (c for start, c in CATEGORIES.items() if classname.startswith(start)), "powerup"
     )
-    return {
-        "name": NAMES.get(classname, re.sub("^[a-z]+_", "", classname)),
-        "category": category,
-        "colour": ITEM_COLOURS.get(category, POWERUP_COLOUR),
-        "flagOf": FLAGS.index(classname) if classname in FLAGS else None,
-    }
+    return ItemLooks(
+        name=NAMES.get(classname, re.sub("^[a-z]+_", "", classname)),
+        category=category,
+        colour=ITEM_COLOURS.get(category, POWERUP_COLOUR),
+        flag_of=FLAGS.index(classname) if classname in FLAGS else None,
+    )
 
 
 def height_range(replay: Replay) -> tuple[int, int]:
@@ -67,12 +75,11 @@ def floor_picture(replay: Replay) -> Image.Image:
     is_floor, (low, high) = replay.floor != NO_FLOOR, height_range(replay)
     heights = np.where(is_floor, replay.floor, np.nan)
     ramp = np.array([ImageColor.getrgb(colour) for colour in COLOURS["floor"]])
-    parts = (heights - low) / (high - low) if high > low else np.full(heights.shape, 0.3)
+    parts = (heights - low) / (high - low) if high > low else np.full(heights.shape, LEVEL_FLOOR)
     stops = np.linspace(0, 1, len(ramp))
     colours = np.stack([np.interp(np.nan_to_num(parts), stops, own) for own in ramp.T], axis=-1)
     around = [np.roll(heights, way, axis) for axis in (0, 1) for way in (1, -1)]
     rise = np.nan_to_num(np.array(around) - heights).max(axis=0).clip(0)
-    colours *= (
-        1 - np.where(rise > STEP_HEIGHT, LEDGE_SHADE, rise.clip(0, 8) * SLOPE_SHADE)[..., None]
-    )
+    shade = np.where(rise > STEP_HEIGHT, LEDGE_SHADE, rise.clip(0, DARKEST_RISE) * SLOPE_SHADE)
+    colours *= 1 - shade[..., None]
     return Image.fromarray(np.dstack([colours, 255 * is_floor]).astype(np.uint8))

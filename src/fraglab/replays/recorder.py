@@ -7,23 +7,20 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fraglab.compiled import F32, Array, Struct, Vec, kernel
-from fraglab.compiled.geometry import facing, raised
+from fraglab.compiled import F32, Array, Struct, kernel
 from fraglab.game.events import EventKind, Hazard
 from fraglab.game.items import ITEM_KINDS
-from fraglab.game.rules import BOX_MAX, BOX_MIN, EYE_HEIGHT
-from fraglab.game.weapons import WEAPON_SLOTS, WEAPONS, Weapon
+from fraglab.game.weapons import WEAPON_SLOTS, Weapon
 from fraglab.physics.hull import Hull
-from fraglab.physics.sweep import enter_box, sweep
 from fraglab.replays.file import ReplayWriter
 from fraglab.replays.layout import NO_SCORE, SCORE_SCALE, TURN, Header, Vocabulary
 from fraglab.replays.moments import Activity, Moment, rows_of
+from fraglab.replays.shots import shot_lengths
 from fraglab.teams.item_choice import DECLINE, ItemRule
 from fraglab.teams.observation import Role, Situation
 from fraglab.teams.weapon_choice import WeaponChooser, WeaponRule, weapon_score
 
 THOUGHT_MS, STRETCH_MS = 500, 10_000
-LONGEST_SHOT = 8192.0
 
 
 def _names(*kinds: type[IntEnum]) -> list[str]:
@@ -39,10 +36,6 @@ VOCABULARY = Vocabulary(
     orders=_names(Role),
     activities=_names(Activity),
 )
-
-
-class Bodies(Struct):
-    origins: Array[Vec]
 
 
 class WeaponScores(Struct):
@@ -91,6 +84,7 @@ class Recorder:
         angles = {
             name: np.rint(players[name] * TURN / 360).astype(int) for name in ("yaw", "pitch")
         }
+        before, self._before = players if self._before is None else self._before, players
         self._add(
             "players",
             **{
@@ -101,23 +95,8 @@ class Recorder:
             **_place(np.nan_to_num(players["goal"]), "goal_"),
             **angles,
             has_goal=~np.isnan(players["goal"][:, 0]),
-            shot=self._shots(players),
+            shot=shot_lengths(self._solids, before, players),
         )
-
-    def _shots(self, players: NDArray[Any]) -> NDArray[Any]:
-        """For those who have just fired a weapon that hits at once, how far their aim reaches."""
-        before, self._before = self._before, players
-        lengths, is_alive = np.zeros(len(players)), players["health"] > 0
-        if before is None:
-            return lengths
-        fired = (players["ammo"] < before["ammo"]) & (players["weapon"] == before["weapon"])
-        for number in np.flatnonzero(fired & is_alive & (before["health"] > 0)):
-            player = players[number]
-            if player["weapon"] < WEAPON_SLOTS and (reach := WEAPONS[player["weapon"]].reach):
-                bodies = Bodies(origins=Array.of(Vec, players["origin"][is_alive]))
-                aim = Vec(*player["origin"]), player["yaw"], player["pitch"]
-                lengths[number] = _shot_length(self._solids, bodies, *aim, min(reach, LONGEST_SHOT))
-        return lengths
 
     def _note_items(self, moment: Moment) -> None:
         rows = np.column_stack([moment.items["kind"], np.rint(moment.items["origin"])]).astype(int)
@@ -157,16 +136,3 @@ def _scaled(scores: NDArray[Any]) -> NDArray[Any]:
 def _score_weapons(chooser: WeaponChooser, out: WeaponScores) -> None:
     for weapon in range(1, WEAPON_SLOTS):
         out.scores[weapon] = weapon_score(chooser, out.situation, weapon)
-
-
-@kernel
-def _shot_length(
-    solids: Hull, bodies: Bodies, origin: Vec, yaw: float, pitch: float, reach: float
-) -> float:
-    eye, travel = raised(origin, EYE_HEIGHT), facing(yaw, pitch) * reach
-    fraction = sweep(solids, eye, eye + travel).fraction
-    for other in bodies.origins:
-        meets = enter_box(eye, travel, other + BOX_MIN, other + BOX_MAX)
-        if meets > 0.0:  # the shooter's own box holds the eye
-            fraction = min(fraction, meets)
-    return max(fraction * reach, 1.0)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from fraglab.experiments.galleries import open_gallery, trial_seeds
 from fraglab.experiments.venue import Purpose
+from fraglab.experiments.vision.galleries import open_gallery, trial_seeds
 from fraglab.report.video import (
     CAPTION,
     FRAMES_A_SECOND,

@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from fraglab.experiments.adapt_run import read_population, read_wins
-from fraglab.experiments.bakkes_findings import ARMS, arm_folder
-from fraglab.experiments.turning_points import DECISIVE_WINS, WINDOW, Wins, leads, recent_wins
+from fraglab.experiments.adapt.bakkes_findings import ARMS, arm_folder
+from fraglab.experiments.adapt.run import read_population, read_wins
+from fraglab.experiments.adapt.turning_points import DECISIVE_WINS, WINDOW, Wins, leads, recent_wins
 from fraglab.report.story import Picture
 
 COLOURS = {"team": "#d55e00", "thompson": "#0072b2", "none": "#777777"}

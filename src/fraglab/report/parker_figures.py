@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from fraglab.experiments.parker import ARMS
-from fraglab.experiments.vision import GenerationRow
-from fraglab.experiments.vision_run import read_generations
+from fraglab.experiments.vision.evolution import GenerationRow
+from fraglab.experiments.vision.parker import ARMS
+from fraglab.experiments.vision.run import read_generations
 from fraglab.report.plan import SIDE_COLOURS
 from fraglab.report.story import Picture
 from fraglab.worlds.arena.room.hunt import TOP_SPEED

@@ -1,8 +1,10 @@
 """The command that repeats a run."""
 
 import shlex
+from collections.abc import Container
 
 from fraglab.experiments.settings import FolderSettings
+from fraglab.files.documents import Document
 
 UNSAID = {"format_version", "fraglab_version", "experiment"}
 ALWAYS_SAID = {"seed", "generations", "points"}  # a default here may hang on the others
@@ -10,9 +12,14 @@ REPEATED = {"maps": "map", "opponents": "opponent", "game_dirs": "game-dir", "po
 
 
 def repeating_command(command: str, settings: FolderSettings) -> str:
-    words = ["fraglab", *command.split()]
+    return shlex.join(["fraglab", *command.split(), *flags_of(settings, ALWAYS_SAID)])
+
+
+def flags_of(settings: Document, always: Container[str] = ()) -> list[str]:
+    """The options that give these settings."""
+    words = []
     for name, value in settings:
-        is_usual = value == type(settings).model_fields[name].default and name not in ALWAYS_SAID
+        is_usual = value == type(settings).model_fields[name].default and name not in always
         if name in UNSAID or is_usual:
             continue
         flag = "--" + REPEATED.get(name, name.replace("_", "-"))
@@ -22,7 +29,7 @@ def repeating_command(command: str, settings: FolderSettings) -> str:
             words.append(flag)
         else:
             words += [flag, setting_in_words(value, ",")]
-    return shlex.join(words)
+    return words
 
 
 def setting_in_words(value: object, separator: str = ", ") -> str:

@@ -16,7 +16,7 @@ from fraglab.maps.catalogue import MapSource
 from fraglab.physics.terrain import build_terrain
 from fraglab.replays.file import Replay
 from fraglab.replays.layout import TURN
-from fraglab.replays.looks import COLOURS, LONGEST_STRIDE, floor_picture, looks_of_item
+from fraglab.replays.looks import COLOURS, LONGEST_STRIDE, ItemLooks, floor_picture, looks_of_item
 from fraglab.report.video import CAPTION, FRAMES_A_SECOND, caption_font, write_video
 from fraglab.report.words import clock
 from fraglab.worlds.arena.camera.cast import DAYLIGHT, DEAD_DIMMING, figures_of
@@ -33,7 +33,7 @@ class Instant(NamedTuple):
     players: NDArray[Any]  # at the latest moment
     origins: NDArray[Any]  # these two are between moments
     angles: NDArray[Any]  # yaw and pitch, in degrees
-    items: list[tuple[dict[str, Any], Vec]]  # their looks, and where they are
+    items: list[tuple[ItemLooks, Vec]]  # their looks, and where they are
     missiles: list[tuple[str, Vec]]
 
 
@@ -68,7 +68,7 @@ def film_through_eyes(
 def _instants(replay: Replay, first_ms: int, last_ms: int) -> Iterator[Instant]:
     header, players, missiles = replay.header, replay.players, replay.tables["missiles"]
     looks, changes = [looks_of_item(name) for name in header.names.items], replay.tables["items"]
-    there: dict[tuple[int, ...], tuple[dict[str, Any], Vec]] = {}
+    there: dict[tuple[int, ...], tuple[ItemLooks, Vec]] = {}
     for time_ms in range(first_ms, last_ms, 1000 // FRAMES_A_SECOND):
         due = np.searchsorted(changes["time_ms"], max(time_ms, header.moment_ms), "right")
         for _, kind, x, y, z, is_there in changes[:due].tolist():
@@ -145,10 +145,10 @@ class Plan:
         picture, radius = self._floor.copy(), RADIUS * SUPERSAMPLING
         pen, causes = ImageDraw.Draw(picture), self._header.names.causes
         for looks, origin in instant.items:
-            if looks["flagOf"] is None:
-                pen.circle(self._at(origin), radius * 0.3, looks["colour"])
+            if looks.flag_of is None:
+                pen.circle(self._at(origin), radius * 0.3, looks.colour)
             else:
-                _draw_flag(pen, self._at(origin), looks["flagOf"])
+                _draw_flag(pen, self._at(origin), looks.flag_of)
         for weapon, origin in instant.missiles:
             pen.circle(self._at(origin), radius * 0.35, _shot_colour(weapon))
         for number, side in enumerate(self._header.sides):

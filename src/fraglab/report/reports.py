@@ -77,7 +77,7 @@ def _chapters(name: str, folder: Path) -> Iterator[Chapter]:
     settings = read_settings(experiment.settings, folder / SETTINGS)
     result = read_json(file) if file.exists() else None
     command = repeating_command(experiment.command, settings)
-    if experiment.command.startswith("reproduce") and not result:  # its parts are runs
+    if experiment.is_reproduction and not result:
         parts = sorted(file.parent for file in folder.glob(f"*/{SETTINGS}"))
         answer = (
             f"It has begun {count_of(len(parts), 'part')}, and makes its tests when all have ended."

@@ -8,13 +8,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
 from fraglab.game.rules import Side
+from fraglab.replays.looks import LONGEST_STRIDE
 from fraglab.report.picture_files import check_path
 from fraglab.report.plan import SIDE_COLOURS, draw_deaths, draw_plans, match_title, save
 from fraglab.worlds.arena.level_cache import load_level
 from fraglab.worlds.arena.tracks import Tracks, record_tracks
 from fraglab.worlds.world import Fixture
-
-LONGEST_STRIDE = 200.0  # anything longer is a teleport
 
 
 def draw_tracks(path: Path, fixture: Fixture) -> None:

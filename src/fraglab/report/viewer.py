@@ -7,10 +7,9 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from fraglab.replays.file import Replay
+from fraglab.replays.file import Replay, byte_planes
 from fraglab.replays.layout import NO_SCORE, SCORE_SCALE, TURN
 from fraglab.replays.looks import (
     COLOURS,
@@ -27,13 +26,11 @@ BY_PLAYER = ("players", "thoughts")
 def write_viewer(path: Path, replay: Replay) -> None:
     header, columns, floor = replay.header, list(_columns(replay)), BytesIO()
     floor_picture(replay).save(floor, "PNG")
-    planes = (
-        column.view(np.uint8).reshape(-1, column.itemsize).T.tobytes() for *_, column in columns
-    )
+    planes = (byte_planes(column) for *_, column in columns)
     shared = {"header": header.model_dump(), "colours": COLOURS, "duration_ms": replay.duration_ms}
     facts = {
         **shared,
-        "items": [looks_of_item(name) for name in header.names.items],
+        "items": [looks_of_item(name)._asdict() for name in header.names.items],
         "turn": TURN,
         "longest_stride": LONGEST_STRIDE,
         "no_score": NO_SCORE,

@@ -11,6 +11,7 @@ from fraglab.teams.observation import FlagState, Role, Squad
 
 STALEMATE_MS = 240_000
 STRATEGY_FLIP_CHANCE = 0.4
+ROLE_COUNT = len(Role)
 
 
 class Lineup(Struct):
@@ -26,7 +27,7 @@ class Leader(Struct):
     counts_carrier: bool  # the carrier uses up a place in the lineup, though it takes no order
     delay_ms: int  # from a change of flag state to the orders
     repeat_ms: int
-    heeded: Annotated[Array[float], len(Role)]  # the chance that each order is understood
+    heeded: Annotated[Array[float], ROLE_COUNT]  # the chance that each order is understood
     is_stock: bool  # the real game's own, so no decision can know its orders
     has_posts: bool  # it may give out roles that are steered
     script: int  # the address of one that takes the place of the lineups, or 0
@@ -69,7 +70,8 @@ def give_orders(leader: Leader, squad: Squad, random: Random) -> None:
     for member in squad.members:
         role = lineup.roles[member.rank]
         if leader.script:
-            role = int(call_at(leader.script, member, squad))
+            # The answer is arbitrary if Ctrl-C cut the call short.
+            role = min(max(int(call_at(leader.script, member, squad)), 0), ROLE_COUNT - 1)
         if role == Role.ESCORT and not has_carrier:
             role = Role.ATTACK
         heard = not member.carrying and chance(random, leader.heeded[role])

@@ -68,7 +68,7 @@ def table_leader(table: Sequence[str], size: int) -> Leader:
 
 
 def script_leader(address: int) -> Leader:
-    leader = table_leader("R" * len(FlagState), size=1)  # for when it speaks
+    leader = table_leader(["R"] * len(FlagState), size=1)  # only its timing is used
     leader.script, leader.has_posts = address, True
     return leader
 

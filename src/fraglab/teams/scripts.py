@@ -1,6 +1,7 @@
 """Decisions that users write as Python functions. Either world calls one by its address."""
 
 import ctypes
+import inspect
 import math
 import sys
 import threading
@@ -20,17 +21,20 @@ from fraglab.errors import UserError
 from fraglab.game.weapons import Weapon
 from fraglab.teams.observation import Item, Role, Situation, Squad, Teammate
 
+LARGEST = sys.float_info.max
+
 
 class Question(NamedTuple):
     arguments: tuple[type[Struct], ...]
     answer: str
     least: float
     most: float
+    is_whole: bool = True
 
 
 QUESTIONS = {
     "weapons": Question((Situation,), "a Weapon", min(Weapon).value, max(Weapon).value),
-    "items": Question((Situation, Item), "a finite score", -sys.float_info.max, sys.float_info.max),
+    "items": Question((Situation, Item), "a finite score", -LARGEST, LARGEST, is_whole=False),
     "leader": Question((Teammate, Squad), "a Role", min(Role).value, max(Role).value),
 }
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p, ctypes.c_void_p)
@@ -55,11 +59,22 @@ def raise_any_failure() -> None:
 class Script:
     def __init__(self, decision: str, function: Callable[..., Any]) -> None:
         self._decision, self._function = decision, function
+        _check_arguments(QUESTIONS[decision], function)
         make: Callable[..., tuple[int, object]] = _compiled if is_jitted(function) else _interpreted
         self.address, self._code = make(QUESTIONS[decision], function)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Script, (self._decision, self._function)  # an address means nothing elsewhere
+
+
+def _check_arguments(question: Question, function: Callable[..., Any]) -> None:
+    try:
+        inspect.signature(function).bind(*question.arguments)
+    except TypeError:
+        wanted = ", ".join(kind.__name__ for kind in question.arguments)
+        raise UserError(f"{_name(function)} must take the arguments ({wanted}).") from None
+    except ValueError:  # it has no signature to check
+        pass
 
 
 def _interpreted(question: Question, function: Callable[..., Any]) -> tuple[int, object]:
@@ -83,7 +98,8 @@ def _ask(question: Question, function: Callable[..., Any], addresses: tuple[int,
     )
     answer = function(*copies)
     is_number = isinstance(answer, int | float | np.number | np.bool_)
-    if not (is_number and question.least <= float(answer) <= question.most):
+    is_in_range = is_number and question.least <= float(answer) <= question.most
+    if not is_in_range or (question.is_whole and answer % 1):
         raise UserError(f"{_name(function)} returned {answer!r}. It must give {question.answer}.")
     return float(answer)
 
@@ -92,7 +108,8 @@ def _ask(question: Question, function: Callable[..., Any], addresses: tuple[int,
 def _compiled(question: Question, function: Any) -> tuple[int, object]:
     """What goes wrong in it is asked again of plain Python, which can say why."""
     plain_address, plain = _interpreted(question, function.py_func)
-    kinds, least, most = list(map(numba_type, question.arguments)), question.least, question.most
+    arguments, _, least, most, is_whole = question
+    kinds = list(map(numba_type, arguments))
     ask = function if len(kinds) == 2 else numba.njit(lambda first, second: function(first))
 
     def answer(first: Struct, second: Struct) -> float:
@@ -100,7 +117,8 @@ def _compiled(question: Question, function: Any) -> tuple[int, object]:
             value = (ask(first, second) + 0) * 1.0  # Numba turns no enum straight into a float
         except Exception:
             value = math.nan
-        return value if least <= value <= most else call_at(plain_address, first, second)
+        is_sound = least <= value <= most and not (is_whole and value % 1)
+        return value if is_sound else call_at(plain_address, first, second)
 
     try:
         function.compile(tuple(kinds))

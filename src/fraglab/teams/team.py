@@ -131,7 +131,7 @@ class Team(Document):
         team._scripts = dict(scripts)
         return team
 
-    def rule(self, decision: str) -> str:
+    def way_of(self, decision: str) -> str:
         """How it makes the decision, in a word."""
         if decision in self.scripts:
             return "script"

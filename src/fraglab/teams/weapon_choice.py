@@ -23,7 +23,8 @@ WEAPON_NETWORK = Shape(inputs=13, hidden=25, outputs=9)
 RICH_WEAPON_NETWORK = Shape(inputs=16 + TEAMWORK_INPUTS, hidden=4, outputs=10, has_shortcuts=True)
 LOYALTY = 9  # its extra output, a bonus for the last choice: changing weapons takes time
 
-# By weapon number. Sarge's weight for a weapon falls to a tenth from its range on.
+# By weapon number. Sarge's weight for a weapon falls from its range on.
+OUT_OF_RANGE_DIVISOR = 10
 STOCK_WEIGHTS = Array.of(float, [0, 50, 110, 200, 220, 150, 220, 190, 200, 300])
 STOCK_RANGES = Array.of(float, [0, math.inf, 800, 600, 600, 4000, 768, math.inf, 2000, math.inf])
 
@@ -76,7 +77,8 @@ def weapon_score(chooser: WeaponChooser, situation: Situation, weapon: int) -> f
         return output(network, weapon - 1) + bonus
     if chooser.rule == WeaponRule.RANKING:
         return chooser.preference[weapon]
-    return STOCK_WEIGHTS[weapon] / (1 if situation.enemy_distance < STOCK_RANGES[weapon] else 10)
+    is_in_range = situation.enemy_distance < STOCK_RANGES[weapon]
+    return STOCK_WEIGHTS[weapon] / (1 if is_in_range else OUT_OF_RANGE_DIVISOR)
 
 
 @inline_kernel

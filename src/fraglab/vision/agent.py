@@ -6,8 +6,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from fraglab.errors import UserError
-from fraglab.files import is_folder
+from fraglab.files import file_or_its_run
 from fraglab.files.documents import Document, check_version, read_json, validate, write_json
 from fraglab.vision.brain import Brain, Manner, new_brain, weight_count
 from fraglab.vision.retina import MOST_BLOCKS, VIEW_WIDTH
@@ -16,7 +15,9 @@ FORMAT_VERSION = 1
 AGENT_FILE = "agent.json"
 NARROWEST_BLOCK = 0.5
 
-Room = Literal["plain", "hard", "basic", "defend_the_center"]
+ArenaRoom = Literal["plain", "hard"]  # of each world, the usual one is first
+DoomRoom = Literal["defend_the_center", "basic"]
+Room = Literal[ArenaRoom, DoomRoom]
 
 
 class Agent(Document):
@@ -53,12 +54,7 @@ class Agent(Document):
 
 def read_agent(path: Path) -> Agent:
     """From an agent's file, or a run's folder."""
-    if is_folder(path):
-        if not (path / AGENT_FILE).exists():
-            parts = sorted(str(file.parent) for file in path.glob(f"*/{AGENT_FILE}"))
-            mend = f"Try {' or '.join(parts)}." if parts else "'fraglab evolve vision' makes one."
-            raise UserError(f"{path} has no {AGENT_FILE}. {mend}")
-        path /= AGENT_FILE
+    path = file_or_its_run(path, AGENT_FILE, "'fraglab evolve vision' makes one.")
     fields = read_json(path)
     check_version(fields, FORMAT_VERSION, str(path))
     return validate(Agent, fields, str(path))

@@ -17,6 +17,7 @@ WHITE = 255.0
 GRADUATION = 1.618
 # What a gene of 1 does to a block of an evolved retina.
 SHIFT_PIXELS, STRETCH = 48.0, 4.0
+LARGEST_STRETCH_GENE = 9  # any more could overflow
 
 COLUMNS = Array.of(Lanes, np.arange(VIEW_WIDTH).reshape(STRIPS, WIDTH))
 
@@ -53,12 +54,14 @@ def filling_the_view(growth: float) -> Blocks:
 
 
 UNIFORM, GRADUATED = filling_the_view(1.0), filling_the_view(GRADUATION)
+RETINAS = {"graduated": GRADUATED, "uniform": UNIFORM}
 
 
 def evolved(genes: NDArray[np.float64]) -> Blocks:
     """Two genes move and stretch each block of the uniform retina."""
     shifts, stretches = genes.reshape(-1, 2).T
-    widths = np.clip(VIEW_WIDTH / USUAL_BLOCKS * STRETCH ** stretches.clip(-9, 9), 1, VIEW_WIDTH)
+    factors = STRETCH ** stretches.clip(-LARGEST_STRETCH_GENE, LARGEST_STRETCH_GENE)
+    widths = np.clip(VIEW_WIDTH / USUAL_BLOCKS * factors, 1, VIEW_WIDTH)
     centres = UNIFORM.mean(axis=1) + SHIFT_PIXELS * shifts
     lefts = np.clip(centres - widths / 2, 0, VIEW_WIDTH - widths)
     return np.column_stack([lefts, np.minimum(lefts + widths, VIEW_WIDTH)])

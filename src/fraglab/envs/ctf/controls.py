@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fraglab.compiled import F32, Array, Struct, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import clamp, wrapped
+from fraglab.game.rules import STEEPEST_PITCH
 from fraglab.game.weapons import Weapon
 from fraglab.physics.keys import FULL_PRESS, command_of_keys
 from fraglab.worlds.arena.state import Batch, Player
 
 MOST_TURN = 20.0  # degrees a frame
-STEEPEST_PITCH = 87.0
 WEAPON_COUNT = len(Weapon)
 
 

@@ -17,7 +17,7 @@ from fraglab.envs.ctf.outcome import Outcome, Score, Worth, take_stock
 from fraglab.envs.ctf.pitches import ArenaPitch, EnginePitch, Pitch
 from fraglab.envs.ctf.senses import Senses
 from fraglab.envs.ctf.settings import CtfEnvSettings
-from fraglab.envs.saved import saved, unsaved
+from fraglab.envs.saved import games_in, saved
 from fraglab.errors import UserError
 from fraglab.game.items import ITEM_KINDS
 from fraglab.game.rules import FRAME_MS, Side
@@ -120,10 +120,10 @@ class CtfGames:
         return np.ascontiguousarray(frame if viewer.alive else frame // DEAD_DIMMING)
 
     def save_state(self) -> object:
-        return saved(self._setting, (self._pitch.snapshots(), self._senses.copy()))
+        return saved(self._identity, (self._pitch.snapshots(), self._senses.copy()))
 
     def restore_state(self, state: object) -> None:
-        snapshots, senses = unsaved(state, self._setting)
+        snapshots, senses = games_in(state, self._identity)
         if not self._states["time_ms"][0]:
             self.reset(np.random.default_rng(0))  # so that there are matches to restore
         self._pitch.restore(snapshots)
@@ -137,7 +137,7 @@ class CtfGames:
         return Camera(self._level.terrain, DAYLIGHT)
 
     @cached_property
-    def _setting(self) -> object:
+    def _identity(self) -> object:
         """A match holds its scripts' addresses, so they must be the very same."""
         teams = [
             (team.model_dump(), {name: script.address for name, script in team.scripts.items()})

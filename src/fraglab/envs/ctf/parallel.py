@@ -14,6 +14,7 @@ from fraglab.envs.ctf.gym import METADATA
 from fraglab.errors import UserError
 
 ByAgent = dict[str, Any]
+Spaces = dict[str, gymnasium.spaces.Box]
 
 
 class CtfParallelEnv(Driver, ParallelEnv):
@@ -23,8 +24,10 @@ class CtfParallelEnv(Driver, ParallelEnv):
         games = CtfGames({"agents": ["red", "blue"]} | options)
         super().__init__(games, render_mode)
         self.possible_agents, self._random = list(games.names), np.random.default_rng()
-        self.action_spaces = {name: deepcopy(games.action_space) for name in games.names}
-        self.observation_spaces = {name: deepcopy(games.observation_space) for name in games.names}
+        self.action_spaces: Spaces = {name: deepcopy(games.action_space) for name in games.names}
+        self.observation_spaces: Spaces = {
+            name: deepcopy(games.observation_space) for name in games.names
+        }
 
     @property
     def agents(self) -> list[str]:
@@ -47,12 +50,12 @@ class CtfParallelEnv(Driver, ParallelEnv):
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ...]:
         names, games, shape = self.possible_agents, self._games, self._games.action_space.shape
-        if self.agents:
-            for name in sorted(actions.keys() ^ set(names)):
+        for name in dict.fromkeys([*actions, *names]) if self.agents else ():
+            if name not in names or name not in actions:
                 raise UserError(f"'{name}' {'has no action' if name in names else 'is no agent'}.")
-            for name in (name for name in names if np.shape(actions[name]) != shape):
+            if np.shape(actions[name]) != shape:
                 raise UserError(f"The action of '{name}' should have the shape {shape}.")
-        rewards = self._play(list(map(actions.get, names)), (len(names), *shape))
+        rewards = self._play([actions.get(name, ()) for name in names], (len(names), *shape))
         return (
             self._present(games.observations()),
             self._present(rewards.tolist()),

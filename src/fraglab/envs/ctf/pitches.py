@@ -19,13 +19,7 @@ from fraglab.worlds.arena.state import Batch, Match
 from fraglab.worlds.arena.step import advance
 from fraglab.worlds.engine import world as engine
 from fraglab.worlds.engine.calls import NO_ENTITY
-from fraglab.worlds.engine.protocol import (
-    FIRE_BUTTON,
-    TURN,
-    USE_BUTTON,
-    WEAPONS_AND_ARMOUR,
-    FlagStatus,
-)
+from fraglab.worlds.engine.protocol import WEAPONS_AND_ARMOUR, Controls, FlagStatus
 from fraglab.worlds.engine.watching import items_and_missiles
 from fraglab.worlds.world import Fixture
 
@@ -91,13 +85,12 @@ class EnginePitch:
 
     def play_frame(self) -> None:
         for number, action in zip(self._pilots.players, self._pilots.actions, strict=True):
-            client, player = self._real.clients[number], self._mirror.players[number]
-            controls, row = player.controls, self._real.controls[client.number]
-            view = np.rint(np.array([controls.pitch, controls.yaw]) * TURN / 360).astype(int)
-            row["angles"] = (view - client.state["delta_angles"][:2]).astype(np.int16)
-            fires = controls.fire or not player.alive  # the dead must ask to come back
-            row["buttons"] = FIRE_BUTTON * fires + USE_BUTTON * controls.use
-            row["weapon"], row["moves"] = controls.weapon, tuple(keys_of(action))
+            player = self._mirror.players[number]
+            held, keys = player.controls, tuple(map(int, keys_of(action)))
+            fires = held.fire or not player.alive  # the dead must ask to come back
+            self._real.drive(
+                number, Controls(held.pitch, held.yaw, keys, held.weapon, fires, held.use)
+            )
         self._real.advance(self._real.time_ms + FRAME_MS)
         self._reflect()
 

@@ -41,13 +41,13 @@ class Bearing(Struct):
     nearness: F32  # 1 at no distance, and 0 if there is nothing
 
 
-class Mover(Struct):
+class Motion(Struct):
     bearing: Bearing
     velocity: Way
 
 
 class Other(Struct):
-    mover: Mover
+    motion: Motion
     carrying: F32
 
 
@@ -77,7 +77,7 @@ class Senses(Struct):
     enemies: Annotated[Array[Other], MOST_SEEN]
     teammates: Annotated[Array[Other], MOST_SEEN]
     items: Annotated[Array[Pickup], ITEMS_SEEN]
-    missile: Mover
+    missile: Motion
 
 
 class View(NamedTuple):
@@ -231,8 +231,8 @@ def _is_in_sight(level: Level, match: Match, view: View, point: Vec) -> bool:
 
 @kernel
 def _note_player(other: Other, view: View, player: Player) -> None:
-    _note_bearing(other.mover.bearing, view, player.body.origin)
-    _note_way(other.mover.velocity, view, player.body.velocity * (1 / FULL_SPEED))
+    _note_bearing(other.motion.bearing, view, player.body.origin)
+    _note_way(other.motion.velocity, view, player.body.velocity * (1 / FULL_SPEED))
     other.carrying = player.carrying
 
 

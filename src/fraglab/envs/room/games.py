@@ -9,22 +9,22 @@ from pydantic import Field
 
 from fraglab.compiled import F32, Array
 from fraglab.envs.batch import Rows, unit_box
-from fraglab.envs.saved import saved, unsaved
+from fraglab.envs.saved import games_in, saved
 from fraglab.files.documents import Document
 from fraglab.vision import retina
+from fraglab.vision.agent import ArenaRoom
 from fraglab.vision.brain import OUTPUTS
 from fraglab.worlds.arena.camera.frames import Camera
 from fraglab.worlds.arena.room.batch import Hunts, play_and_look
 from fraglab.worlds.arena.room.gallery import TRIAL_FRAMES
-from fraglab.worlds.arena.room.hunt import FRAME_MS, Hunt, begin, eye_of
+from fraglab.worlds.arena.room.hunt import ROOM_FRAME_MS, Hunt, begin, eye_of
 from fraglab.worlds.arena.room.plan import build_room
 
-RETINAS = {"graduated": retina.GRADUATED, "uniform": retina.UNIFORM}
 FRAME_SHAPE = (retina.VIEW_HEIGHT, retina.VIEW_WIDTH, 1)
 
 
 class RoomSettings(Document):
-    room: Literal["plain", "hard"] = "plain"
+    room: ArenaRoom = "plain"
     observation: Literal["retina", "frame"] = "retina"
     retina: Literal["graduated", "uniform"] = "graduated"
     enemy_speed: float = Field(default=1.0, ge=0, le=1)
@@ -34,7 +34,7 @@ class RoomGames:
     def __init__(self, settings: RoomSettings, rows: int) -> None:
         self._settings, self.rows, self._room = settings, rows, build_room(settings.room)
         self._camera = Camera(self._room.terrain, self._room.decor)
-        blocks = RETINAS[settings.retina][: None if settings.observation == "retina" else 0]
+        blocks = retina.RETINAS[settings.retina][: None if settings.observation == "retina" else 0]
         self._memory = np.zeros(rows, Hunt.dtype)
         self._actions = np.zeros((rows, OUTPUTS))
         self._seen = np.zeros((rows, retina.ROWS * len(blocks)), np.float32)
@@ -53,7 +53,7 @@ class RoomGames:
 
     @property
     def is_over(self) -> bool:
-        return bool(self._memory["time_ms"][0] >= TRIAL_FRAMES * FRAME_MS)
+        return bool(self._memory["time_ms"][0] >= TRIAL_FRAMES * ROOM_FRAME_MS)
 
     def reset(self, random: np.random.Generator) -> None:
         self._memory[:] = Hunt().memory
@@ -81,7 +81,7 @@ class RoomGames:
         return saved((self._settings, self.rows), self._memory.copy())
 
     def restore_state(self, state: object) -> None:
-        self._memory[:] = unsaved(state, (self._settings, self.rows))
+        self._memory[:] = games_in(state, (self._settings, self.rows))
         play_and_look(self._room, self._hunts, False)
 
     def close(self) -> None:

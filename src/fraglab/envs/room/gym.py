@@ -5,9 +5,9 @@ from typing import Any
 from fraglab.api.options import settings_of
 from fraglab.envs.batch import RENDER_MODES, BatchedEnv, OneEnv, check_count
 from fraglab.envs.room.games import RoomGames, RoomSettings
-from fraglab.worlds.arena.room.hunt import FRAME_MS
+from fraglab.worlds.arena.room.hunt import ROOM_FRAME_MS
 
-METADATA = {"render_modes": RENDER_MODES, "render_fps": 1000 // FRAME_MS}
+METADATA = {"render_modes": RENDER_MODES, "render_fps": 1000 // ROOM_FRAME_MS}
 
 
 class RoomEnv(OneEnv):

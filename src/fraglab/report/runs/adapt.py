@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from fraglab.experiments.adapt_run import read_wins
-from fraglab.experiments.adapt_settings import AdaptSettings
+from fraglab.experiments.adapt.run import read_wins
+from fraglab.experiments.adapt.settings import AdaptSettings
+from fraglab.experiments.adapt.turning_points import WINDOW
 from fraglab.experiments.inference import share_over_runs
 from fraglab.experiments.run_folder import CHECKPOINT
-from fraglab.experiments.turning_points import WINDOW
 from fraglab.report.preferences import preferences_in
 from fraglab.report.story import Chart, Story, stretch_means
 from fraglab.report.words import Block, Table, count_of, interval_in_words, percent

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from fraglab.experiments.adapt_settings import BakkesSettings
-from fraglab.experiments.bakkes_findings import ARMS
-from fraglab.experiments.turning_points import DECISIVE_WINS, WINDOW, confidence
+from fraglab.experiments.adapt.bakkes_findings import ARMS
+from fraglab.experiments.adapt.settings import BakkesSettings
+from fraglab.experiments.adapt.turning_points import DECISIVE_WINS, WINDOW, confidence
 from fraglab.report.bakkes_figures import draw_figures
 from fraglab.report.story import Story
 from fraglab.report.words import Block, Table, difference_in_words, percent

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fraglab.experiments.ctf import RECENT_GENERATIONS
-from fraglab.experiments.ctf_run import GENERATIONS_LOG
+from fraglab.experiments.ctf.evolution import RECENT_GENERATIONS
+from fraglab.experiments.ctf.run import GENERATIONS_LOG
 from fraglab.experiments.inference import mean_interval
-from fraglab.experiments.run_folder import read_rows
+from fraglab.experiments.logs import read_rows
 from fraglab.experiments.settings import HOUR_MS, CtfSettings
 from fraglab.game.statistics import wilson_interval
 from fraglab.report.preferences import preferences_in

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from fraglab.experiments.gerrits_findings import ARMS
+from fraglab.experiments.ctf.gerrits_findings import ARMS
 from fraglab.experiments.settings import GerritsSettings
 from fraglab.report.gerrits_figures import draw_figures
 from fraglab.report.story import Story

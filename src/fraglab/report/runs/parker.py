@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from fraglab.experiments.parker import ARMS
-from fraglab.experiments.vision_settings import ParkerSettings
+from fraglab.experiments.vision.parker import ARMS
+from fraglab.experiments.vision.settings import ParkerSettings
 from fraglab.report.parker_figures import draw_figures
 from fraglab.report.story import Story
 from fraglab.report.words import Block, Table, difference_in_words, mean_in_words

@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from fraglab.experiments.inference import mean_interval
-from fraglab.experiments.vision_run import read_generations
-from fraglab.experiments.vision_settings import VisionSettings
+from fraglab.experiments.vision.run import read_generations
+from fraglab.experiments.vision.settings import VisionSettings
 from fraglab.report.charts import COLOURS
 from fraglab.report.story import Chart, Picture, Story, by_run, stretch_means
 from fraglab.report.words import Block, Table, count_of, interval_in_words, mean_in_words

@@ -44,7 +44,7 @@ class Engine:
                 game.init()
         except self._failures as error:
             raise UserError(f"ViZDoom did not start: {error}") from error
-        self._name = game.get_instance_id()
+        self._name, self._is_busy = game.get_instance_id(), False
         self._process = next(filter(self._is_process, Path("/proc").glob("[0-9]*")), None)
         self._guardian = self._process and subprocess.Popen(
             ["sh", "-c", GUARDIAN, "fraglab-guardian", self._process.name, self._name],
@@ -62,18 +62,26 @@ class Engine:
             except Exception as error:
                 future.set_exception(error)
 
+        self._is_busy = True
         Thread(target=attempt, daemon=True).start()
         while not wait([future], LOOK_SECONDS).done and self._is_alive:
             pass
         if not future.done() or isinstance(future.exception(), self._failures):
             raise UserError("ViZDoom's engine stopped in mid-trial. 'fraglab resume' goes on.")
+        self._is_busy = False
         return future.result()
 
+    @property
+    def is_usable(self) -> bool:
+        """Not once it has died, or its work has been left behind."""
+        return self._is_alive and not self._is_busy
+
     def close(self) -> None:
-        if self._is_alive:
+        must_be_killed = self._is_alive and self._is_busy
+        if self.is_usable:
             self.game.close()
-        if self._guardian:
-            self._guardian.communicate(b"done\n")
+        if self._guardian and self._guardian.returncode is None:
+            self._guardian.communicate(b"" if must_be_killed else b"done\n")
 
     @property
     def _is_alive(self) -> bool:

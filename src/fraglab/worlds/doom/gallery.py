@@ -1,7 +1,8 @@
 """ViZDoom's scenarios as a Gallery. The agent has the scenario's own buttons."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import count
 from queue import SimpleQueue
 
 import numpy as np
@@ -13,6 +14,7 @@ from fraglab.worlds.gallery import TRIAL_SECONDS, Glimpse, Score, Trial
 
 TICS_A_SECOND = 35
 USUAL_TICS = 4  # for which an action is held
+ONE_KILL_SCENARIOS = {"basic"}  # a trial there is as many episodes as fit into its time
 PRESS = 1 / 3  # so that left, right and neither each get a third of an output's range
 BUTTONS = {  # the output, its sign, and what it must exceed
     "TURN_LEFT": ("turn", 1, PRESS),
@@ -26,11 +28,14 @@ BUTTONS = {  # the output, its sign, and what it must exceed
 class DoomGallery:
     def __init__(self, scenario: str, engines: int, tics: int = USUAL_TICS) -> None:
         self._tics, self.frames_a_second = tics, TICS_A_SECOND / tics
-        self._is_timed = scenario == "basic"  # whose episodes end at their one kill
-        self._engines = [Engine(scenario) for _ in range(engines)]
+        self._scenario, self._open = scenario, ExitStack()
         self._idle: SimpleQueue[Engine] = SimpleQueue()
-        for engine in self._engines:
-            self._idle.put(engine)
+        try:
+            for _ in range(engines):
+                self._idle.put(self._new_engine())
+        except BaseException:
+            self.close()
+            raise
 
     def play(self, trial: Trial) -> Score:
         with self._engine() as engine:
@@ -42,19 +47,22 @@ class DoomGallery:
         """It is grey, as the engine draws it for the agent."""
         brain = trial.awake_brain()
         with self._engine() as engine:
-            for number, (frame, kills) in enumerate(self._frames(engine, trial, brain), 1):
-                yield Glimpse(frame, seen_by(brain), number / self.frames_a_second, kills)
+            glimpses = (
+                Glimpse(frame, seen_by(brain), number / self.frames_a_second, kills)
+                for number, (frame, kills) in enumerate(self._frames(engine, trial, brain), 1)
+            )
+            return iter(engine.run(lambda: list(glimpses)))
 
     def close(self) -> None:
-        for engine in self._engines:
-            engine.close()
+        self._open.close()
 
     def _frames(self, engine: Engine, trial: Trial, brain: Brain) -> Iterator[tuple[Frame, int]]:
         """What the agent acted on, and its kills after that."""
         game, seeds = engine.game, np.random.default_rng(trial.seed)
         buttons = [BUTTONS[button.name] for button in game.get_available_buttons()]
         kills = tics = 0
-        while self._is_timed or not tics:
+        is_timed = self._scenario in ONE_KILL_SCENARIOS
+        for _ in count() if is_timed else range(1):
             game.set_seed(int(seeds.integers(1 << 31)))
             game.new_episode()
             earlier_kills = kills
@@ -64,16 +72,23 @@ class DoomGallery:
                 kills = earlier_kills + int(game.get_game_variable(engine.kill_count))
                 tics += self._tics
                 yield frame, kills
-                if self._is_timed and tics >= TRIAL_SECONDS * TICS_A_SECOND:
+                if is_timed and tics >= TRIAL_SECONDS * TICS_A_SECOND:
                     return
 
     @contextmanager
     def _engine(self) -> Iterator[Engine]:
         engine = self._idle.get()
         try:
+            if not engine.is_usable:  # a cluster's worker keeps its gallery from run to run
+                engine = self._new_engine()
             yield engine
         finally:
             self._idle.put(engine)
+
+    def _new_engine(self) -> Engine:
+        engine = Engine(self._scenario)
+        self._open.callback(engine.close)
+        return engine
 
 
 def _pressed(action: Action, buttons: list[tuple[str, int, float]]) -> list[bool]:

@@ -9,18 +9,22 @@ from pathlib import Path
 from fraglab.errors import UserError
 from fraglab.files import atomic_write, cache_folder
 from fraglab.worlds.engine.install import APT, find_compiler
+from fraglab.worlds.engine.protocol import SHIM_SIZES
 
 SOURCES = Path(__file__).parent / "shim"
 LIBRARIES = {
-    "shim": ("shim.c", "link.c", "items.c", "posts.c", "entities.c"),
+    "shim": ("shim.c", "clients.c", "link.c", "items.c", "posts.c", "entities.c"),
     "clock": ("clock.c",),
 }
 FLAGS = ("-O2", "-Wall", "-Wextra", "-shared", "-fPIC", "-fvisibility=hidden")
+DEFINITIONS = [f"-D{name}={size}" for name, size in SHIM_SIZES.items()]
 
 
 def library(name: str) -> Path:
     sources = b"".join(path.read_bytes() for path in sorted(SOURCES.glob("*.[ch]")))
-    version = hashlib.sha256(sources + os.uname().machine.encode()).hexdigest()[:16]
+    version = hashlib.sha256(
+        sources + repr((DEFINITIONS, os.uname().machine)).encode()
+    ).hexdigest()[:16]
     path = cache_folder().absolute() / "shim" / version / f"{name}.so"
     if not path.exists():
         code = compile_library(name)
@@ -34,7 +38,7 @@ def compile_library(name: str, *more_flags: str) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         output, sources = Path(folder, "out.so"), [SOURCES / file for file in LIBRARIES[name]]
         done = subprocess.run(
-            [compiler, *FLAGS, *more_flags, *sources, "-ldl", "-o", output],
+            [compiler, *FLAGS, *DEFINITIONS, *more_flags, *sources, "-ldl", "-o", output],
             capture_output=True,
             text=True,
             errors="replace",

@@ -15,9 +15,9 @@ from fraglab.worlds.engine.captain import Captain
 from fraglab.worlds.engine.home import item_names
 from fraglab.worlds.engine.install import Install
 from fraglab.worlds.engine.link import Link, News
-from fraglab.worlds.engine.posts import NO_POSTS, Posts
+from fraglab.worlds.engine.posts import Posts
 from fraglab.worlds.engine.process import Launch
-from fraglab.worlds.engine.protocol import CONTROLS, MOST_CLIENTS, Duty
+from fraglab.worlds.engine.protocol import BRIEFING, FIRE_BUTTON, TURN, USE_BUTTON, Controls, Duty
 from fraglab.worlds.engine.roster import SEAT_OF_NAME, is_ours
 from fraglab.worlds.world import Entry
 
@@ -25,13 +25,13 @@ from fraglab.worlds.world import Entry
 def duties_of(team: Team, extra_weapons: bool) -> Duty:
     """Whatever is `stock` stays with the game."""
     duties = Duty(0)
-    if team.rule("weapons") != "stock":
+    if team.way_of("weapons") != "stock":
         duties |= Duty.WEAPONS
-    if team.rule("items") != "stock":
+    if team.way_of("items") != "stock":
         duties |= Duty.DETOURS
-    if team.rule("items") in ("network", "script"):
+    if team.way_of("items") in ("network", "script"):
         duties |= Duty.LONG_TERM_ITEMS | (Duty.SHARES_ITEMS if extra_weapons else 0)
-    if team.rule("leader") != "stock":
+    if team.way_of("leader") != "stock":
         duties |= Duty.ORDERS
     if team.has_posts:
         duties |= Duty.POSTS
@@ -50,7 +50,8 @@ class Coach:
     ) -> None:
         self._link, self._teams = link, {entry.side: entry.team for entry in entries}
         self._duties = {s: duties_of(team, launch.extra_weapons) for s, team in self._teams.items()}
-        self.controls = np.zeros(MOST_CLIENTS, CONTROLS)  # a row with a weapon drives its client
+        self._briefing = np.zeros((), BRIEFING)
+        self._driven: set[int] = set()  # clients
         self._seated: dict[int, str] = {}  # names, by client
         names, self.stands = item_names(launch.install.data), flag_stands(link, launch.install)
         self._captains = {
@@ -66,20 +67,26 @@ class Coach:
 
     def brief(self, news: News, clients: Sequence[Client], wake_ms: int) -> tuple[int, bytes]:
         """The answer to a frame. Its time is `wake_ms`, or sooner if a leader has work to do."""
-        duties, posts = bytearray(MOST_CLIENTS), bytearray(MOST_CLIENTS)
+        duties, posts = self._briefing["duties"], self._briefing["post"]
+        duties[:] = posts[:] = 0
         for bot in filter(is_ours, clients):
             side = self._seat(bot)
-            is_driven = self.controls[bot.number]["weapon"] != 0
-            duties[bot.number] = Duty.CONTROLS if is_driven else self._duties[side]
+            duties[bot.number] = Duty.CONTROLS if bot.number in self._driven else self._duties[side]
             if side in self._posts and (post := self._captains[side].post_of(bot, news.time_ms)):
                 posts[bot.number] = side * len(Post) + post
         wake_ms = min(wake_ms, self.follow(news, clients))
-        if self._posts:
+        for side, own in sorted(self._posts.items()):
             wake_ms = min(wake_ms, news.time_ms + SCOUT_MS)
-        spots = (
-            self._posts[s].scout(news, clients) if s in self._posts else NO_POSTS for s in Side
-        )
-        return wake_ms, b"".join((duties, posts, *spots, self.controls.tobytes()))
+            self._briefing["posts"].reshape(len(Side), -1)[side] = own.scout(news, clients)
+        return wake_ms, self._briefing.tobytes()
+
+    def drive(self, bot: Client, controls: Controls) -> None:
+        """From the next briefing on, its own commands count for nothing."""
+        self._driven.add(bot.number)
+        view = np.rint(np.array([controls.pitch, controls.yaw]) * TURN / 360).astype(int)
+        angles = (view - bot.state["delta_angles"][:2]).astype(np.int16)
+        buttons = FIRE_BUTTON * controls.fire + USE_BUTTON * controls.use
+        self._briefing["controls"][bot.number] = angles, buttons, controls.weapon, controls.keys
 
     def follow(self, news: News, clients: Sequence[Client]) -> int:
         """Gives the time at which a leader next means to speak."""

@@ -19,11 +19,13 @@ from fraglab.worlds.engine.answers import Desk, answer_choices
 from fraglab.worlds.engine.protocol import (
     DATA_AT,
     DATA_BYTES,
+    HEAD,
     LONGEST_MESSAGE,
     MOST_ARGUMENTS,
     PASS,
     PLAYER,
     PLAYERS_AT,
+    REPLY,
     Choice,
     Reply,
     Topic,
@@ -35,8 +37,6 @@ WAIT_MICROSECONDS = 250_000
 MOST_WAITS, MOST_WAITS_TO_START = 40, 120
 CONSOLE_TAIL_BYTES = 8192
 
-_HEAD = struct.Struct("8i")
-_CALL = struct.Struct(f"3i{MOST_ARGUMENTS}i{DATA_BYTES}s")
 _COMPLAINT = re.compile(r"^(?:ERROR: |Sys_Error: |(?=Can't find map))([ -~]{1,200})", re.MULTILINE)
 
 
@@ -83,9 +83,11 @@ class Link:
 
     def listen(self) -> News:
         """Answers choices until there is news, which must be answered in its turn."""
-        self._wait(lambda: answer_choices(self.desk, self._choice, self._reply))
-        raise_any_failure()
-        topic, game, time_ms, red, blue, _, _, count = _HEAD.unpack_from(self._inbox.data)
+        try:
+            self._wait(lambda: answer_choices(self.desk, self._choice, self._reply))
+        finally:
+            raise_any_failure()
+        topic, game, time_ms, red, blue, _, _, count = HEAD.unpack_from(self._inbox.data)
         text = as_text(self._data)
         if topic == Topic.GAME_ERROR:
             raise GameError(text.strip())
@@ -99,7 +101,7 @@ class Link:
         return news
 
     def answer(self, value: int = PASS, data: bytes = b"") -> None:
-        self._send(_CALL.pack(False, value, 0, *[0] * MOST_ARGUMENTS, data))
+        self._send(REPLY.pack(False, value, 0, *[0] * MOST_ARGUMENTS, data))
 
     def call(
         self, number: int, *arguments: int | bytes, result_at: int | None = None
@@ -117,9 +119,9 @@ class Link:
             else:
                 words[place] = argument
         assert len(data) <= DATA_BYTES
-        self._send(_CALL.pack(True, number, pointers, *words, data))
+        self._send(REPLY.pack(True, number, pointers, *words, data))
         self._wait(self._receive)
-        topic, *_, result, _ = _HEAD.unpack_from(self._inbox.data)
+        topic, *_, result, _ = HEAD.unpack_from(self._inbox.data)
         if topic != Topic.RESULT:
             self.answer()
             raise OvertakenError

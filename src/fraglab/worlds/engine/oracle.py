@@ -10,7 +10,7 @@ from fraglab.worlds.engine.protocol import TURN
 from fraglab.worlds.engine.world import LiveMatch
 
 JUMP_HELD, KNOCKED = 2, 64  # among a player's move flags
-LONGEST_STRIDE = 100.0  # in a frame; anything longer is a teleport
+LONGEST_STEP = 100.0  # in a frame; anything longer is a teleport
 
 
 def record_players(match: LiveMatch, duration_ms: int) -> NDArray[Any]:
@@ -26,7 +26,7 @@ def was_hit(sample: NDArray[Any]) -> bool:
     """A teammate's shot does no damage, but it knocks as any hit does. So does a teleporter."""
     is_knocked = sample["move_flags"] & KNOCKED != 0
     strides = np.linalg.norm(np.diff(sample["origin"], axis=0), axis=1)
-    knocks = is_knocked[1:] & ~is_knocked[:-1] & (strides < LONGEST_STRIDE)
+    knocks = is_knocked[1:] & ~is_knocked[:-1] & (strides < LONGEST_STEP)
     return bool(np.ptp(sample["hits_taken"]) or is_knocked[0] or knocks.any())
 
 

@@ -10,9 +10,7 @@ from fraglab.teams.posts import LEASHES, TRAIL_MS, Post, distance_from_midfield
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.calls import Client, Spot
 from fraglab.worlds.engine.link import Link, News
-from fraglab.worlds.engine.protocol import POST, FlagStatus
-
-NO_POSTS = bytes(len(Post) * POST.size)
+from fraglab.worlds.engine.protocol import FlagStatus
 
 
 class Posts:
@@ -23,8 +21,10 @@ class Posts:
         self._item_names, self._knows_midfield = item_names, False
         self.spots = dict.fromkeys(Post, stands[side])
 
-    def scout(self, news: News, clients: Sequence[Client]) -> bytes:
-        """The posts, as the shim reads them."""
+    def scout(
+        self, news: News, clients: Sequence[Client]
+    ) -> list[tuple[Sequence[float], int, float]]:
+        """Each post's origin, area and leash."""
         # The engine has no routes yet in a map's first frames.
         if not self._knows_midfield and calls.travel_time(self._link, *self._stands):
             self.spots[Post.MIDFIELD], self._knows_midfield = self._midfield(), True
@@ -32,9 +32,7 @@ class Posts:
             self.spots[Post.QUARRY], self._trail_until_ms = sighting, news.time_ms + TRAIL_MS
         if news.flags[self._side] == FlagStatus.HOME or news.time_ms >= self._trail_until_ms:
             self.spots[Post.QUARRY], self._trail_until_ms = self._stands[1 - self._side], 0
-        return b"".join(
-            POST.pack(*spot.origin, spot.area, LEASHES[post]) for post, spot in self.spots.items()
-        )
+        return [(spot.origin, spot.area, LEASHES[post]) for post, spot in self.spots.items()]
 
     def _sighting(self, clients: Sequence[Client]) -> Spot | None:
         ours = [c for c in clients if c.side == self._side and c.state["health"] > 0]

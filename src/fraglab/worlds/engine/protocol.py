@@ -2,23 +2,32 @@
 
 import struct
 from enum import IntEnum, IntFlag
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from fraglab.compiled import F32, I32, U8, Array, Struct
 from fraglab.game.limits import MOST_ITEMS
+from fraglab.game.rules import Side
+from fraglab.teams.posts import Post
 
 MOST_CLIENTS = 64
 MOST_ARGUMENTS = 15
 DATA_BYTES = 1024
 PASS = -2  # the answer that leaves it to the game
 ANY_RANGE = (1 << 31) - 1
-# A briefing has a byte of Duty for each client, then a byte for its post, then each side's posts,
-# then each client's controls.
-POST = struct.Struct("3fif")  # origin, area, leash
+MOST_POSTS = len(Side) * len(Post)
+POST = np.dtype([("origin", "3f4"), ("area", "i4"), ("leash", "f4")])
 CONTROLS = np.dtype(
     [("angles", "2i2"), ("buttons", "u1"), ("weapon", "u1"), ("moves", "3i1")], align=True
+)
+BRIEFING = np.dtype(
+    [
+        ("duties", "u1", MOST_CLIENTS),
+        ("post", "u1", MOST_CLIENTS),  # its place in `posts`
+        ("posts", POST, MOST_POSTS),
+        ("controls", CONTROLS, MOST_CLIENTS),
+    ]
 )
 TURN = 1 << 16  # of a command's angles, which are pitch and yaw
 FIRE_BUTTON, USE_BUTTON = 1, 4
@@ -45,6 +54,17 @@ class Duty(IntFlag):
     SHARES_ITEMS = 16  # the game may still send it for an item that fraglab does not know
     POSTS = 32
     CONTROLS = 64  # its own commands are replaced
+
+
+class Controls(NamedTuple):
+    """In place of a bot's own command."""
+
+    pitch: float
+    yaw: float
+    keys: tuple[int, ...]  # forward, right and up
+    weapon: int
+    fire: bool
+    use: bool
 
 
 class FlagStatus(IntEnum):
@@ -151,3 +171,18 @@ ENTITY = np.dtype(
 DATA_AT = Head.dtype.itemsize
 PLAYERS_AT = DATA_AT + DATA_BYTES
 LONGEST_MESSAGE = max(Choice.dtype.itemsize, PLAYERS_AT + MOST_CLIENTS * PLAYER.itemsize)
+# Python packs plain numbers much faster than it fills a Struct.
+HEAD = struct.Struct(f"{Head.dtype.itemsize // 4}i")
+REPLY = struct.Struct(f"{(Reply.dtype.itemsize - DATA_BYTES) // 4}i{DATA_BYTES}s")
+# The compiler is given these, and shim.h checks its messages by the last four.
+SHIM_SIZES = {
+    "MOST_CLIENTS": MOST_CLIENTS,
+    "MOST_ITEMS": MOST_ITEMS,
+    "MOST_POSTS": MOST_POSTS,
+    "MOST_ARGUMENTS": MOST_ARGUMENTS,
+    "DATA_BYTES": DATA_BYTES,
+    "QUESTION_BYTES": LONGEST_MESSAGE,
+    "PLAYER_BYTES": PLAYER.itemsize,
+    "REPLY_BYTES": REPLY.size,
+    "BRIEFING_BYTES": BRIEFING.itemsize,
+}

@@ -12,7 +12,7 @@ from fraglab.teams.posts import Post, role_of
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.calls import Client
 from fraglab.worlds.engine.link import Link, News
-from fraglab.worlds.engine.protocol import MOST_CLIENTS, EntityType
+from fraglab.worlds.engine.protocol import BRIEFING, EntityType
 
 GOAL_LASTS_MS = 300  # a bot that is going somewhere tells the engine so ten times a second
 
@@ -41,7 +41,7 @@ class Lookout:
 
     def moment(self, time_ms: int, news: News, briefing: bytes, events: NDArray[Any]) -> Moment:
         states = news.players[self._numbers]
-        posts = [briefing[MOST_CLIENTS + number] % len(Post) for number in self._numbers]
+        posts = np.frombuffer(briefing, BRIEFING)["post"][0, self._numbers] % len(Post)
         has_goal = news.time_ms - states["goal_ms"] < GOAL_LASTS_MS
         players = rows_of(
             PLAYER,

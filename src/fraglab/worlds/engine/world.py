@@ -25,7 +25,7 @@ from fraglab.worlds.engine.home import UnplayableInEngineError, check_map
 from fraglab.worlds.engine.install import find_install
 from fraglab.worlds.engine.link import GameError, Link
 from fraglab.worlds.engine.process import Launch, running
-from fraglab.worlds.engine.protocol import Topic
+from fraglab.worlds.engine.protocol import Controls, Topic
 from fraglab.worlds.engine.roster import BETWEEN_ARRIVALS_MS, BOTS_AT_ONCE, add_bot, bot_name
 from fraglab.worlds.engine.watching import Lookout
 from fraglab.worlds.world import Entry, Fixture, MatchLostError, turn_order
@@ -110,7 +110,6 @@ class LiveMatch:
         self.clients = self._join(order)  # by player number
         self._start_ms, self._tacticians = self.news.time_ms, fixture.new_tacticians()
         self._coach = Coach(link, launch, fixture.entries, self._tacticians)
-        self.controls = self._coach.controls
         numbers = {client.number: player for player, client in enumerate(self.clients)}
         self._chronicle = Chronicle(link, self._coach.stands, self._start_ms, numbers)
 
@@ -134,6 +133,9 @@ class LiveMatch:
             if self._chronicle.captures == self._fixture.most_captures:
                 self._coach.follow(self.news, self.clients)
                 return
+
+    def drive(self, player: int, controls: Controls) -> None:
+        self._coach.drive(self.clients[player], controls)
 
     def take_new_events(self) -> NDArray[Any]:
         return self._chronicle.take_new_events()

@@ -96,7 +96,7 @@ class Painter {
 
   #item(item) {
     const [x, y] = this.#at(item);
-    if (item.flagOf !== null) return this.#flag([x, y], item.flagOf);
+    if (item.flag_of !== null) return this.#flag([x, y], item.flag_of);
     const [size, shape] = [this.radius * 0.42, ITEM_SHAPES[item.category]];
     if (shape) {
       this.#trace(shape.map(([u, v]) => [x + u * size, y + v * size]));

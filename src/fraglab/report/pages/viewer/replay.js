@@ -48,7 +48,7 @@ class Replay {
     this.moments = tables.players.x.length / this.bots.length;
     this.events = rowsOf(tables.events).map((e) => ({ ...e, kind: this.names.events[e.kind] }));
     this.spots = this.#itemSpots();
-    this.stands = [0, 1].map((side) => this.spots.find((spot) => spot.flagOf === side));
+    this.stands = [0, 1].map((side) => this.spots.find((spot) => spot.flag_of === side));
   }
 
   // Each place where an item ever lay, with the times at which it came and went.

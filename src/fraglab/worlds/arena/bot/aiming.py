@@ -14,7 +14,7 @@ from fraglab.compiled.geometry import (
 )
 from fraglab.compiled.random import around_zero, chance
 from fraglab.game.items import Powerup
-from fraglab.game.rules import GROUND_FRICTION, NOBODY
+from fraglab.game.rules import GROUND_FRICTION, NOBODY, STEEPEST_PITCH
 from fraglab.game.weapons import WEAPONS, Weapon
 from fraglab.physics.sweep import is_clear, stop_of, sweep
 from fraglab.worlds.arena.level import Level
@@ -28,7 +28,6 @@ DIRECTION_NOISE = 0.3
 POINT_BLANK = 150.0
 IDLE_VIEW_FACTOR, IDLE_TURN_RATE = 0.05, 360.0
 CARRY = 0.45
-STEEPEST_PITCH = 87.0
 
 
 @kernel

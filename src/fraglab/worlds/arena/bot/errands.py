@@ -14,6 +14,7 @@ from fraglab.worlds.arena.pickups import in_reach
 from fraglab.worlds.arena.state import Match, Player, eye_of
 
 ERRAND_MS = 20_000
+MS_PER_TRAVEL_TIME = 10
 DETOUR_RANGE, DEFENDER_DETOUR_RANGE, CARRIER_DETOUR_RANGE = 150, 400, 50  # travel times
 CALM_LOOK_MS, BATTLE_LOOK_MS = 500, 1000
 CALM_DETOUR_MS, RETREAT_DETOUR_MS, CHASE_DETOUR_MS = 4000, 1000, 14_500  # plus the range
@@ -47,7 +48,8 @@ def start_detour(level: Level, match: Match, bot: Player) -> bool:
         farthest = CARRIER_DETOUR_RANGE
     patience = CHASE_DETOUR_MS if mind.mode == Mode.CHASE else RETREAT_DETOUR_MS
     mind.detour.item = pick_item(level, match, bot, farthest)
-    mind.detour.until_ms = match.time_ms + (CALM_DETOUR_MS if is_calm else patience) + 10 * farthest
+    allowed_ms = (CALM_DETOUR_MS if is_calm else patience) + MS_PER_TRAVEL_TIME * farthest
+    mind.detour.until_ms = match.time_ms + allowed_ms
     return mind.detour.item != NO_ITEM
 
 

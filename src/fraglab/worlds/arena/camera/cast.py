@@ -1,12 +1,12 @@
 """How the things of a capture-the-flag match look through a player's eyes."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from PIL import ImageColor
 
 from fraglab.compiled import Array, Vec
 from fraglab.game.rules import BOX_MAX, BOX_MIN
+from fraglab.replays.looks import ItemLooks
 from fraglab.worlds.arena.camera.looks import Decor, Figure
 
 DAYLIGHT = Decor(
@@ -25,7 +25,7 @@ DEAD_DIMMING = 3
 def figures_of(
     players: Iterable[tuple[Vec, int, bool]],
     missiles: Iterable[Vec],
-    items: Iterable[tuple[dict[str, Any], Vec]],
+    items: Iterable[tuple[ItemLooks, Vec]],
 ) -> Array[Figure]:
     """A player is its origin, its side and whether it carries; an item, its looks and origin."""
 
@@ -37,10 +37,10 @@ def figures_of(
         for origin in missiles:
             yield _around(origin, MISSILE_REACH, MISSILE)
         for looks, origin in items:
-            if looks["flagOf"] is None:
-                yield _around(origin, ITEM_REACH, Vec(*ImageColor.getrgb(looks["colour"])[:3]))
+            if looks.flag_of is None:
+                yield _around(origin, ITEM_REACH, Vec(*ImageColor.getrgb(looks.colour)[:3]))
             else:
-                yield _around(origin, FLAG_REACH, SIDES[looks["flagOf"]])
+                yield _around(origin, FLAG_REACH, SIDES[looks.flag_of])
 
     return Array.of(Figure, [tuple(map(tuple, figure)) for figure in figures()])
 

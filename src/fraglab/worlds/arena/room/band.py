@@ -12,7 +12,7 @@ import numpy as np
 from fraglab.compiled import UP, Array, Lanes, Pool, Struct, Vec, inline_kernel, kernel, scratch
 from fraglab.compiled.geometry import clamp, dot, heading, leftward
 from fraglab.compiled.lanes import WIDTH, in_all_lanes
-from fraglab.vision.retina import BLOCK_HEIGHT, COLUMNS, STRIPS, Band
+from fraglab.vision.retina import BLOCK_HEIGHT, COLUMNS, STRIPS, VIEW_WIDTH, Band
 from fraglab.worlds.arena.camera.looks import (
     TILE,
     Figure,
@@ -25,7 +25,8 @@ from fraglab.worlds.arena.camera.raster import FIRST_U, FOCAL
 from fraglab.worlds.arena.room.hunt import MOST_BOLTS, Hunt, eye_of
 from fraglab.worlds.arena.room.plan import HALF_WIDTH, HEIGHT, Room
 
-HIDDEN = 1000.0  # a row far below the view
+FAR_BELOW = 1000.0  # a row out of the view
+NEAREST = 1e-6  # to the eye, so that nothing is divided by 0
 
 
 class Span(Struct):
@@ -86,7 +87,7 @@ def _strips_of(figure: Figure, eye: Vec, ahead: Vec) -> int:
     depth, side = dot(centre, ahead), -dot(centre, leftward(ahead))
     if abs(side) - reach > depth + reach or depth + reach <= 0.0:
         return 0
-    near, far = FOCAL / max(depth - reach, 1e-6), FOCAL / (depth + reach)
+    near, far = FOCAL / max(depth - reach, NEAREST), FOCAL / (depth + reach)
     left, right = side - reach, side + reach
     first, last = _strip_at(min(left * near, left * far)), _strip_at(max(right * near, right * far))
     return (2 << last) - (1 << first)
@@ -94,7 +95,7 @@ def _strips_of(figure: Figure, eye: Vec, ahead: Vec) -> int:
 
 @inline_kernel
 def _strip_at(u: float) -> int:
-    return int(clamp((u + FOCAL) / WIDTH, 0.0, STRIPS - 1.0))
+    return int(clamp((u + VIEW_WIDTH / 2) / WIDTH, 0.0, STRIPS - 1.0))
 
 
 @inline_kernel
@@ -160,14 +161,14 @@ def _add_span(strip: Strip, figure: Figure) -> None:
     enters_y, leaves_y = _way_through(strip.ray_y, low.y, high.y)
     # It may hang right over the eye.
     enters, leaves = (
-        np.maximum(np.maximum(enters_x, enters_y), 1e-6),
+        np.maximum(np.maximum(enters_x, enters_y), NEAREST),
         np.minimum(leaves_x, leaves_y),
     )
     near, far = 1.0 / enters, np.maximum(1.0 / leaves, strip.wall.nearness)
     shows = (enters <= leaves) & (near > strip.wall.nearness)
     span = strip.figures.grow()
-    span.top = np.where(shows, _row(np.minimum(near * -high.z, far * -high.z)), HIDDEN)
-    span.bottom = np.where(shows, _row(np.maximum(near * -low.z, far * -low.z)), -HIDDEN)
+    span.top = np.where(shows, _row(np.minimum(near * -high.z, far * -high.z)), FAR_BELOW)
+    span.bottom = np.where(shows, _row(np.maximum(near * -low.z, far * -low.z)), -FAR_BELOW)
     span.nearness, span.grey = near, in_all_lanes(grey_of(figure.colour))
 
 

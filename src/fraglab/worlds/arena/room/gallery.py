@@ -10,12 +10,12 @@ from fraglab.vision.brain import OUTPUTS, Action, Brain, Manner, react, seen_by
 from fraglab.vision.retina import ROWS, Band, band_of
 from fraglab.worlds.arena.camera.frames import Camera
 from fraglab.worlds.arena.room.band import look
-from fraglab.worlds.arena.room.hunt import FRAME_MS, Hunt, begin, eye_of, step
+from fraglab.worlds.arena.room.hunt import ROOM_FRAME_MS, Hunt, begin, eye_of, step
 from fraglab.worlds.arena.room.plan import Room, build_room
 from fraglab.worlds.arena.room.teacher import teach
 from fraglab.worlds.gallery import TRIAL_SECONDS, Glimpse, Score, Trial
 
-TRIAL_FRAMES = TRIAL_SECONDS * 1000 // FRAME_MS
+TRIAL_FRAMES = TRIAL_SECONDS * 1000 // ROOM_FRAME_MS
 
 
 class Notes(Struct):
@@ -23,7 +23,7 @@ class Notes(Struct):
 
 
 class RoomGallery:
-    frames_a_second = 1000 / FRAME_MS
+    frames_a_second = 1000 / ROOM_FRAME_MS
 
     def __init__(self, name: str) -> None:
         self._room = build_room(name)

@@ -13,7 +13,7 @@ from fraglab.vision.brain import Action
 from fraglab.worlds.arena.camera.looks import Figure
 from fraglab.worlds.arena.room.plan import HALF_WIDTH, Room
 
-FRAME_MS = 25
+ROOM_FRAME_MS = 25
 TOP_SPEED = 300.0
 MOST_TURN = 10.0  # degrees a frame
 DROP_HEIGHT = 128.0
@@ -56,7 +56,7 @@ def begin(room: Room, hunt: Hunt, seed: int, enemy_speed: float) -> None:
 
 @kernel
 def step(room: Room, hunt: Hunt, action: Action) -> None:
-    hunt.time_ms += FRAME_MS
+    hunt.time_ms += ROOM_FRAME_MS
     _move_agent(room, hunt, action)
     _move_enemy(room, hunt)
     _work_blaster(hunt, action.fire > 0.0)
@@ -113,12 +113,12 @@ def _move_enemy(room: Room, hunt: Hunt) -> None:
 def _run(room: Room, body: Body, wish: Vec, other: Body) -> None:
     body.neighbours.resize(0)
     body.neighbours.append(other.origin)
-    move(room.terrain, body, Command(wish, False), FRAME_MS)
+    move(room.terrain, body, Command(wish, False), ROOM_FRAME_MS)
 
 
 @inline_kernel
 def _work_blaster(hunt: Hunt, is_pulled: bool) -> None:
-    hunt.charge_ms = min(hunt.charge_ms + FRAME_MS, MOST_CHARGES * CHARGE_MS)
+    hunt.charge_ms = min(hunt.charge_ms + ROOM_FRAME_MS, MOST_CHARGES * CHARGE_MS)
     if is_pulled and hunt.charge_ms >= CHARGE_MS and hunt.time_ms >= hunt.fired_ms + REFIRE_MS:
         hunt.charge_ms, hunt.fired_ms = hunt.charge_ms - CHARGE_MS, hunt.time_ms
         bolt = hunt.bolts.grow()
@@ -130,7 +130,7 @@ def _work_blaster(hunt: Hunt, is_pulled: bool) -> None:
 def _move_bolts(room: Room, hunt: Hunt) -> None:
     bolts, enemy = hunt.bolts, hunt.enemy
     for number in range(len(bolts) - 1, -1, -1):
-        start, travel = bolts[number].origin, bolts[number].velocity * (FRAME_MS / 1000)
+        start, travel = bolts[number].origin, bolts[number].velocity * (ROOM_FRAME_MS / 1000)
         free = sweep(room.terrain.solids, start, start + travel).fraction
         hits = enter_box(start, travel, enemy.origin + BOX_MIN, enemy.origin + BOX_MAX) <= free
         bolts[number].origin = start + travel

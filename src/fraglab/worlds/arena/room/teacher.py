@@ -6,11 +6,13 @@ from fraglab.compiled import kernel
 from fraglab.compiled.geometry import clamp, flat, length, pitch_of, wrapped, yaw_of
 from fraglab.physics.sweep import is_clear
 from fraglab.vision.brain import Action
+from fraglab.vision.retina import BLOCK_HEIGHT, VIEW_WIDTH
+from fraglab.worlds.arena.camera.raster import FOCAL
 from fraglab.worlds.arena.room.hunt import MOST_TURN, Hunt, eye_of
 from fraglab.worlds.arena.room.plan import Room
 
-HALF_VIEW = 45.0  # degrees
-HALF_BAND = 8.0
+HALF_VIEW = math.degrees(math.atan(VIEW_WIDTH / 2 / FOCAL))
+HALF_BAND = math.floor(math.degrees(math.atan(BLOCK_HEIGHT / FOCAL)))
 BODY_REACH = 30.0  # from the enemy's origin, to its head or its feet
 AIM = 20.0  # it fires when the enemy is this near its line
 EAGERNESS = 0.3  # the part of its error that it turns in a frame

@@ -29,8 +29,6 @@ enum {                                                /* from the game to the en
 };
 enum { FLAG_STATUS = 23, CHAT_MESSAGE = 1 };
 enum { ANGLES = 1, BUTTONS = 4, WEAPON_AND_MOVES = 5 }; /* in a command */
-/* In a player's state: */
-enum { ORIGIN = 5, HEALTH = 46, TEAM = 65, ATTACKER = 68, RED_FLAG = 85, BLUE_FLAG = 86 };
 enum duty {
     WEAPONS = 1,
     LONG_TERM_ITEMS = 2,
@@ -43,17 +41,8 @@ enum duty {
 
 typedef intptr_t (*system_call)(intptr_t number, ...);
 
-struct bot bots[MOST_CLIENTS];
-
 static system_call engine;
 static intptr_t (*game)(int command, ...);
-static struct {
-    const char *states;
-    size_t stride;
-    int count;
-    int joining; /* the handles allocated next are this client's */
-    int32_t health[MOST_CLIENTS], hurt_carrier_ms[MOST_CLIENTS];
-} clients;
 static int32_t wake_ms;
 
 intptr_t call_engine(intptr_t number, const intptr_t *a) {
@@ -61,51 +50,11 @@ intptr_t call_engine(intptr_t number, const intptr_t *a) {
                   a[12], a[13], a[14]);
 }
 
-static const int32_t *state_of(int client) {
-    return (const int32_t *)(clients.states + client * clients.stride);
-}
-
-bool is_carrying(int client) { return state_of(client)[RED_FLAG] || state_of(client)[BLUE_FLAG]; }
-
-bool is_within(int client, const float *spot, float distance) {
-    float origin[3], square = 0;
-    memcpy(origin, &state_of(client)[ORIGIN], sizeof origin);
-    for (int axis = 0; axis < 3; axis++)
-        square += (origin[axis] - spot[axis]) * (origin[axis] - spot[axis]);
-    return square < distance * distance;
-}
-
-bool are_teammates(int client, int entity) {
-    return entity >= 0 && entity < clients.count && state_of(entity)[TEAM] == state_of(client)[TEAM];
-}
-
-void describe_bot(int client, intptr_t inventory) {
-    question.client = client;
-    memcpy(question.inventory, (void *)inventory, sizeof question.inventory);
-    memset(question.whereabouts, 0, sizeof question.whereabouts);
-    for (int other = 0; other < clients.count; other++) {
-        const int32_t *state = state_of(other);
-        struct whereabouts *place = &question.whereabouts[other];
-        memcpy(place->origin, &state[ORIGIN], sizeof place->origin);
-        place->team = state[TEAM];
-        place->health = state[HEALTH];
-        place->has_flag = is_carrying(other);
-    }
-}
-
 static int32_t tell(enum topic topic, const char *text) {
     if (!link_is_ready())
         return PASS;
     snprintf(question.data, DATA_BYTES, "%s", text);
-    for (int client = 0; client < clients.count; client++) {
-        struct player *player = &question.players[client];
-        player->chat = bots[client].chat;
-        player->heading = bots[client].heading;
-        player->hurt_carrier_ms = clients.hurt_carrier_ms[client];
-        memcpy(player->command, bots[client].command, sizeof player->command);
-        memcpy(player->state, state_of(client), sizeof player->state);
-    }
-    question.count = clients.count;
+    describe_players();
     return ask(topic, &question.players[clients.count]);
 }
 
@@ -124,17 +73,6 @@ static void read_log(const char *line) {
     line += strspn(line, " 0123456789:");
     if (!strncmp(line, "Kill: ", 6) || !strncmp(line, "Item: ", 6))
         tell(LOG, line);
-}
-
-/* The game does not log damage. A loss of 1 is only surplus health wearing off. */
-static void watch_carriers(void) {
-    for (int client = 0; client < clients.count; client++) {
-        const int32_t *state = state_of(client);
-        int32_t attacker = state[ATTACKER], loss = clients.health[client] - state[HEALTH];
-        if (is_carrying(client) && loss > 1 && attacker != client && (unsigned)attacker < MOST_CLIENTS)
-            clients.hurt_carrier_ms[attacker] = question.time_ms;
-        clients.health[client] = state[HEALTH];
-    }
 }
 
 static void welcome(int client) {
@@ -187,8 +125,8 @@ static const int32_t *command_of(struct bot *bot, const void *own) {
     if (bot->duties & CONTROLS) {
         bot->command[ANGLES] = bot->controls.angles[0];
         bot->command[ANGLES + 1] = bot->controls.angles[1];
-        bot->command[BUTTONS] = bot->controls.keys[0];
-        memcpy(&bot->command[WEAPON_AND_MOVES], &bot->controls.keys[1], sizeof(int32_t));
+        bot->command[BUTTONS] = bot->controls.buttons;
+        memcpy(&bot->command[WEAPON_AND_MOVES], bot->controls.weapon_and_moves, sizeof(int32_t));
     }
     return bot->command;
 }

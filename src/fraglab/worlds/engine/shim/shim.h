@@ -6,16 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-    MOST_CLIENTS = 64,
-    MOST_ITEMS = 640,
-    MOST_POSTS = 8, /* of both sides */
-    MOST_ARGUMENTS = 15,
-    INVENTORY_SLOTS = 256,
-    DATA_BYTES = 1024,
-    COMMAND_INTS = 6,
-    PLAYER_STATE_INTS = 110,
-};
+/* MOST_CLIENTS and the other sizes that are ours to choose come from protocol.py. */
+enum { INVENTORY_SLOTS = 256, COMMAND_INTS = 6, PLAYER_STATE_INTS = 110 };
 
 enum topic { WEAPON, ITEM, FRAME, LOG, FLAGS, GAME_ERROR, RESULT };
 enum { PASS = -2 }; /* the answer that leaves it to the game */
@@ -91,7 +83,8 @@ struct post {
 
 struct controls {
     int16_t angles[2];
-    uint8_t keys[5]; /* buttons, weapon, forward, right, up */
+    uint8_t buttons;
+    uint8_t weapon_and_moves[4]; /* the moves are forward, right and up */
 };
 
 /* The data of the answer to a frame. */
@@ -102,6 +95,9 @@ struct briefing {
     struct controls controls[MOST_CLIENTS];
 };
 _Static_assert(sizeof(struct briefing) <= DATA_BYTES, "a briefing must fit into a reply");
+_Static_assert(sizeof(struct question) == QUESTION_BYTES && sizeof(struct player) == PLAYER_BYTES &&
+                   sizeof(struct reply) == REPLY_BYTES && sizeof(struct briefing) == BRIEFING_BYTES,
+               "protocol.py lays out a message differently");
 
 struct bot {
     int32_t chat, goals, moves, weapons; /* the engine's handles */
@@ -135,12 +131,23 @@ extern struct post posts[MOST_POSTS];
 intptr_t steer(int client, intptr_t own_goal);
 void note_detour(int client, bool has_one);
 
-/* shim.c */
+/* clients.c */
 extern struct bot bots[MOST_CLIENTS];
+extern struct clients {
+    const char *states;
+    size_t stride;
+    int count;
+    int joining; /* the handles allocated next are this client's */
+    int32_t health[MOST_CLIENTS], hurt_carrier_ms[MOST_CLIENTS];
+} clients;
 bool is_carrying(int client);
 bool is_within(int client, const float *spot, float distance);
 bool are_teammates(int client, int entity);
 void describe_bot(int client, intptr_t inventory);
+void describe_players(void);
+void watch_carriers(void);
+
+/* shim.c */
 intptr_t call_engine(intptr_t number, const intptr_t *arguments);
 
 /* The engine reads every argument as pointer-sized. */

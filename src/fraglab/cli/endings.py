@@ -1,0 +1,64 @@
+"""What each kind of run prints when it ends."""
+
+import shlex
+from pathlib import Path
+
+from fraglab.cli.output import Result, print_blocks, print_json
+from fraglab.report.words import percent, share_in_words
+
+
+def conclude(result: Result, as_json: bool) -> None:
+    from fraglab.experiments.kinds import kind_of_run
+    from fraglab.report.runs import bakkes, gerrits, parker
+
+    folder = Path(result["folder"])
+    papers = {"gerrits": gerrits.tables, "bakkes": bakkes.tables, "parker": parker.tables}
+    others = {"ctf": _print_ctf, "vision": _print_vision, "adapt": _print_adaptation}
+    if as_json:
+        print_json(result)
+    elif (kind := kind_of_run(folder)) in papers:
+        print_blocks(papers[kind](result))
+    else:
+        others[kind](folder, result)
+
+
+def _print_ctf(folder: Path, result: Result) -> None:
+    from fraglab.experiments.run_folder import SETTINGS, read_settings
+    from fraglab.experiments.settings import CtfSettings, GameSettings
+    from fraglab.report.repeat import flags_of
+
+    print(f"After {result['generations']} generations, in fresh matches with sides alternating:")
+    for run in result["runs"]:
+        print(f"  {share_in_words(run)}")
+    if len(result["runs"]) > 1:
+        print(f"Run {result['best_run']} did best in training, so its team is the folder's team.")
+
+    settings = read_settings(CtfSettings, folder / SETTINGS)
+    if result["generations"] < settings.generations:
+        print(f"It ended at {settings.captures} captures. 'resume --captures' raises that limit.")
+    elif settings.captures:
+        print("It ran out of generations. 'resume --generations' raises that limit.")
+    game = GameSettings(**settings.model_dump(include=set(GameSettings.model_fields) - {"seed"}))
+    command = ["fraglab", "match", str(folder), settings.opponent, "--map", settings.maps[0]]
+    command += [*flags_of(game), "--replay", str(folder / "match.replay")]
+    print(f"\nTry next:\n  {shlex.join(['fraglab', 'teams', 'show', str(folder)])}")
+    print(f"  {shlex.join(command)}")
+
+
+def _print_vision(folder: Path, result: Result) -> None:
+    from fraglab.report.runs.vision import answer, tables
+
+    print_blocks([answer(result), *tables(result)])
+    print(f"\nTry next:\n  fraglab film {shlex.quote(str(folder))}")
+
+
+def _print_adaptation(folder: Path, result: Result) -> None:
+    from fraglab.report.runs.adapt import tables
+
+    runs = result["runs"]
+    won, lost = (sum(run[key] for run in runs) for key in ("points_for", "points_against"))
+    print_blocks(
+        [f"The team took {percent(result)} of the points: {won} to {lost}.", *tables(result)]
+    )
+    name, size = shlex.quote(str(folder)), len(runs[0]["table"][0])
+    print(f"\nTry next:\n  fraglab teams show {name} --size {size}\n  fraglab play {name}")

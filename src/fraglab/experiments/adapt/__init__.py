@@ -1,0 +1,1 @@
+"""Learning during play, and Bakkes's study."""

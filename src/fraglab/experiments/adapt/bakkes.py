@@ -1,0 +1,50 @@
+"""The protocol of Bakkes (2003), chapter 4, with two controls and our own learner."""
+
+from collections import Counter
+from typing import Any
+
+from fraglab.experiments.adapt.bakkes_findings import ARMS, arm_folder, findings
+from fraglab.experiments.adapt.ceiling import CeilingSearch
+from fraglab.experiments.adapt.run import ADAPT
+from fraglab.experiments.adapt.settings import AdaptSettings, BakkesSettings
+from fraglab.experiments.experiment import Experiment
+from fraglab.experiments.progress import Progress, labelled
+from fraglab.experiments.run_folder import RunFolder
+from fraglab.experiments.venue import RETRIES, Venue, check_maps
+from fraglab.experiments.workers import Workers
+from fraglab.teams.catalogue import STATIC_TABLE, find_team
+
+QUICK = {"runs": 10, "points": 200, "search_points": 6000}
+
+
+def _check(settings: BakkesSettings) -> None:
+    for name in settings.opponents:
+        find_team(name)
+    check_maps(settings)
+
+
+def _carry_on(
+    folder: RunFolder, settings: BakkesSettings, workers: Workers, progress: Progress
+) -> dict[str, Any]:
+    reports = []
+    for number, name in enumerate(settings.opponents, 1):
+        opponent, results = folder.kept_team(f"opponent-{number}.json", name), {}
+        for learner in ARMS:
+            arm = RunFolder(arm_folder(folder.path, number, learner))
+            shared = settings.model_dump(exclude={"experiment", "search_points"})
+            own = {"opponents": [name], "learner": learner}
+            arm.set_up_as_part(AdaptSettings.model_validate(shared | own), shared)
+            shown = labelled(progress, f"{learner} against {opponent.name}")
+            results[learner] = ADAPT.resume(arm.path, {}, workers, shown)
+        learned = Counter(tuple(run["table"]) for run in results["thompson"]["runs"])
+        with Venue(settings, settings.maps, workers, RETRIES) as venue:
+            file, shown = folder.path / f"search-{number}.json", labelled(progress, opponent.name)
+            search = CeilingSearch(venue, opponent, settings.search_points, file, shown)
+            ceiling = search.run([STATIC_TABLE, *(table for table, _ in learned.most_common())])
+        reports.append(findings(folder.path, number, opponent.name, results, ceiling))
+    result = {"opponents": reports}
+    folder.save_result(result)
+    return result
+
+
+BAKKES = Experiment("reproduce bakkes", BakkesSettings, _check, _carry_on, quick=QUICK)

@@ -1,0 +1,175 @@
+"""An Adaptation in a run folder: starting, logging and resuming."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fraglab.experiments.adapt.adaptation import Adaptation, Point, Run, Totals, learning_team
+from fraglab.experiments.adapt.settings import AdaptSettings
+from fraglab.experiments.adapt.turning_points import Wins
+from fraglab.experiments.experiment import Experiment
+from fraglab.experiments.inference import share_over_runs
+from fraglab.experiments.logs import read_rows
+from fraglab.experiments.progress import Progress
+from fraglab.experiments.run_folder import (
+    CHECKPOINT,
+    RunFolder,
+    team_file,
+    warn_of_changed_maps,
+)
+from fraglab.experiments.venue import RETRIES, Venue, check_maps
+from fraglab.experiments.workers import Workers
+from fraglab.files.documents import validate
+from fraglab.learn.learner import part_of
+from fraglab.teams.catalogue import TEAM_FILE, find_team, write_team
+from fraglab.teams.learning import Learning
+from fraglab.teams.observation import FlagState
+from fraglab.teams.role_tables import word_of
+
+POINTS_LOG, POPULATION_LOG = "points.csv", "population.csv"
+STATES = tuple(state.name.lower() for state in FlagState)
+POINT_COLUMNS = ("run", "point", "stage", "game_seconds", "won", *STATES)
+STRETCHES, SHORTEST_STRETCH = 8, 50  # of points, in the result
+
+log = logging.getLogger(__name__)
+
+
+class GenomeRow(NamedTuple):
+    point: int
+    state: str
+    slot: int
+    genome: int
+    fitness: float
+    roles: str
+
+
+def read_wins(path: Path) -> list[Wins]:
+    """For each run of a folder."""
+    with RunFolder(path).checkpoint() as (facts, arrays):
+        return [arrays[f"{run}.wins"] for run in range(len(facts["totals"]))]
+
+
+def read_population(path: Path) -> list[GenomeRow]:
+    return read_rows(GenomeRow, path / POPULATION_LOG)
+
+
+def _check(settings: AdaptSettings) -> None:
+    team, *_ = [find_team(name) for name in (settings.team, *settings.opponents)]
+    learning_team(team, settings, warn=True)
+    if (settings.change_every or 0) >= settings.points:
+        log.warning("The run ends before its first change, at %d points.", settings.change_every)
+    check_maps(settings)
+
+
+def _carry_on(
+    folder: RunFolder, settings: AdaptSettings, workers: Workers, progress: Progress
+) -> dict[str, Any]:
+    venue = Venue(settings, settings.maps, workers, RETRIES)
+    team = learning_team(folder.kept_team("start.json", settings.team), settings)
+    names = enumerate(settings.opponents, 1)
+    adaptation = Adaptation(
+        settings, team, [folder.kept_team(f"opponent-{n}.json", name) for n, name in names]
+    )
+    maps = venue.map_digests()
+    traced = _restore(folder, adaptation, maps) if folder.has_checkpoint() else 0
+    with venue:
+        folder.save_settings(settings)
+        folder.rewind_log(POINTS_LOG, POINT_COLUMNS, adaptation.points)
+        if team.learning and team.learning.learner == "team":
+            folder.rewind_log(POPULATION_LOG, GenomeRow._fields, traced)
+        _show_progress(adaptation, progress)
+        while adaptation.unfinished:
+            folder.forget_result()
+            points = []
+            for scored in adaptation.advance(venue):
+                points += scored
+                _show_progress(adaptation, progress)
+            traced += _log(folder, points)
+            write_team(folder.path / TEAM_FILE, _best(adaptation).team)
+            _save(folder, adaptation, traced, maps)
+    return _finish(folder, adaptation)
+
+
+def _finish(folder: RunFolder, adaptation: Adaptation) -> dict[str, Any]:
+    settings, runs = adaptation.settings, adaptation.runs
+    write_team(folder.path / TEAM_FILE, _best(adaptation).team)
+    for run in runs if len(runs) > 1 else ():
+        write_team(team_file(folder.path, run.number), run.team)
+    if any(len(run.wins) < settings.points for run in runs):
+        log.warning("Points were so rare that a run gave up short of %d.", settings.points)
+    length = SHORTEST_STRETCH * -(-settings.points // (STRETCHES * SHORTEST_STRETCH))
+    result = {
+        **share_over_runs([run.wins for run in runs]),
+        "stretches": [
+            {"first": first + 1, "last": min(first + length, settings.points)}
+            | share_over_runs([run.wins[first : first + length] for run in runs])
+            for first in range(0, settings.points, length)
+        ],
+        "best_run": _best(adaptation).number + 1,
+        "runs": [run.summary(settings.size) for run in runs],
+    }
+    folder.save_result(result)
+    return result
+
+
+def _best(adaptation: Adaptation) -> Run:
+    return max(adaptation.runs, key=lambda run: run.merit)
+
+
+def _show_progress(adaptation: Adaptation, progress: Progress) -> None:
+    settings, won = adaptation.settings, sum(run.wins.sum() for run in adaptation.runs)
+    score = f"points {won}:{adaptation.points - won}"
+    progress("Adapting", adaptation.points, settings.points * settings.runs, score)
+
+
+def _log(folder: RunFolder, points: Sequence[Point]) -> int:
+    """Gives the number of rows that it added about the first run's genomes."""
+    rows = [
+        (p.run + 1, p.number, p.stage + 1, p.game_ms / 1000, int(p.is_won), *p.beliefs.table)
+        for p in points
+    ]
+    folder.append_log(POINTS_LOG, rows)
+    genomes = [
+        (point.number, STATES[state], slot + 1, birth, f"{fitness:.3f}", word_of(division))
+        for point in points
+        if point.run == 0
+        for state, slot, birth, fitness, division in point.beliefs.genomes
+    ]
+    if genomes:
+        folder.append_log(POPULATION_LOG, genomes)
+    return len(genomes)
+
+
+def _save(folder: RunFolder, adaptation: Adaptation, traced: int, maps: list[str]) -> None:
+    arrays = {}
+    for run in adaptation.runs:
+        arrays[f"{run.number}.wins"] = run.wins
+        memory = run.team.learning.memory if run.team.learning else {}
+        arrays |= {f"{run.number}.memory.{name}": np.array(memory[name]) for name in memory}
+    facts = {
+        "totals": [asdict(run.totals) for run in adaptation.runs],
+        "traced": traced,
+        "maps": maps,
+    }
+    folder.save_checkpoint(adaptation.settings, facts, arrays)
+
+
+def _restore(folder: RunFolder, adaptation: Adaptation, maps: list[str]) -> int:
+    with folder.checkpoint() as (facts, arrays):
+        folder.refuse_changes(facts["settings"], adaptation.settings)
+        warn_of_changed_maps(facts["maps"], maps)
+        for run, totals in zip(adaptation.runs, facts["totals"], strict=True):
+            run.wins, run.totals = arrays[f"{run.number}.wins"].astype(bool), Totals(**totals)
+            folder.refuse_smaller_budget(len(run.wins), adaptation.settings.points, "points")
+            if run.team.learning:
+                saved = part_of(arrays, f"{run.number}.memory.")
+                run.team = run.team.remembering({name: saved[name].tolist() for name in saved})
+                validate(Learning, dict(run.team.learning or {}), str(folder.path / CHECKPOINT))
+        return int(facts["traced"])
+
+
+ADAPT = Experiment("adapt", AdaptSettings, _check, _carry_on, ("points",))

@@ -1,0 +1,58 @@
+"""Measures the vision agent's whole loop beside ViZDoom's, on one core."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from itertools import pairwise
+from statistics import median
+from typing import Any
+
+from fraglab.errors import UserError
+from fraglab.experiments.bench.speed import median_of_repeats, peak_megabytes
+from fraglab.experiments.progress import Progress
+from fraglab.experiments.vision.genome import VisionGenome
+from fraglab.experiments.vision.settings import VisionSettings
+from fraglab.worlds.arena.room.gallery import RoomGallery
+from fraglab.worlds.doom.gallery import DoomGallery
+from fraglab.worlds.gallery import Gallery, Trial
+
+TRIALS = 40
+LOOPS = ("room", "hard_room", "camera")
+
+
+def measure_vision(seed: int, progress: Progress) -> dict[str, Any]:
+    """Frames a second. The agent has had lessons, for one that hunts has more to draw."""
+    genome = VisionGenome(VisionSettings(seed=seed))
+    brain = genome.brain(genome.taught(0))
+    trials = [Trial(brain, number) for number in range(TRIALS)]
+    plain, hard, why_no_doom = RoomGallery("plain"), RoomGallery("hard"), None
+    loops: dict[str, Callable[[], float]] = {
+        "room": lambda: _rate_of_trials(plain, trials),
+        "hard_room": lambda: _rate_of_trials(hard, trials),
+        "camera": lambda: _rate_of_frames(plain, trials[0]),
+    }
+    with ExitStack() as stack:
+        try:
+            doom = stack.enter_context(closing(DoomGallery("basic", 1, tics=1)))
+            loops["vizdoom"] = lambda: _rate_of_frames(doom, trials[0])
+        except UserError as error:
+            why_no_doom = str(error)
+        rates = median_of_repeats(loops, progress)
+    theirs = rates.get("vizdoom")
+    return {
+        **{f"{name}_frames": rates.get(name) for name in (*LOOPS, "vizdoom")},
+        **{f"{name}_to_vizdoom": theirs and rates[name] / theirs for name in LOOPS},
+        "why_no_vizdoom": why_no_doom,
+        "peak_megabytes": peak_megabytes(),
+    }
+
+
+def _rate_of_trials(gallery: Gallery, trials: list[Trial]) -> float:
+    started = time.perf_counter()
+    return sum(gallery.play(trial).frames for trial in trials) / (time.perf_counter() - started)
+
+
+def _rate_of_frames(gallery: Gallery, trial: Trial) -> float:
+    """By the median frame, which leaves out the start of each episode."""
+    times = [time.perf_counter() for _ in gallery.film(trial, colour=False)]
+    return 1 / median(later - earlier for earlier, later in pairwise(times))

@@ -1,0 +1,1 @@
+"""The arena beside the real game."""

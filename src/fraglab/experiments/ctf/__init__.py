@@ -1,0 +1,1 @@
+"""Evolving a capture-the-flag team, and Gerrits's study."""

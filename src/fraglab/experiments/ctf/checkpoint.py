@@ -1,0 +1,35 @@
+"""Saving a CtfEvolution after each generation, and taking it up again."""
+
+import numpy as np
+
+from fraglab.experiments.ctf.evolution import CtfEvolution
+from fraglab.experiments.run_folder import RunFolder, warn_of_changed_maps
+from fraglab.learn.learner import part_of
+
+
+def save(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> None:
+    """`maps` are the digests of the maps' files."""
+    runs = evolution.runs
+    arrays = {"recent_captures": np.stack([run.recent_captures for run in runs], axis=1)}
+    for run in runs:
+        counts = {"generation": run.generation, "captures": run.captures}
+        own = {**run.learner.state(), **counts, "champions": run.champions}
+        arrays |= {f"{run.number}.{name}": np.array(array) for name, array in own.items()}
+    facts = {"generation": evolution.generation, "maps": maps}
+    folder.save_checkpoint(evolution.settings, facts, arrays)
+
+
+def restore(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> None:
+    settings = evolution.settings
+    with folder.checkpoint() as (facts, arrays):
+        folder.refuse_changes(facts["settings"], settings)
+        folder.refuse_smaller_budget(facts["generation"], settings.generations, "generations")
+        warn_of_changed_maps(facts["maps"], maps)
+        for run in evolution.runs:
+            own = part_of(arrays, f"{run.number}.")
+            run.learner.restore(own)
+            run.recent_captures[:] = arrays["recent_captures"][:, run.number]
+            # A stored run may have none of these three.
+            run.generation = int(own.get("generation", facts["generation"]))
+            run.captures[:] = own.get("captures", 0)
+            run.champions = list(own.get("champions", []))

@@ -1,0 +1,152 @@
+"""Evolving a capture-the-flag team: what each generation plays, and what its learner is told."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fraglab.experiments.ctf.fitness import fitness_for
+from fraglab.experiments.ctf.genome import GenomeLayout
+from fraglab.experiments.settings import CtfSettings
+from fraglab.experiments.venue import Purpose, Venue
+from fraglab.game.result import MatchResult
+from fraglab.game.statistics import Tally, tempered_share
+from fraglab.learn.cma import CmaEvolution, CmaParameters
+from fraglab.learn.cooperative import Cooperative
+from fraglab.learn.frozen import FrozenPopulation
+from fraglab.learn.ga import GaParameters, GeneticAlgorithm
+from fraglab.learn.learner import Learner, Matrix
+from fraglab.learn.pso import ParticleSwarm, PsoParameters
+from fraglab.teams.team import Team
+from fraglab.worlds.world import Fixture
+
+RECENT_GENERATIONS = 20
+MOST_CHAMPIONS = 10
+
+
+@dataclass
+class Run:
+    """One of an experiment's independent runs. Captures are for, then against."""
+
+    number: int
+    learner: Cooperative
+    recent_captures: NDArray[np.int64]  # (RECENT_GENERATIONS, 2)
+    captures: NDArray[np.int64]
+    generation: int = 0
+    champions: list[Matrix] = field(default_factory=list)  # its earlier best teams
+
+
+@dataclass(frozen=True)
+class Generation:
+    """How one run's population fared."""
+
+    run: Run
+    tally: Tally
+    fitness: Matrix  # by genome, then by learner
+
+
+class CtfEvolution:
+    """All of an experiment's runs. They advance together, which keeps more workers busy."""
+
+    def __init__(self, settings: CtfSettings, opponent: Team, pool: Sequence[Team] = ()) -> None:
+        self.settings, self.opponent, self._pool = settings, opponent, [opponent, *pool]
+        self._layout, self._fitness = GenomeLayout(settings, opponent), fitness_for(settings)
+        self.runs = [self._new_run(number) for number in range(settings.runs)]
+
+    @property
+    def generation(self) -> int:
+        return max(run.generation for run in self.runs)
+
+    @property
+    def unfinished(self) -> list[Run]:
+        generations, captures = self.settings.generations, self.settings.captures or np.inf
+        return [r for r in self.runs if r.generation < generations and r.captures.max() < captures]
+
+    def advance(self, venue: Venue) -> list[Generation]:
+        runs = self.unfinished
+        results = venue.play(fixture for run in runs for fixture in self._fixtures(venue, run))
+        generations = [self._score(run, results) for run in runs]
+        for generation in generations:
+            self._learn(generation)
+        return generations
+
+    def best_team(self, run: Run) -> Team:
+        name = "evolved" if self.settings.runs == 1 else f"evolved-{run.number + 1}"
+        description = f"Evolved against {self.opponent.name} for {run.generation} generations"
+        return self._layout.team(list(self._best_genomes(run)), name, description)
+
+    def best_run(self) -> Run:
+        """Judged by training alone, so that its test is still a fair one."""
+        ours, theirs = np.array([run.recent_captures.sum(axis=0) for run in self.runs]).T
+        return self.runs[np.argmax(tempered_share(ours, theirs))]
+
+    def _lineups(self, run: Run) -> Iterator[tuple[int, NDArray[np.int64]]]:
+        """This generation's matches, by number. Rivals play the same numbers, so the same seeds."""
+        first = run.generation * self.settings.matches_each
+        for number in range(first, first + self.settings.matches_each):
+            for lineup in self._fitness.lineups(self._random(Purpose.LINEUP, run.number, number)):
+                yield number, lineup
+
+    def _fixtures(self, venue: Venue, run: Run) -> Iterator[Fixture]:
+        genomes = run.learner.ask()
+        for number, lineup in self._lineups(run):
+            teams = self._layout.team(list(genomes[lineup]), "population"), self._foe(run, number)
+            yield venue.fixture(teams, Purpose.TRAINING, number, run.number)
+
+    def _foe(self, run: Run, number: int) -> Team:
+        """One for each pair of matches. The run's champions share one place in the pool."""
+        random = self._random(Purpose.OPPONENT, run.number, number // 2)
+        place = random.integers(len(self._pool) + bool(run.champions))
+        if place < len(self._pool):
+            return self._pool[place]
+        return self._layout.team(list(run.champions[random.integers(len(run.champions))]), "elder")
+
+    def _score(self, run: Run, results: Iterator[MatchResult]) -> Generation:
+        settings, lineups = self.settings, [lineup for _, lineup in self._lineups(run)]
+        tally = Tally(("population", self.opponent.name), settings.size)
+        deeds = np.zeros((settings.population_size, self._fitness.deed_count))
+        for lineup, result in zip(lineups, islice(results, len(lineups)), strict=True):
+            tally.add(result)
+            np.add.at(deeds, lineup, self._fitness.deeds(result))
+        played = np.bincount(np.ravel(lineups))[:, None]
+        earnings = self._fitness.earnings(deeds * settings.matches_each / played)
+        return Generation(run, tally, earnings)
+
+    def _learn(self, generation: Generation) -> None:
+        run, every = generation.run, self.settings.pool_every
+        run.learner.tell(generation.fitness)
+        run.recent_captures[run.generation % RECENT_GENERATIONS] = generation.tally.captures
+        run.captures += generation.tally.captures
+        run.generation += 1
+        if every and run.generation % every == 0:
+            run.champions = [*run.champions, self._best_genomes(run)][-MOST_CHAMPIONS:]
+
+    def _best_genomes(self, run: Run) -> Matrix:
+        settings, count = self.settings, self._fitness.team_size
+        if settings.comms and settings.method == "ga" and settings.population_size == count:
+            return run.learner.ask()  # listeners know their teammates by seat
+        return run.learner.best()[:count]
+
+    def _random(self, purpose: Purpose, *place: int) -> np.random.Generator:
+        return np.random.default_rng((purpose, *place, self.settings.seed))
+
+    def _new_run(self, number: int) -> Run:
+        random = self._random(Purpose.LEARNER, number)
+        learner = Cooperative([self._new_learner(n, random) for n in self._layout.stretches])
+        recent = np.zeros((RECENT_GENERATIONS, 2), np.int64)
+        return Run(number, learner, recent, captures=np.zeros(2, np.int64))
+
+    def _new_learner(self, genes: int, random: np.random.Generator) -> Learner:
+        settings, count = self.settings, self.settings.population_size
+        match settings.method:
+            case "ga":
+                parameters = GaParameters(count, settings.crossover, settings.mutation)
+                return GeneticAlgorithm(genes, parameters, random)
+            case "pso":
+                return ParticleSwarm(genes, PsoParameters(count), random)
+            case "cma":
+                return CmaEvolution(genes, CmaParameters(count, settings.sigma), random)
+            case "none":
+                return FrozenPopulation(genes, count, random)

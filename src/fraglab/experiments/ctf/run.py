@@ -1,0 +1,103 @@
+"""A CtfEvolution in a run folder: starting, logging, resuming, and the final test."""
+
+from typing import Any
+
+from fraglab.experiments.ctf import checkpoint
+from fraglab.experiments.ctf.evolution import RECENT_GENERATIONS, CtfEvolution, Generation
+from fraglab.experiments.ctf.genome import GenomeLayout
+from fraglab.experiments.experiment import Experiment
+from fraglab.experiments.progress import Progress
+from fraglab.experiments.run_folder import RunFolder, team_file
+from fraglab.experiments.series import play_test
+from fraglab.experiments.settings import CtfSettings
+from fraglab.experiments.venue import RETRIES, Venue, check_maps
+from fraglab.experiments.workers import Workers
+from fraglab.teams.catalogue import TEAM_FILE, find_team, write_team
+
+OPPONENT_FILE, GENERATIONS_LOG, MEMBERS_LOG = "opponent.json", "generations.csv", "members.csv"
+COUNTS = ("captures", "flag_grabs", "frags")
+GENERATION_COLUMNS = (
+    *("run", "generation", "game_seconds"),
+    *(f"{count}_{whose}" for count in COUNTS for whose in ("for", "against")),
+)
+MEMBER_COLUMNS = ("run", "generation", "member", "fitness")
+
+
+def _check(settings: CtfSettings) -> None:
+    opponent, *_ = [find_team(name) for name in (settings.opponent, *settings.pool)]
+    GenomeLayout(settings, opponent)
+    check_maps(settings)
+
+
+def _carry_on(
+    folder: RunFolder, settings: CtfSettings, workers: Workers, progress: Progress
+) -> dict[str, Any]:
+    venue = Venue(settings, settings.maps, workers, RETRIES)
+    opponent = folder.kept_team(OPPONENT_FILE, settings.opponent)
+    pool = [folder.kept_team(f"pool-{n}.json", name) for n, name in enumerate(settings.pool, 1)]
+    evolution = CtfEvolution(settings, opponent, pool)
+    maps = venue.map_digests()
+    if folder.has_checkpoint():
+        checkpoint.restore(folder, evolution, maps)
+    with venue:
+        folder.save_settings(settings)
+        logged = sum(run.generation for run in evolution.runs)
+        folder.rewind_log(GENERATIONS_LOG, GENERATION_COLUMNS, logged)
+        folder.rewind_log(MEMBERS_LOG, MEMBER_COLUMNS, logged * settings.population_size)
+        _show_progress(evolution, progress)
+        while evolution.unfinished:
+            folder.forget_result()
+            _log(folder, evolution.advance(venue))
+            write_team(folder.path / TEAM_FILE, evolution.best_team(evolution.best_run()))
+            checkpoint.save(folder, evolution, maps)
+            _show_progress(evolution, progress)
+        return _finish(folder, evolution, venue, progress)
+
+
+def _finish(
+    folder: RunFolder, evolution: CtfEvolution, venue: Venue, progress: Progress
+) -> dict[str, Any]:
+    settings, best, tests = evolution.settings, evolution.best_run(), []
+    write_team(folder.path / TEAM_FILE, evolution.best_team(best))
+    for run in evolution.runs:
+        teams = evolution.best_team(run), evolution.opponent
+        if settings.runs > 1:
+            write_team(team_file(folder.path, run.number), teams[0])
+        tests.append(play_test(venue, teams, run.number, settings.test_captures, progress))
+    result = {
+        **tests[best.number],
+        "generations": evolution.generation,
+        "run_generations": [run.generation for run in evolution.runs],
+        "best_run": best.number + 1,
+        "runs": tests,
+    }
+    folder.save_result(result)
+    return result
+
+
+def _show_progress(evolution: CtfEvolution, progress: Progress) -> None:
+    settings, runs = evolution.settings, evolution.runs
+    done, total = evolution.generation, settings.generations
+    if settings.captures:
+        done = sum(min(int(run.captures.max()), settings.captures) for run in runs)
+        total = settings.captures * len(runs)
+    ours, theirs = (sum(run.recent_captures[:, team].sum() for run in runs) for team in (0, 1))
+    count = min(evolution.generation, RECENT_GENERATIONS)
+    progress("Evolving", done, total, f"captures {ours}:{theirs} in the last {count}" * bool(count))
+
+
+def _log(folder: RunFolder, generations: list[Generation]) -> None:
+    totals, members = [], []
+    for generation in generations:
+        key, tally = (generation.run.number + 1, generation.run.generation), generation.tally
+        counts = [number for count in COUNTS for number in getattr(tally, count)]
+        totals.append((*key, tally.duration_ms / 1000, *counts))
+        members += [
+            (*key, member, f"{fitness:.10g}")
+            for member, fitness in enumerate(generation.fitness[:, -1], 1)
+        ]
+    folder.append_log(GENERATIONS_LOG, totals)
+    folder.append_log(MEMBERS_LOG, members)
+
+
+CTF = Experiment("evolve ctf", CtfSettings, _check, _carry_on, ("generations", "captures"))

@@ -1,0 +1,1 @@
+"""Evolving an agent that sees, and Parker and Bryant's study."""

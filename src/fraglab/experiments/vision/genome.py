@@ -1,0 +1,72 @@
+"""What a vision agent's genes stand for: the network's weights, then any of the retina's."""
+
+import numpy as np
+
+from fraglab.experiments.venue import Purpose
+from fraglab.experiments.vision.galleries import trial_seeds
+from fraglab.experiments.vision.settings import VisionSettings
+from fraglab.learn.learner import Vector
+from fraglab.vision import retina
+from fraglab.vision.agent import Agent
+from fraglab.vision.brain import Brain, Manner, layers_of, new_brain, weight_count
+from fraglab.vision.imitation import imitate
+from fraglab.worlds.arena.room.gallery import RoomGallery
+from fraglab.worlds.gallery import Trial
+
+LESSON_ROUNDS, LESSON_TRIALS = 2, 8  # in a round
+# All inputs rise and fall together, and what tells is their differences. Separable CMA-ES cannot
+# learn that, so its genes count this many times over for differences between a unit's weights.
+CONTRAST = 10.0
+
+
+class VisionGenome:
+    def __init__(self, settings: VisionSettings) -> None:
+        self._settings = settings
+        self._blocks = retina.RETINAS.get(settings.retina, retina.UNIFORM)
+        if settings.widths:
+            self._blocks = retina.mirrored(settings.widths)
+        self._weights = weight_count(len(self._blocks))
+        self._contrast = CONTRAST if settings.method == "cma" else 1.0
+        self.genes = self._weights + self._blocks.size * (settings.retina == "evolved")
+
+    def brain(self, genome: Vector) -> Brain:
+        manner = Manner.BLIND if self._settings.retina == "blind" else Manner.SEEING
+        return new_brain(self._blocks_of(genome), self._weights_of(genome), manner)
+
+    def agent(self, genome: Vector) -> Agent:
+        return Agent(
+            format_version=1,
+            room=self._settings.room,
+            blind=self._settings.retina == "blind",
+            blocks=self._blocks_of(genome).tolist(),
+            weights=self._weights_of(genome).tolist(),
+        )
+
+    def taught(self, run: int) -> Vector:
+        """The teacher plays the first round. After that the pupil does, and is corrected."""
+        settings, genome, lessons = self._settings, np.zeros(self.genes), []
+        gallery = RoomGallery(settings.room)
+        random = np.random.default_rng((Purpose.LESSON, run, settings.seed))
+        for number in range(LESSON_ROUNDS):
+            for seed in trial_seeds(Purpose.LESSON, LESSON_TRIALS, run, number, settings.seed):
+                lessons.append(gallery.lesson(Trial(self.brain(genome), seed), number == 0))
+            inputs, actions = map(np.vstack, zip(*lessons, strict=True))
+            genome[: self._weights] = _sharpened(
+                imitate(inputs, actions, random), 1 / self._contrast
+            )
+        return genome
+
+    def _weights_of(self, genome: Vector) -> Vector:
+        return _sharpened(genome[: self._weights], self._contrast)
+
+    def _blocks_of(self, genome: Vector) -> retina.Blocks:
+        is_evolved = self._settings.retina == "evolved"
+        return retina.evolved(genome[self._weights :]) if is_evolved else self._blocks
+
+
+def _sharpened(weights: Vector, contrast: float) -> Vector:
+    if contrast != 1:
+        weights = weights.copy()
+        inputs = layers_of(weights).inputs
+        inputs += (contrast - 1) * (inputs - inputs.mean(axis=0))
+    return weights

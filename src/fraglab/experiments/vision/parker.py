@@ -1,0 +1,73 @@
+"""The protocol of Parker and Bryant (2008), with a blind control. Each arm is an ordinary run."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from fraglab.experiments.experiment import Experiment
+from fraglab.experiments.inference import mean_interval, paired_test, with_holm
+from fraglab.experiments.progress import Progress, labelled
+from fraglab.experiments.run_folder import SETTINGS, RunFolder, read_settings
+from fraglab.experiments.vision.run import VISION
+from fraglab.experiments.vision.settings import ParkerSettings, VisionSettings
+from fraglab.experiments.workers import Workers
+
+ARMS = {"graduated": "Graduated retina", "uniform": "Uniform retina", "blind": "Blind"}
+COMPARISONS = (("graduated", "uniform"), ("graduated", "blind"), ("uniform", "blind"))
+PUBLISHED = {"graduated": {"runs": 6, "reached_bar": 6}, "uniform": {"runs": 6, "reached_bar": 1}}
+QUICK = {"runs": 3, "generations": 100}
+
+
+def _carry_on(
+    folder: RunFolder, settings: ParkerSettings, workers: Workers, progress: Progress
+) -> dict[str, Any]:
+    shared = settings.model_dump(exclude={"experiment"})
+    budget = {"generations": settings.generations}
+    arms: dict[str, dict[str, Any]] = {}
+    if settings.generations > read_settings(ParkerSettings, folder.path / SETTINGS).generations:
+        folder.save_settings(settings)
+        folder.forget_result()
+    for retina in ARMS:
+        arm = RunFolder(folder.path / retina)
+        arm.set_up_as_part(
+            VisionSettings.model_validate(shared | {"retina": retina}), shared.keys() - budget
+        )
+        played = VISION.resume(arm.path, budget, workers, labelled(progress, retina))
+        folder.save_settings(settings)  # a lower budget, only once an arm has accepted it
+        arms[retina] = _arm(played) | {"published": PUBLISHED.get(retina)}
+    tests = [
+        {"first": first, "second": second}
+        | paired_test(*(_test_kills(arms[name]) for name in (first, second)))
+        for first, second in COMPARISONS
+    ]
+    reached = np.array([arms[name]["reached_bar"] for name in PUBLISHED])
+    counts = np.array([reached, settings.runs - reached])
+    result = {
+        "bar": settings.bar,
+        "arms": arms,
+        "tests": with_holm(tests),
+        "reached_bar_p": float(stats.fisher_exact(counts).pvalue),
+    }
+    folder.save_result(result)
+    return result
+
+
+def _arm(played: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys are part of the --json output."""
+    runs = played["runs"]
+    return {
+        **{key: played[key] for key in ("test_kills", "frames", "play_seconds", "runs")},
+        **{key: mean_interval([run[key] for run in runs]) for key in ("mean_kills", "enemy_speed")},
+        "reached_bar": sum(run["enemy_speed"] > 0 for run in runs),
+    }
+
+
+def _test_kills(arm: Mapping[str, Any]) -> list[float]:
+    return [run["test_kills"]["mean"] for run in arm["runs"]]
+
+
+PARKER = Experiment(
+    "reproduce parker", ParkerSettings, lambda _: None, _carry_on, ("generations",), QUICK
+)

@@ -1,0 +1,119 @@
+"""A VisionEvolution in a run folder: starting, logging, resuming, and the final test."""
+
+import time
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from fraglab.experiments.experiment import Experiment
+from fraglab.experiments.inference import mean_interval
+from fraglab.experiments.logs import read_rows
+from fraglab.experiments.progress import Progress
+from fraglab.experiments.run_folder import RunFolder
+from fraglab.experiments.venue import Purpose
+from fraglab.experiments.vision.evolution import GenerationRow, VisionEvolution
+from fraglab.experiments.vision.galleries import GalleryVenue, open_gallery, trial_seeds
+from fraglab.experiments.vision.settings import VisionSettings
+from fraglab.experiments.workers import Workers
+from fraglab.vision.agent import AGENT_FILE, write_agent
+from fraglab.vision.brain import Brain, Manner
+from fraglab.worlds.gallery import Trial
+
+GENERATIONS_LOG = "generations.csv"
+SAVE_SECONDS = 2.0
+
+
+def read_generations(path: Path) -> list[GenerationRow]:
+    return read_rows(GenerationRow, path / GENERATIONS_LOG)
+
+
+def _check(settings: VisionSettings) -> None:
+    open_gallery(settings.room).close()
+
+
+def _carry_on(
+    folder: RunFolder, settings: VisionSettings, workers: Workers, progress: Progress
+) -> dict[str, Any]:
+    is_new = not folder.has_checkpoint()
+    evolution = VisionEvolution(settings, is_new)
+    if not is_new:
+        _restore(folder, evolution)
+    with GalleryVenue(settings.room, workers) as venue:
+        folder.save_settings(settings)
+        logged = evolution.generation * settings.runs
+        folder.rewind_log(GENERATIONS_LOG, GenerationRow._fields, logged)
+        while evolution.generation < settings.generations:
+            folder.forget_result()
+            rows, save_at = [], time.monotonic() + SAVE_SECONDS
+            while evolution.generation < settings.generations and time.monotonic() < save_at:
+                rows += evolution.advance(venue)
+                _show_progress(evolution, progress)
+            folder.append_log(GENERATIONS_LOG, rows)
+            _save(folder, evolution)
+        return _finish(folder, evolution, venue, progress)
+
+
+def _finish(
+    folder: RunFolder, evolution: VisionEvolution, venue: GalleryVenue, progress: Progress
+) -> dict[str, Any]:
+    settings, genome, finals = evolution.settings, evolution.genome, []
+    runs: list[dict[str, Any]] = []
+    seeds = trial_seeds(Purpose.TEST, settings.test_trials, settings.seed)
+
+    def test(brain: Brain) -> dict[str, Any]:
+        return mean_interval(
+            [score.kills for score in venue.play([Trial(brain, s) for s in seeds])]
+        )
+
+    for run in evolution.runs:
+        progress("Testing", run.number, settings.runs)
+        finals.append(evolution.choose(run, venue))
+        if settings.runs > 1:
+            write_agent(folder.path / f"agent-{run.number + 1}.json", genome.agent(finals[-1][0]))
+        last = {"mean_kills": float(run.kills.mean()), "enemy_speed": run.enemy_speed}
+        runs.append(last | {"test_kills": test(genome.brain(finals[-1][0]))})
+    best = max(range(settings.runs), key=lambda number: finals[number][1])
+    write_agent(folder.path / AGENT_FILE, genome.agent(finals[best][0]))
+    means = [run["test_kills"]["mean"] for run in runs]
+    result = {
+        **{key: fmean(run[key] for run in runs) for key in ("mean_kills", "enemy_speed")},
+        "test_kills": mean_interval(means) if settings.runs > 1 else runs[0]["test_kills"],
+        "random_kills": test(Brain(manner=Manner.RANDOM)),
+        "generations": evolution.generation,
+        "frames": sum(run.frames for run in evolution.runs),
+        "play_seconds": evolution.play_seconds,
+        "best_run": best + 1,
+        "runs": runs,
+    }
+    folder.save_result(result)
+    return result
+
+
+def _show_progress(evolution: VisionEvolution, progress: Progress) -> None:
+    settings, runs = evolution.settings, evolution.runs
+    note = f"{fmean(run.kills.mean() for run in runs):.1f} kills a trial"
+    if settings.world == "arena":
+        note += f", enemy at {fmean(run.enemy_speed for run in runs):.0%} speed"
+    progress("Evolving", evolution.generation, settings.generations, note)
+
+
+def _save(folder: RunFolder, evolution: VisionEvolution) -> None:
+    """With the fittest agent so far, for a look at a run that is still going."""
+    leader = max(evolution.runs, key=lambda run: (run.enemy_speed, run.kills.mean()))
+    write_agent(folder.path / AGENT_FILE, evolution.genome.agent(leader.learner.best()[0]))
+    arrays = {name: array for run in evolution.runs for name, array in run.state().items()}
+    folder.save_checkpoint(evolution.settings, {"seconds": evolution.play_seconds}, arrays)
+
+
+def _restore(folder: RunFolder, evolution: VisionEvolution) -> None:
+    with folder.checkpoint() as (facts, arrays):
+        folder.refuse_changes(facts["settings"], evolution.settings)
+        evolution.play_seconds = float(facts["seconds"])
+        for run in evolution.runs:
+            run.restore(arrays)
+    folder.refuse_smaller_budget(
+        evolution.generation, evolution.settings.generations, "generations"
+    )
+
+
+VISION = Experiment("evolve vision", VisionSettings, _check, _carry_on, ("generations",))
