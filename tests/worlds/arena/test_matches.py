@@ -83,7 +83,8 @@ def test_pausing_changes_nothing(options, pauses):
     whole.advance()
     for time_ms in sorted(pauses):
         paused.advance(time_ms, stop_at=[EventKind.DEATH])
-        paused.state = paused.state.copy()
+        snapshot, paused = paused.snapshot(), live_match("bastion", minutes=1, **options)
+        paused.restore(snapshot)
     paused.advance()
     assert np.array_equal(whole.result().events, paused.result().events)
     assert np.array_equal(*(m.state.players.numpy["body"]["origin"] for m in (whole, paused)))
