@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 from fraglab.errors import UserError
 from fraglab.experiments.checkup import check_machine
 from fraglab.maps.catalogue import find_map
+from fraglab.worlds.engine.cores import one_free_core
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -38,6 +39,13 @@ def real_game(openarena):
     for finding in check_machine([]):
         if not finding.ok:
             go_without(finding.detail)
+
+
+@pytest.fixture
+def one_core(real_game):
+    """For a test that steps an engine itself, which takes half as long so."""
+    with one_free_core():
+        yield
 
 
 @pytest.fixture(scope="module")

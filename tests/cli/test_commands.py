@@ -94,14 +94,6 @@ def test_bench_times_every_learning_leader():
     )
 
 
-def test_bench_measures_every_figure():
-    figures = fraglab_json("bench", "--map", "field", "--minutes", 0.2, "--workers", 2)
-    assert figures["speed"] * figures["frame_microseconds"] == pytest.approx(50_000)
-    assert all(
-        figures[key] > 0 for key in ("scaling", "peak_megabytes", "start_seconds", "help_seconds")
-    )
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

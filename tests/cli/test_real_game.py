@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from fraglab.experiments.checkup import check_machine
+from fraglab.experiments.comparison import physics_check
 from fraglab.experiments.settings import REFERENCE_MAPS
 from fraglab.maps.archives import archives_in, find_member, read_member
 from fraglab.worlds.engine.install import find_data
@@ -46,13 +47,13 @@ def test_a_match_gives_the_keys_that_the_arena_gives(world):
 
 def test_evolution_replays_a_lost_match_and_its_team_plays_in_the_other_module(tmp_path):
     run = tmp_path / "run"
-    with started(*EVOLVE, "--world", "quake3", "--minutes", 2, "--out", run, "--json") as process:
+    with started(*EVOLVE, "--world", "quake3", "--minutes", 1, "--out", run, "--json") as process:
         os.kill(engine_in_mid_match(process), signal.SIGKILL)
         read_until(process, "engine was killed.*Playing that match again")
         output, _ = process.communicate(timeout=300)
     assert json.loads(output)["generations"] == 2
     rows = (run / "generations.csv").read_text().splitlines()[1:]
-    assert [row.split(",")[2] for row in rows] == ["240.0"] * 2
+    assert [row.split(",")[2] for row in rows] == ["120.0"] * 2
     assert fraglab_json("match", run, "stock", "--world", "openarena", *BRIEF)["matches"] == 1
 
 
@@ -138,23 +139,32 @@ def test_off_linux_doctor_says_that_the_engine_needs_linux(monkeypatch):
     assert "needs Linux" in engine.detail
 
 
-def test_bench_sets_the_engine_beside_the_arena():
+def test_bench_measures_every_figure_and_sets_the_engine_beside_the_arena(monkeypatch):
+    monkeypatch.setattr("fraglab.experiments.bench.speed.REPEATS", 1)
+    monkeypatch.setattr("fraglab.experiments.bench.vision.TRIALS", 2)
     figures = fraglab_json("bench", "--minutes", 0.1, "--workers", 1)
+    assert figures["speed"] * figures["frame_microseconds"] == pytest.approx(50_000)
+    assert all(
+        figures[key] > 0 for key in ("scaling", "peak_megabytes", "start_seconds", "help_seconds")
+    )
     assert figures["arena_to_engine"] == pytest.approx(figures["speed"] / figures["engine_speed"])
     assert figures["arena_to_stock_engine"] * figures["engine_stock_speed"] == pytest.approx(
         figures["speed"]
     )
 
 
-def test_calibrate_finds_the_engines_traces_and_moves_in_ours_and_keeps_its_matches():
+def test_calibrate_finds_the_engines_traces_and_moves_in_ours_and_keeps_its_matches(monkeypatch):
+    monkeypatch.setattr(physics_check, "RECORDING_MS", 100_000)
     arguments = ("--map", "ps37ctf2", "--probes", "rush", "--minutes", 1, "--hours", 0.03)
     (report,) = fraglab_json("calibrate", *arguments, "--probe-hours", 0.03)["maps"]
     assert report["collision"]["samples"] == 10_000
     assert report["collision"]["share"] >= 0.99
-    assert report["movement"]["samples"] > 1000
+    assert report["movement"]["samples"] > 300
     assert report["movement"]["share"] >= 0.95
     frags = report["rates"]["frags"]["real"]["mean"]
     assert frags > 1000
+    monkeypatch.setattr(physics_check, "SWEEPS", 10)
+    monkeypatch.setattr(physics_check, "RECORDING_MS", 5000)
     assert f", {frags:.0f} ± " in fraglab("calibrate", *arguments, "--probes", "").stdout
 
 

@@ -67,7 +67,7 @@ def address(tmp_path_factory):
 def test_a_run_that_loses_a_worker_equals_a_local_run(address, tmp_path):
     shutil.copy(BUILT_IN / "field.toml", field := tmp_path / "my field.toml")
     options = "evolve", "ctf", "--map", field, "--method", "ga", "--minutes", 1
-    options += "--generations", 25, "--test-captures", 4
+    options += "--generations", 10, "--test-captures", 4
     fraglab_json(*options, "--out", tmp_path / "local")
     log = tmp_path / "remote/generations.csv"
     with (

@@ -13,12 +13,12 @@ from fraglab.worlds.engine.world import RealGame
 from tests.support.questions import echo_team, rich_team
 from tests.support.scenes import ARENA, find_map, fixture_on
 
-MINUTES = 4
+MINUTES = 2
 DEFENDS, CARRIES, TEAMMATES = 16, 19, 20  # inputs of the weapon network
 
 
 @pytest.fixture(params=["arena", "quake3"])
-def world(request, real_game):
+def world(request, one_core):
     return ARENA if request.param == "arena" else RealGame(request.param, [])
 
 

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter
 
 from fraglab.compiled import I32, Array, Struct, Vec, kernel
 from fraglab.game.rules import BOX_MIN, STEP_HEIGHT
@@ -29,6 +28,8 @@ class Survey(Struct):
 
 def survey_floor(grid: Grid, solids: Hull) -> tuple[Floor, NDArray[np.int32]]:
     """Only near where bots can get to, which leaves out roofs."""
+    from scipy.ndimage import maximum_filter  # slow to import, and only recording needs it
+
     nodes = grid.nodes.numpy
     origins, corner = nodes["origin"][nodes["hub"] >= 0], np.array(tuple(grid.corner))[:2]
     columns = ((origins[:, :2] - corner) // SPACING).astype(int)

@@ -155,7 +155,7 @@ def test_a_damaged_checkpoint_is_refused_and_left_as_it_was(tmp_path):
     [
         ("--learner team --goal even", "only plays to win"),
         ("--learner none --goal even", "need a learner"),
-        ("--roles AD,AX,A,A", "four words made of the capitals"),
+        ("--roles AD,AX,A,A", "four words made of the letters"),
         ("--learner bakkes", "'thompson', 'team' or 'none'"),
         ("--change-every 5", "second map or opponent"),
     ],

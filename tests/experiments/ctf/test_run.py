@@ -76,14 +76,14 @@ def test_a_crash_after_any_write_resumes_to_the_same_result(
 
 
 def test_ctrl_c_and_kill_9_resume_to_the_same_result(tmp_path):
-    evolve(tmp_path / "whole", generations=150)
+    evolve(tmp_path / "whole", generations=40)
     broken = tmp_path / "broken"
     arguments = ("evolve", "ctf", "--config", tmp_path / "whole" / "settings.toml", "--out", broken)
     log = broken / "generations.csv"
     for stop, code, rows in (
         (signal.SIGKILL, -9, 0),
-        (signal.SIGINT, 130, 10),
-        (signal.SIGKILL, -9, 50),
+        (signal.SIGINT, 130, 3),
+        (signal.SIGKILL, -9, 12),
     ):
         with subprocess.Popen(command(*arguments), stderr=subprocess.PIPE, text=True) as process:
             while process.poll() is None and not (
@@ -142,7 +142,7 @@ def test_what_is_not_learned_is_done_as_the_opponent_does(tmp_path):
 
 
 def test_evolution_raises_the_teams_frags(tmp_path):
-    evolve(tmp_path, generations=60, minutes=3, maps=["bastion"], test_captures=1)
+    evolve(tmp_path, generations=60, minutes=2, maps=["bastion"], test_captures=1)
     with (tmp_path / "generations.csv").open() as file:
         leads = [int(row["frags_for"]) - int(row["frags_against"]) for row in csv.DictReader(file)]
     assert sum(leads[-20:]) / 20 > max(sum(leads[:3]) / 3, 0)

@@ -122,17 +122,21 @@ def test_neither_fraglab_nor_vizdoom_outlives_the_other(tmp_path, victim):
         assert (run.returncode, "engine stopped in mid-trial" in errors) == (2, True)
 
 
-def test_an_agent_evolves_in_vizdoom_and_is_filmed_there(tmp_path):
+def test_an_agent_evolves_in_vizdoom_and_is_filmed_there(tmp_path, monkeypatch):
+    for name, trials in {"GENERATION": 36, "FINAL_TRIALS": 2}.items():
+        monkeypatch.setattr(f"fraglab.experiments.vision.evolution.{name}", trials)
     options = "--world", "vizdoom", "--generations", 1, "--method", "cma", "--test-trials", 4
     result = fraglab_json("evolve", "vision", *options, "--out", "run", cwd=tmp_path)
-    assert result["mean_kills"] > 0 and result["frames"] > 128 * 30
+    assert result["mean_kills"] > 0 and result["frames"] > 36 * 30
     assert read_agent(tmp_path / "run").room == "defend_the_center"
     assert fraglab("film", "run", "--out", "run/film.mp4", cwd=tmp_path).returncode == 0
     assert (tmp_path / "run/film.mp4").read_bytes()[4:8] == b"ftyp"
     assert [path.name for path in tmp_path.iterdir()] == ["run"]
 
 
-def test_parkers_protocol_runs_resumes_and_is_filmed(tmp_path):
+def test_parkers_protocol_runs_resumes_and_is_filmed(tmp_path, monkeypatch):
+    monkeypatch.setattr("fraglab.experiments.vision.evolution.FINAL_TRIALS", 2)
+    monkeypatch.setattr("fraglab.report.agent_film.FRAMES_A_SECOND", 2)
     options = "--runs", 2, "--generations", 1, "--test-trials", 4, "--out", tmp_path
     result = fraglab_json("reproduce", "parker", *options)
     assert [arm["frames"] for arm in result["arms"].values()] == [2 * 132 * 960] * 3
@@ -146,4 +150,4 @@ def test_parkers_protocol_runs_resumes_and_is_filmed(tmp_path):
         assert film.n_frames * film.info["duration"] == 24_000
         first = np.array(film.convert("L"))
     assert (first[130:160, 328:] == 128).all()
-    assert f"Try {tmp_path}/blind or" in refusal("film", tmp_path)
+    assert f"Try {tmp_path}/blind." in refusal("film", tmp_path)

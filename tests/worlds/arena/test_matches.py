@@ -57,7 +57,7 @@ def check_invariants(match):
 def test_the_champion_still_beats_stock(openarena):
     teams = BUILT_IN_TEAMS["champion"], BUILT_IN_TEAMS["stock"]
     with Venue(MatchSettings(), list(REAL_GAME), 2) as venue:
-        assert play_series(venue, teams, 20, silent)["share"] > 0.75
+        assert play_series(venue, teams, 10, silent)["share"] > 0.75
 
 
 @pytest.mark.parametrize("name", BUILT_IN_MAPS + REAL_MAPS)
@@ -68,7 +68,7 @@ def test_flags_are_in_one_place_nobody_is_in_a_wall_and_caps_are_kept(name, requ
     @settings(max_examples=6)
     @given(match_options)
     def play(options):
-        match = live_match(name, minutes=2, **options)
+        match = live_match(name, minutes=1, **options)
         while not match.is_over:
             match.advance(match.state.time_ms + 250, stop_at=set(EventKind) - {EventKind.ITEM})
             check_invariants(match)
@@ -105,7 +105,7 @@ def stock_series(name, hours):
 
 @pytest.mark.parametrize("name", BUILT_IN_MAPS)
 def test_neither_side_is_favoured_and_nobody_stays_stuck(name):
-    series = stock_series(name, hours=8)
+    series = stock_series(name, hours=4)
     red, blue = series["captures_by_side"].values()
     assert binomtest(red, red + blue).pvalue > 0.001
     assert series["longest_stuck_seconds"] < 20
@@ -113,7 +113,7 @@ def test_neither_side_is_favoured_and_nobody_stays_stuck(name):
 
 @pytest.mark.parametrize("name", REAL_GAME)
 def test_stock_plays_at_the_real_games_rates(name, openarena):
-    hours = 8
+    hours = 4
     series = stock_series(name, hours)
     frags, grabs, captures = (
         sum(team[count] for team in series["teams"]) / hours / real

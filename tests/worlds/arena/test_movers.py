@@ -2,7 +2,8 @@ import pytest
 
 from fraglab.compiled import Vec
 from fraglab.errors import UserError
-from fraglab.experiments.map_check import check_map
+from fraglab.experiments.map_check import try_maps
+from fraglab.experiments.progress import silent
 from fraglab.experiments.settings import PlaySettings
 from fraglab.game.events import EventKind, Hazard
 from fraglab.game.items import Powerup
@@ -186,4 +187,5 @@ def test_a_bot_takes_a_jump_pad_to_an_item_in_the_air():
     "name", ["oa_bases5", "oa_bases7", "hydronex", "cbctf1", "oa_ctf2", "oa_ctf4ish"]
 )
 def test_real_maps_with_doors_lifts_water_and_pits_play(name, openarena):
-    assert check_map(PlaySettings(), name, 1)["reason"] is None
+    (row,) = try_maps(PlaySettings(minutes=3), [name], 1, silent)
+    assert row["reason"] is None

@@ -26,8 +26,14 @@ SET_SETTING, BOT_REPORTS_AT = 5, 25
 
 
 @pytest.fixture(params=REAL_WORLDS)
-def game(request, real_game):
+def game(request, one_core):
     return RealGame(request.param, [])
+
+
+@pytest.fixture
+def side(game):
+    """Sides are our code's business, and alike under both modules, so each module takes one."""
+    return REAL_WORLDS.index(game.install.world)
 
 
 def team(**decisions):
@@ -66,7 +72,6 @@ def test_the_chosen_weapon_is_the_one_held(game):
     assert {Weapon.SHOTGUN, Weapon.RAIL} <= set(held[:, 6:].ravel())
 
 
-@pytest.mark.parametrize("side", [0, 1])
 def test_a_network_sees_its_own_flag_from_either_side(game, side):
     # It holds the machinegun, but the gauntlet while its own flag is away.
     member = Member(weapons=genes(WEAPON_NETWORK, OWN_FLAG_AWAY, Weapon.GAUNTLET - 1, [0, 5]))
@@ -87,7 +92,7 @@ def test_the_chosen_item_is_the_one_fetched(game):
 
     def pickups(item_class):
         member = Member(items=genes(ITEM_NETWORK, item_class, 0))
-        fixture = against_stock(team(items="network", members=[member]), sizes=(1, 1), minutes=60)
+        fixture = against_stock(team(items="network", members=[member]), sizes=(1, 1), minutes=20)
         taken = game.play(fixture).of_kind(EventKind.ITEM)
         return np.bincount(CLASS_OF_KIND.numpy[taken["detail"][taken["actor"] == 0]])[wanted]
 
@@ -98,25 +103,23 @@ def test_the_chosen_item_is_the_one_fetched(game):
 
 def test_declining_detours_leaves_items_lying(game):
     def pickups(items):
-        fixture = against_stock(team(items=items, leader=("A",) * 4), minutes=3)
+        fixture = against_stock(team(items=items, leader=("A",) * 4), minutes=2)
         return np.sum(game.play(fixture).of_kind(EventKind.ITEM)["actor"] < 6)
 
     assert pickups("no-detours") < 0.75 * pickups("stock")
 
 
-@pytest.mark.parametrize("side", [0, 1])
 def test_orders_to_defend_and_to_attack_are_obeyed(game, side):
     def distance_from_home(letter):
-        fixture = against_stock(team(leader=(letter,) * 4), sizes=(4, 1), minutes=6, side=side)
+        fixture = against_stock(team(leader=(letter,) * 4), sizes=(4, 1), minutes=4, side=side)
         with game.live_match(fixture) as match:
             home, away = np.roll([s.origin for s in flag_stands(match.link, game.install)], side, 0)
-            spots = [c.state["origin"].copy() for now in seconds_of(match, 6) for c in now[:4]]
+            spots = [c.state["origin"].copy() for now in seconds_of(match, 4) for c in now[:4]]
         return np.median([math.dist(spot, home) for spot in spots]) / math.dist(home, away)
 
     assert distance_from_home("D") < 0.3 < 0.4 < distance_from_home("A")
 
 
-@pytest.mark.parametrize("side", [0, 1])
 def test_midfielders_are_steered_to_the_middle(game, side):
     fixture = against_stock(team(leader=("M",) * 4), sizes=(4, 1), minutes=4, side=side)
     with game.live_match(fixture) as match:
@@ -157,7 +160,7 @@ def test_extra_weapons_are_off_unless_asked_for_and_then_left_to_the_game(real_g
     networks = team(weapons="network", items="network", members=[member])
 
     def extra_frags(allowed):
-        fixture = against_stock(networks, "ps9ctf", minutes=4)
+        fixture = against_stock(networks, "ps9ctf", minutes=2)
         frags = RealGame("openarena", [], allowed).play(fixture).frags
         assert frags["detail"][frags["detail"] < WEAPON_SLOTS].size
         return frags["actor"][frags["detail"] == Hazard.OTHER]

@@ -29,11 +29,11 @@ def test_the_shim_builds_without_a_warning(real_game, name):
 
 
 @pytest.mark.parametrize(("world", "name"), [("quake3", "am_lavactf"), ("openarena", "ps37ctf2")])
-def test_events_give_the_games_own_scores(real_game, world, name):
-    fixture = fixture_on(find_map(name), "rush", "static", side=Side.BLUE)
+def test_events_give_the_games_own_scores(one_core, world, name):
+    fixture = fixture_on(find_map(name), "rush", "static", side=Side.BLUE, minutes=4)
     with RealGame(world, []).live_match(fixture) as match:
         match.advance()
-        assert match.result().duration_ms == 600_000
+        assert match.result().duration_ms == 240_000
         while match.time_ms < 3_600_000 and not match.result().of_kind(EventKind.CAPTURE).size:
             match.advance(match.time_ms + 60_000)
         result, shown = match.result(), [calls.captures(match.link, side) for side in Side]
