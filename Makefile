@@ -20,8 +20,9 @@ pictures: $(READY)
 	$(BIN)/fraglab watch $(DEMO)/match.replay --video docs/pictures/match.gif --start 40 --seconds 15
 
 # A bad index in a kernel is silent, unless bounds are checked.
+# Many tests start the command afresh, which is slow where no bytecode is kept.
 test: $(READY)
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --dist worksteal
+	NUMBA_BOUNDSCHECK=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check

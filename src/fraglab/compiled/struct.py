@@ -100,7 +100,7 @@ def _read(layout: Any, cell: NDArray[Any], loans: Loans) -> Any:
 
 def _write(layout: Any, cell: NDArray[Any], loans: Loans, value: Any) -> None:
     if isinstance(value, Struct):
-        cell[:] = value.memory
+        cell.view(np.uint8)[:] = value.memory.view(np.uint8)  # NumPy would go field by field
         loans.update(value.loans)
     elif not isinstance(layout, ArrayLayout):
         cell[0] = tuple(value) if layout is Vec else value
