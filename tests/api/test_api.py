@@ -144,3 +144,13 @@ def test_the_example_policy_earns_its_reward(world, monkeypatch, tmp_path, reque
     if world != "arena":
         request.getfixturevalue("real_game")
     assert run_example("flag_runner", monkeypatch, tmp_path, world)["infos"]["red_0"]["captures"]
+
+
+def test_a_match_that_fails_keeps_its_own_error_and_the_old_replay(tmp_path):
+    options = {"minutes": 0.1, "matches": 1, "replay": tmp_path / "old.replay"}
+    fraglab.match(fraglab.Team(weapons=[fraglab.Weapon.RAIL]), "stock", **options)
+    old = options["replay"].read_bytes()
+    failing = fraglab.Team(leader=lambda player, squad: (tmp_path / "gone").read_text())
+    with pytest.raises(FileNotFoundError):
+        fraglab.match(failing, "stock", **options)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [old]

@@ -1,5 +1,6 @@
 import pickle
 import re
+from copy import deepcopy
 from pathlib import Path
 
 import gymnasium
@@ -86,6 +87,27 @@ def test_a_restored_state_plays_on_exactly_even_in_another_environment(name, opt
         assert data_equivalence([again.step(each) for each in actions[300:]], future, exact=True)
     with pytest.raises(UserError, match="other settings"):
         gymnasium.make_vec(name, 3, **options).restore_state(pickle.loads(state))
+
+
+@pytest.mark.parametrize("copied", [deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize(("name", "options"), [("fraglab/Room-v0", {}), ("fraglab/Ctf-v0", BRIEF)])
+def test_a_copy_or_a_restored_state_plays_on_alike_into_the_next_episode(name, options, copied):
+    env = gymnasium.make_vec(name, 2, **options)
+    unused, actions = copied(env), actions_for(env, 1000)
+    assert np.array_equal(env.reset(seed=2)[0], unused.reset(seed=2)[0])
+    env.step(actions[0])
+    twin, state = copied(env), env.save_state()
+    future = [env.step(each) for each in actions]
+    assert any(step[3].all() for step in future[:-1])
+    env.restore_state(state)
+    for again in (env, twin):
+        assert data_equivalence([again.step(each) for each in actions], future, exact=True)
+
+
+def test_a_parallel_environment_can_be_pickled():
+    env = ctf_v0.parallel_env(**BRIEF)
+    twin = pickle.loads(pickle.dumps(env))
+    assert data_equivalence(twin.reset(seed=1), env.reset(seed=1), exact=True)
 
 
 def test_the_retina_is_the_block_means_of_the_frame():

@@ -70,7 +70,10 @@ class TeamProblem:
         return Team(Team._of(self._layout.team([self._checked(genome, 1)], name)))
 
     def _checked(self, genes: ArrayLike, dimensions: int) -> NDArray[np.float64]:
-        array = np.asarray(genes, float)
+        try:
+            array = np.asarray(genes, float)
+        except (TypeError, ValueError) as error:
+            raise UserError(f"The genes are no array of numbers: {error}") from error
         if array.ndim != dimensions or array.shape[-1] != self.genes:
             wanted = f"(count, {self.genes})" if dimensions == 2 else f"({self.genes},)"
             raise UserError(f"The genes should have the shape {wanted}, not {array.shape}.")

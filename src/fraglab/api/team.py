@@ -9,6 +9,7 @@ from fraglab.api.options import PathLike, Result, settings_of
 from fraglab.errors import UserError
 from fraglab.experiments.settings import GameSettings
 from fraglab.files.documents import validate
+from fraglab.game.weapons import Weapon
 from fraglab.teams import team as inner
 from fraglab.teams.catalogue import find_team, write_team
 from fraglab.teams.observation import Item, Situation, Squad, Teammate
@@ -32,7 +33,7 @@ class Team:
         base: "TeamLike" = "stock",
         *,
         name: str | None = None,
-        weapons: Written | Callable[[Situation], int] | None = None,
+        weapons: Written | Sequence[Weapon] | Callable[[Situation], int] | None = None,
         items: str | Callable[[Situation, Item], float] | None = None,
         leader: Written | Callable[[Teammate, Squad], int] | None = None,
     ) -> None:
@@ -92,7 +93,7 @@ def called_as_given(team: TeamLike) -> inner.Team:
     return found.model_copy(update={"name": name})
 
 
-def _changed(fields: dict[str, Any], decision: str, way: Written) -> dict[str, Any]:
+def _changed(fields: dict[str, Any], decision: str, way: object) -> dict[str, Any]:
     """Without what only the old way needed."""
     changes: dict[str, Any] = {decision: way, "description": ""}
     if decision != "leader" and way != "network":

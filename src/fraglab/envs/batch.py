@@ -1,6 +1,7 @@
 """What an environment is made of, and Gymnasium's two faces for it."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any, ClassVar, Protocol
 
 import gymnasium
@@ -9,7 +10,9 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
+from fraglab.envs.saved import SavedState, checked
 from fraglab.errors import UserError
+from fraglab.experiments.workers import edition
 
 Rows = NDArray[Any]  # one for each agent of each game
 Box = Any  # a gymnasium.spaces.Box, which is generic only in some versions
@@ -18,7 +21,10 @@ MOST_ROWS = 65_536
 
 
 class Games(Protocol):
-    """Several games that begin together, and end together when their time is up."""
+    """Several games that begin together, and end together when their time is up.
+
+    Kernels know their arrays by address, so a copy must be built afresh, by `__reduce__`.
+    """
 
     action_space: Box  # these two are one agent's
     observation_space: Box
@@ -26,6 +32,10 @@ class Games(Protocol):
 
     @property
     def is_over(self) -> bool: ...
+
+    @property
+    def identity(self) -> object:
+        """Equal for games that can take each other's snapshots."""
 
     def reset(self, random: np.random.Generator) -> None: ...
 
@@ -38,15 +48,17 @@ class Games(Protocol):
 
     def picture(self, row: int) -> NDArray[np.uint8]: ...
 
-    def save_state(self) -> object: ...
+    def snapshot(self) -> Any: ...
 
-    def restore_state(self, state: object) -> None: ...
+    def restore(self, snapshot: Any) -> None: ...
 
     def close(self) -> None: ...
 
 
 class Driver:
     """Holds some games to the rules that every interface shares."""
+
+    np_random: np.random.Generator
 
     def __init__(self, games: Games, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDER_MODES):
@@ -56,19 +68,30 @@ class Driver:
     def save_state(self) -> object:
         """All of the episode so far, for `restore_state`. It can be pickled."""
         self._require_begun()
-        return self._games.save_state()
+        games = self._games
+        return SavedState(edition(), games.identity, games.snapshot(), deepcopy(self.np_random))
 
     def restore_state(self, state: object) -> Any:
         """Go back to a saved moment, from which play repeats exactly. Gives its observation."""
-        self._games.restore_state(state)
-        self._has_begun = True
+        saved = checked(state, self._games.identity)
+        self._games.restore(saved.snapshot)
+        self.np_random, self._has_begun = deepcopy(saved.random), True
         return self._present(self._games.observations())
+
+    def __getstate__(self) -> tuple[dict[str, Any], object]:
+        return vars(self), self.save_state() if self._has_begun else None
+
+    def __setstate__(self, state: tuple[dict[str, Any], object]) -> None:
+        attributes, episode = state
+        vars(self).update(attributes)
+        if episode:
+            self.restore_state(episode)
 
     def _present(self, observations: Rows) -> Any:
         return observations
 
-    def _begin(self, random: np.random.Generator) -> None:
-        self._games.reset(random)
+    def _begin(self) -> None:
+        self._games.reset(self.np_random)
         self._has_begun = True
 
     def _play(self, actions: ArrayLike, shape: tuple[int, ...]) -> Rows:
@@ -100,7 +123,7 @@ class OneEnv(Driver, gymnasium.Env[Rows, Rows]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Rows, dict[str, Any]]:
         super().reset(seed=seed)
-        self._begin(self.np_random)
+        self._begin()
         return self._games.observations()[0], info_of(self._games.infos(), 0)
 
     def step(self, action: Rows) -> tuple[Rows, float, bool, bool, dict[str, Any]]:
@@ -135,13 +158,13 @@ class BatchedEnv(Driver, VectorEnv[Rows, Rows, Rows]):
         if options and "reset_mask" in options:
             raise UserError("These environments all reset together, so they take no 'reset_mask'.")
         super().reset(seed=seed)
-        self._begin(self.np_random)
+        self._begin()
         return self._games.observations(), self._infos()
 
     def step(self, actions: Rows) -> tuple[Rows, Rows, Rows, Rows, dict[str, Any]]:
         games = self._games
         if self._has_begun and games.is_over:
-            self._begin(self.np_random)
+            self._begin()
             rewards = np.zeros(games.rows)
         else:
             rewards = self._play(actions, (games.rows, *games.action_space.shape))

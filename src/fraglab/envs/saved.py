@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from fraglab.errors import UserError
 from fraglab.experiments.workers import edition
 
@@ -11,18 +13,15 @@ class SavedState(NamedTuple):
 
     edition: str
     identity: object  # of the environment
-    games: Any
+    snapshot: Any
+    random: np.random.Generator  # which seeds the episodes to come
 
 
-def saved(identity: object, games: Any) -> SavedState:
-    return SavedState(edition(), identity, games)
-
-
-def games_in(state: object, identity: object) -> Any:
+def checked(state: object, identity: object) -> SavedState:
     if not isinstance(state, SavedState):
         raise UserError("That is nothing that save_state() gave.")
     if state.edition != edition():
         raise UserError(f"That state is of fraglab {state.edition}, and this is {edition()}.")
     if state.identity != identity:
-        raise UserError("That state is of an environment with other settings.")
-    return state.games
+        raise UserError("That state is of an environment with other settings or other functions.")
+    return state

@@ -1,13 +1,14 @@
 """Playing a match into a replay."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from fraglab import __version__
 from fraglab.errors import UserError
 from fraglab.experiments.venue import Venue
+from fraglab.files import draft_of, writing_to
 from fraglab.game.result import MatchResult
 from fraglab.replays.file import ReplayWriter, is_replay
 from fraglab.replays.floor import survey_floor
@@ -26,23 +27,25 @@ def record(venue: Venue, fixture: Fixture, path: Path) -> MatchResult:
     level = load_level(fixture.map)
     floor, heights = survey_floor(level.routes.grid, level.terrain.solids)
     header = _header(venue.settings.world, fixture, floor)
-    with _writing(path) as file:
-        recorder = Recorder(ReplayWriter(file, header, heights), header, level.terrain.solids)
-        result = venue.world.play(fixture, recorder)
-        recorder.finish()
+    with _opened(path) as file:
+        with writing_to(path):
+            recorder = Recorder(ReplayWriter(file, header, heights), header, level.terrain.solids)
+        # The match's own errors, such as a script's, are not the file's.
+        result = venue.world.play(fixture, writing_to(path)(recorder))
+        writing_to(path)(recorder.finish)()
     return result
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[BinaryIO]:
-    """Not atomically: a match that is stopped leaves a replay that plays as far as it got."""
-    try:
-        if path.is_file() and not is_replay(path):
-            raise UserError(f"{path} is there already, and is no replay. Choose another name.")
-        with path.open("wb") as file:
-            yield file
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}.") from error
+def _opened(path: Path) -> Iterator[BinaryIO]:
+    """A match that is stopped leaves a replay that plays as far as it got, or else the old one."""
+    with ExitStack() as stack:
+        with writing_to(path):
+            if (is_taken := path.is_file()) and not is_replay(path):
+                raise UserError(f"{path} is there already, and is no replay. Choose another name.")
+            file = (stack.enter_context(draft_of(path)) if is_taken else path).open("wb")
+        stack.callback(writing_to(path)(file.close))
+        yield file
 
 
 def _header(world: str, fixture: Fixture, floor: Floor) -> Header:

@@ -55,7 +55,7 @@ def _check_weapons(value: Any) -> Any:
         return value
     if not isinstance(value, list | tuple) or not value:
         raise ValueError("write 'stock', 'network', or a list of weapons, best first.")
-    value = [str(name).lower() for name in value]
+    value = [(each.name if isinstance(each, Weapon) else str(each)).lower() for each in value]
     for name in value:
         if name not in _WEAPON_NAMES:
             hint = did_you_mean(name, _WEAPON_NAMES) or f" They are {', '.join(_WEAPON_NAMES)}."

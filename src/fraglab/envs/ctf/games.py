@@ -17,7 +17,6 @@ from fraglab.envs.ctf.outcome import Outcome, Score, Worth, take_stock
 from fraglab.envs.ctf.pitches import ArenaPitch, EnginePitch, Pitch
 from fraglab.envs.ctf.senses import Senses
 from fraglab.envs.ctf.settings import CtfEnvSettings
-from fraglab.envs.saved import games_in, saved
 from fraglab.errors import UserError
 from fraglab.game.items import ITEM_KINDS
 from fraglab.game.rules import FRAME_MS, Side
@@ -39,12 +38,9 @@ MOST_MATCHES = 4096
 class CtfGames:
     def __init__(self, options: Mapping[str, Any], rows: int | None = None) -> None:
         """Without `rows`, it is one match."""
-        fields = dict(options)
-        self._teams = (
-            inner_team(fields.pop("red", "stock")),
-            inner_team(fields.pop("blue", "stock")),
-        )
-        settings = self._settings = settings_of(CtfEnvSettings, fields)
+        self._arguments = options, rows
+        settings = self._settings = settings_of(CtfEnvSettings, options)
+        self._teams = inner_team(settings.red), inner_team(settings.blue)
         self.names = settings.agent_names
         self.rows = rows or len(self.names)
         self._players = np.array([settings.player_names.index(name) for name in self.names])
@@ -73,6 +69,18 @@ class CtfGames:
             if settings.observation == "vector"
             else gymnasium.spaces.Box(0, 255, (VIEW_HEIGHT, VIEW_WIDTH, 3), np.uint8)
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CtfGames, self._arguments
+
+    @cached_property
+    def identity(self) -> object:
+        """A match holds its scripts' addresses, so they must be the very same."""
+        teams = [
+            (team.model_dump(), {name: script.address for name, script in team.scripts.items()})
+            for team in self._teams
+        ]
+        return self._settings.model_dump(), self.rows, self._map.digest(), teams
 
     @property
     def is_over(self) -> bool:
@@ -119,11 +127,11 @@ class CtfGames:
         frame = self._camera.frame(*view, figures, colour=True)
         return np.ascontiguousarray(frame if viewer.alive else frame // DEAD_DIMMING)
 
-    def save_state(self) -> object:
-        return saved(self._identity, (self._pitch.snapshots(), self._senses.copy()))
+    def snapshot(self) -> Any:
+        return self._pitch.snapshots(), self._senses.copy()
 
-    def restore_state(self, state: object) -> None:
-        snapshots, senses = games_in(state, self._identity)
+    def restore(self, snapshot: Any) -> None:
+        snapshots, senses = snapshot
         if not self._states["time_ms"][0]:
             self.reset(np.random.default_rng(0))  # so that there are matches to restore
         self._pitch.restore(snapshots)
@@ -135,15 +143,6 @@ class CtfGames:
     @cached_property
     def _camera(self) -> Camera:
         return Camera(self._level.terrain, DAYLIGHT)
-
-    @cached_property
-    def _identity(self) -> object:
-        """A match holds its scripts' addresses, so they must be the very same."""
-        teams = [
-            (team.model_dump(), {name: script.address for name, script in team.scripts.items()})
-            for team in self._teams
-        ]
-        return self._settings.model_dump(), self.rows, self._map.digest(), teams
 
     def _match_count(self, rows: int | None) -> int:
         count, spare = divmod(self.rows, len(self.names))

@@ -23,7 +23,7 @@ class CtfParallelEnv(Driver, ParallelEnv):
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         games = CtfGames({"agents": ["red", "blue"]} | options)
         super().__init__(games, render_mode)
-        self.possible_agents, self._random = list(games.names), np.random.default_rng()
+        self.possible_agents, self.np_random = list(games.names), np.random.default_rng()
         self.action_spaces: Spaces = {name: deepcopy(games.action_space) for name in games.names}
         self.observation_spaces: Spaces = {
             name: deepcopy(games.observation_space) for name in games.names
@@ -44,12 +44,14 @@ class CtfParallelEnv(Driver, ParallelEnv):
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
         if seed is not None:
-            self._random = np.random.default_rng(seed)
-        self._begin(self._random)
+            self.np_random = np.random.default_rng(seed)
+        self._begin()
         return self._present(self._games.observations()), self._infos()
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ...]:
         names, games, shape = self.possible_agents, self._games, self._games.action_space.shape
+        if not isinstance(actions, Mapping):
+            raise UserError("The actions should be a dict, by agent.")
         for name in dict.fromkeys([*actions, *names]) if self.agents else ():
             if name not in names or name not in actions:
                 raise UserError(f"'{name}' {'has no action' if name in names else 'is no agent'}.")

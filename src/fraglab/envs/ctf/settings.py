@@ -1,6 +1,6 @@
 """The options of the capture-the-flag environments."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -22,6 +22,8 @@ class Rewards(Document):
 class CtfEnvSettings(PlaySettings):
     map: str = DEFAULT_MAP
     agents: Names = Field(min_length=1)  # players, or whole sides
+    red: Any = Field(default="stock", exclude=True)  # these two are whatever names a team
+    blue: Any = Field(default="stock", exclude=True)
     observation: Literal["vector", "pixels"] = "vector"
     rewards: Rewards = Rewards()
 

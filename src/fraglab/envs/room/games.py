@@ -9,7 +9,6 @@ from pydantic import Field
 
 from fraglab.compiled import F32, Array
 from fraglab.envs.batch import Rows, unit_box
-from fraglab.envs.saved import games_in, saved
 from fraglab.files.documents import Document
 from fraglab.vision import retina
 from fraglab.vision.agent import ArenaRoom
@@ -51,6 +50,13 @@ class RoomGames:
             else gymnasium.spaces.Box(0, 255, FRAME_SHAPE, np.uint8)
         )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RoomGames, self.identity
+
+    @property
+    def identity(self) -> tuple[RoomSettings, int]:
+        return self._settings, self.rows
+
     @property
     def is_over(self) -> bool:
         return bool(self._memory["time_ms"][0] >= TRIAL_FRAMES * ROOM_FRAME_MS)
@@ -77,11 +83,11 @@ class RoomGames:
     def picture(self, row: int) -> NDArray[np.uint8]:
         return np.ascontiguousarray(self._frame(row, True))
 
-    def save_state(self) -> object:
-        return saved((self._settings, self.rows), self._memory.copy())
+    def snapshot(self) -> Any:
+        return self._memory.copy()
 
-    def restore_state(self, state: object) -> None:
-        self._memory[:] = games_in(state, (self._settings, self.rows))
+    def restore(self, snapshot: Any) -> None:
+        self._memory[:] = snapshot
         play_and_look(self._room, self._hunts, False)
 
     def close(self) -> None:
