@@ -85,25 +85,24 @@ def test_a_network_sees_its_own_flag_from_either_side(game, side):
 
 
 def test_the_chosen_item_is_the_one_fetched(game):
-    """Of three lone bots, the one that wants a class of item picks up by far the most of it."""
-    wanted = [
-        CLASS_OF_KIND[ITEM_KINDS[n]] for n in ("ammo_slugs", "item_health", "item_armor_shard")
-    ]
+    """Of two lone bots, the one that wants a class of item picks up by far the more of it."""
+    # Not armour: any bot sweeps up rows of shards in passing, so their count is mostly luck.
+    wanted = [CLASS_OF_KIND[ITEM_KINDS[name]] for name in ("ammo_slugs", "item_health")]
 
     def pickups(item_class):
         member = Member(items=genes(ITEM_NETWORK, item_class, 0))
-        fixture = against_stock(team(items="network", members=[member]), sizes=(1, 1), minutes=20)
+        fixture = against_stock(team(items="network", members=[member]), sizes=(1, 1), minutes=40)
         taken = game.play(fixture).of_kind(EventKind.ITEM)
         return np.bincount(CLASS_OF_KIND.numpy[taken["detail"][taken["actor"] == 0]])[wanted]
 
-    counts = np.array([pickups(item_class) for item_class in wanted])
-    assert counts.argmax(axis=0).tolist() == [0, 1, 2]
-    assert all(counts.diagonal() > 1.3 * np.median(counts, axis=0))
+    (ammo, chance_health), (chance_ammo, health) = map(pickups, wanted)
+    assert ammo > 1.3 * chance_ammo
+    assert health > 1.3 * chance_health
 
 
 def test_declining_detours_leaves_items_lying(game):
     def pickups(items):
-        fixture = against_stock(team(items=items, leader=("A",) * 4), minutes=2)
+        fixture = against_stock(team(items=items, leader=("A",) * 4), minutes=8)
         return np.sum(game.play(fixture).of_kind(EventKind.ITEM)["actor"] < 6)
 
     assert pickups("no-detours") < 0.75 * pickups("stock")
@@ -139,18 +138,18 @@ def test_a_leader_learns_from_every_point_in_the_real_game(game):
 
 def test_an_order_to_escort_is_obeyed(game):
     """Half the team is at home, where it cannot see the carrier and so would not volunteer."""
-    fixture = against_stock(team(leader=("AD", "E", "AD", "E")), sizes=(4, 1), minutes=5)
+    fixture = against_stock(team(leader=("AD", "E", "AD", "E")), sizes=(4, 1), minutes=15)
     shares, carried_seconds = [], 0
     with game.live_match(fixture) as match:
         match.link.call(SET_SETTING, b"bot_report", b"1")
-        for clients in seconds_of(match, 5):
+        for clients in seconds_of(match, 15):
             others = [client for client in clients[:4] if not client.is_carrying]
             carried_seconds = carried_seconds + 1 if len(others) < 4 else 0
             if carried_seconds == 4:
                 tasks = [calls.info(match.link, BOT_REPORTS_AT + c.number)["a"] for c in others]
                 shares.append(np.mean([task.startswith("accompanying") for task in tasks]))
     assert len(shares) >= 3
-    assert np.mean(shares) > 0.85
+    assert np.mean(shares) > 0.7  # about 0.95, and 0.1 without the order
 
 
 def test_extra_weapons_are_off_unless_asked_for_and_then_left_to_the_game(real_game):
