@@ -209,7 +209,7 @@ def test_play_logs_a_finished_game_and_compares(screen, tmp_path):
     teams = ("sparring", "--teammates", "rush", "--memory", "memory.json")
     with started("play", *teams, *options, cwd=tmp_path) as process:
         read_until(process, "plays red")
-        programs = children(process, "ioq3ded") + children(process, "ioquake3")
+        programs = children(process.pid, "ioq3ded") + children(process.pid, "ioquake3")
         output, errors = process.communicate(timeout=600)
     assert process.returncode == 0, errors
     assert len(programs) == 2

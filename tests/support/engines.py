@@ -53,12 +53,12 @@ def read_until(process, pattern):
     raise AssertionError(f"It ended without saying {pattern!r}:\n{seen}")
 
 
-def children(process, program):
+def children(pid, program):
     found = []
     for status in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError):
             text = status.read_text()
-            if f"({program})" in text and int(text.rpartition(")")[2].split()[1]) == process.pid:
+            if f"({program})" in text and int(text.rpartition(")")[2].split()[1]) == pid:
                 found.append(int(status.parent.name))
     return found
 
@@ -67,7 +67,7 @@ def engine_in_mid_match(process):
     """One that has played for longer than any trial of a map does."""
 
     def busy():
-        for pid in children(process, "ioq3ded"):
+        for pid in children(process.pid, "ioq3ded"):
             with suppress(OSError):
                 if Path(f"/proc/{pid}/cwd/console.log").read_bytes().count(b"\nKill: ") > 3:
                     return pid

@@ -23,6 +23,9 @@ from fraglab.vision.agent import read_agent
 from fraglab.vision.brain import Brain, Manner
 from fraglab.worlds.gallery import Trial
 from tests.support.commands import command, fraglab, fraglab_json, refusal
+from tests.support.engines import children
+
+ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="engines are watched only on Linux")
 
 
 def evolve(path, workers=1, **settings):
@@ -34,6 +37,10 @@ def soon(condition):
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.1)
     return condition()
+
+
+def engines_of(pid):
+    return {Path("/proc", str(child)) for child in children(pid, "vizdoom")}
 
 
 @pytest.mark.parametrize(
@@ -100,19 +107,31 @@ def test_a_vizdoom_trial_depends_on_its_seed_alone(room):
     assert len(set(forwards)) > 1
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="engines are watched only on Linux")
+@ON_LINUX
+def test_a_vizdoom_engine_that_dies_between_trials_is_replaced():
+    trials, others = [Trial(Brain(manner=Manner.RANDOM), 0)], engines_of(os.getpid())
+    with GalleryVenue("basic", 1) as venue:
+        before = venue.play(trials)
+        [engine] = engines_of(os.getpid()) - others
+        os.kill(int(engine.name), signal.SIGKILL)
+        assert soon(lambda: not (engine / "exe").exists())
+        assert venue.play(trials) == before
+
+
+@ON_LINUX
 @pytest.mark.parametrize("victim", ["fraglab", "engine"])
 def test_neither_fraglab_nor_vizdoom_outlives_the_other(tmp_path, victim):
     options = "evolve", "vision", "--world", "vizdoom", "--workers", 1, "--out", tmp_path
     with subprocess.Popen(command(*options), stderr=subprocess.PIPE, text=True) as run:
         try:
             assert soon((tmp_path / "generations.csv").exists)
-            tasks = Path(f"/proc/{run.pid}/task").glob("*/children")
-            children = [Path("/proc", pid) for task in tasks for pid in task.read_text().split()]
-            [engine] = [child for child in children if (child / "comm").read_text() == "vizdoom\n"]
+            [engine] = engines_of(run.pid)
             words = (engine / "cmdline").read_text().split("\0")
             memory = f"ViZDoom*{words[words.index('+viz_instance_id') + 1]}"
             assert any(Path("/dev/shm").glob(memory))
+            if victim == "engine":  # frozen, it holds fraglab in the next trial or in this one
+                os.kill(int(engine.name), signal.SIGSTOP)
+                time.sleep(3)
             os.kill(run.pid if victim == "fraglab" else int(engine.name), signal.SIGKILL)
             errors = run.communicate(timeout=60)[1]
         finally:
