@@ -23,24 +23,13 @@ from fraglab.vision.agent import read_agent
 from fraglab.vision.brain import Brain, Manner
 from fraglab.worlds.gallery import Trial
 from tests.support.commands import command, fraglab, fraglab_json, refusal
-from tests.support.engines import children
+from tests.support.engines import children, eventually, is_alive
 
 ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="engines are watched only on Linux")
 
 
 def evolve(path, workers=1, **settings):
     return VISION.start(VisionSettings(**{"test_trials": 4} | settings), path, workers, silent)
-
-
-def soon(condition):
-    deadline = time.monotonic() + 200
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.1)
-    return condition()
-
-
-def engines_of(pid):
-    return {Path("/proc", str(child)) for child in children(pid, "vizdoom")}
 
 
 @pytest.mark.parametrize(
@@ -109,12 +98,12 @@ def test_a_vizdoom_trial_depends_on_its_seed_alone(room):
 
 @ON_LINUX
 def test_a_vizdoom_engine_that_dies_between_trials_is_replaced():
-    trials, others = [Trial(Brain(manner=Manner.RANDOM), 0)], engines_of(os.getpid())
+    trials, others = [Trial(Brain(manner=Manner.RANDOM), 0)], children(os.getpid(), "vizdoom")
     with GalleryVenue("basic", 1) as venue:
         before = venue.play(trials)
-        [engine] = engines_of(os.getpid()) - others
-        os.kill(int(engine.name), signal.SIGKILL)
-        assert soon(lambda: not (engine / "exe").exists())
+        [engine] = set(children(os.getpid(), "vizdoom")) - set(others)
+        os.kill(engine, signal.SIGKILL)
+        assert eventually(lambda: not is_alive(engine))
         assert venue.play(trials) == before
 
 
@@ -124,19 +113,19 @@ def test_neither_fraglab_nor_vizdoom_outlives_the_other(tmp_path, victim):
     options = "evolve", "vision", "--world", "vizdoom", "--workers", 1, "--out", tmp_path
     with subprocess.Popen(command(*options), stderr=subprocess.PIPE, text=True) as run:
         try:
-            assert soon((tmp_path / "generations.csv").exists)
-            [engine] = engines_of(run.pid)
-            words = (engine / "cmdline").read_text().split("\0")
+            assert eventually((tmp_path / "generations.csv").exists, seconds=200)
+            [engine] = children(run.pid, "vizdoom")
+            words = Path(f"/proc/{engine}/cmdline").read_text().split("\0")
             memory = f"ViZDoom*{words[words.index('+viz_instance_id') + 1]}"
             assert any(Path("/dev/shm").glob(memory))
             if victim == "engine":  # frozen, it holds fraglab in the next trial or in this one
-                os.kill(int(engine.name), signal.SIGSTOP)
+                os.kill(engine, signal.SIGSTOP)
                 time.sleep(3)
-            os.kill(run.pid if victim == "fraglab" else int(engine.name), signal.SIGKILL)
+            os.kill(run.pid if victim == "fraglab" else engine, signal.SIGKILL)
             errors = run.communicate(timeout=60)[1]
         finally:
             run.kill()
-    assert soon(lambda: not (engine / "exe").exists() and not any(Path("/dev/shm").glob(memory)))
+    assert eventually(lambda: not is_alive(engine) and not any(Path("/dev/shm").glob(memory)))
     if victim == "engine":
         assert (run.returncode, "engine stopped in mid-trial" in errors) == (2, True)
 
