@@ -17,7 +17,7 @@ from numba import njit
 
 import fraglab
 from fraglab.experiments import workers
-from fraglab.files import cache_folder
+from fraglab.files.cache import cache_folder
 from fraglab.maps.catalogue import BUILT_IN
 from tests.support.commands import fraglab_json, refusal
 from tests.support.engines import eventually, started

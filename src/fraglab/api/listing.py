@@ -7,7 +7,7 @@ from fraglab.api.options import Paths, Result, settings_of, working
 from fraglab.errors import UserError
 from fraglab.experiments.settings import GameSettings
 from fraglab.experiments.worlds import open_world
-from fraglab.files import cache_folder
+from fraglab.files.cache import cache_folder
 from fraglab.maps import catalogue
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 

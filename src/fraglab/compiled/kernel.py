@@ -23,7 +23,7 @@ from numba.extending import lower_builtin
 
 from fraglab.compiled.lowering import numba_type
 from fraglab.compiled.sources import source_digest
-from fraglab.files import cache_folder, writing_in_cache
+from fraglab.files.cache import cache_folder, writing_in_cache
 
 F = TypeVar("F", bound=Callable[..., Any])
 

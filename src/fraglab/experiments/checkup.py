@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fraglab.errors import UserError
 from fraglab.experiments.settings import DEFAULT_REAL_MAP
-from fraglab.files import cache_folder
+from fraglab.files.cache import cache_folder
 from fraglab.maps.catalogue import find_map, list_maps
 from fraglab.worlds.engine import install
 from fraglab.worlds.engine.world import RealGame

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from fraglab.experiments.settings import GameSettings
 from fraglab.experiments.workers import Cluster, Workers
-from fraglab.files import atomic_write, cache_folder
+from fraglab.files import atomic_write
+from fraglab.files.cache import cache_folder
 from fraglab.game.result import MatchResult
 from fraglab.maps.catalogue import MapSource
 from fraglab.replays.moments import Watcher

@@ -1,7 +1,6 @@
 """Reading and writing files safely."""
 
 import os
-import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,29 +8,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
 from fraglab.errors import UserError
 
 
-def cache_folder() -> Path:
-    """Where compiled kernels and prepared maps are kept. It is safe to delete."""
-    folder = Path(os.environ.get("FRAGLAB_CACHE") or user_cache_path("fraglab"))
-    with writing_in_cache(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    return folder
-
-
-@contextmanager
-def writing_in_cache(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(
-            f"Cannot write in the cache {folder}: {error.strerror}. "
-            "Mend that, or name another folder in FRAGLAB_CACHE."
-        ) from error
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """A path as a user gave it, where no shell may have expanded its '~'."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib raises on an unknown user
 
 
 def is_folder(path: Path) -> bool:

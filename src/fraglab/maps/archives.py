@@ -12,7 +12,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fraglab.errors import UserError
-from fraglab.files import atomic_write, cache_folder
+from fraglab.files import atomic_write
+from fraglab.files.cache import cache_folder
 from fraglab.maps.blueprint import DamagedMapError
 
 MOST_MEMBER_BYTES, MOST_DOWNLOAD_BYTES = 256 << 20, 1024 << 20

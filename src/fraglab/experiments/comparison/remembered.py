@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from fraglab import __version__
-from fraglab.files import atomic_write, cache_folder, read_bytes
+from fraglab.files import atomic_write, read_bytes
+from fraglab.files.cache import cache_folder
 from fraglab.game.result import MatchResult
 from fraglab.maps.archives import archives_in
 from fraglab.replays.moments import Watcher

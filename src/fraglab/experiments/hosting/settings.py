@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from fraglab.experiments.settings import DEFAULT_REAL_MAP, GameSettings, Names, Seed
 from fraglab.game.limits import MOST_MINUTES
-from fraglab.worlds.engine.home import check_text
+from fraglab.worlds.engine.quoting import check_text
 
 MOST_MAPS = 100
 

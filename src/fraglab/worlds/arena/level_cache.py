@@ -10,7 +10,8 @@ import numpy as np
 
 from fraglab.compiled.sources import source_digest
 from fraglab.errors import UserError
-from fraglab.files import atomic_write, cache_folder, write_text
+from fraglab.files import atomic_write, write_text
+from fraglab.files.cache import cache_folder
 from fraglab.maps.aas import find_aas
 from fraglab.maps.archives import archives_in
 from fraglab.maps.blueprint import UnplayableMapError

@@ -12,7 +12,7 @@ from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.answers import Seat
 from fraglab.worlds.engine.calls import Client, Spot
 from fraglab.worlds.engine.captain import Captain
-from fraglab.worlds.engine.home import item_names
+from fraglab.worlds.engine.content import item_names
 from fraglab.worlds.engine.install import Install
 from fraglab.worlds.engine.link import Link, News
 from fraglab.worlds.engine.posts import Posts

@@ -12,9 +12,11 @@ from fraglab.errors import UserError
 from fraglab.game.rules import FRAME_MS
 from fraglab.maps.catalogue import OPENARENA_BASE, MapSource
 from fraglab.worlds.engine.build import library
-from fraglab.worlds.engine.home import DATA, HOME, item_names, link_into, private_folder, setting
+from fraglab.worlds.engine.content import item_names
+from fraglab.worlds.engine.home import DATA, HOME, link_into, private_folder
 from fraglab.worlds.engine.install import Install
 from fraglab.worlds.engine.link import Link
+from fraglab.worlds.engine.quoting import setting
 
 PATIENCE_MS = 50  # how long a game in real time waits for an answer
 GOODBYE_SECONDS = 2

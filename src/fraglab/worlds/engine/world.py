@@ -20,8 +20,8 @@ from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.chronicle import Chronicle
 from fraglab.worlds.engine.coach import Coach
+from fraglab.worlds.engine.content import UnplayableInEngineError, check_map
 from fraglab.worlds.engine.cores import one_free_core
-from fraglab.worlds.engine.home import UnplayableInEngineError, check_map
 from fraglab.worlds.engine.install import find_install
 from fraglab.worlds.engine.link import GameError, Link
 from fraglab.worlds.engine.process import Launch, running
