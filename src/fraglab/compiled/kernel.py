@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast, get_type_hints
 
 from filelock import FileLock, Timeout
 from numba import njit
-from numba.core import compiler, config, types
+from numba.core import compiler, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
@@ -22,8 +22,8 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from fraglab.compiled.lowering import numba_type
-from fraglab.compiled.sources import source_digest
-from fraglab.files.cache import cache_folder, writing_in_cache
+from fraglab.compiled.store import KernelStore
+from fraglab.files.cache import writing_in_cache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -67,12 +67,11 @@ class _Kernel:
 
     @cached_property
     def _root(self) -> Any:
-        # Numba's own cache would miss a change to a callee or a constant in another file.
-        version = source_digest(self._function.__module__) + "-checked" * bool(config.BOUNDSCHECK)
-        with _caching_in(cache_folder() / "kernels" / version, self._function.__name__):
-            # Without the GIL, workers can be threads.
-            jit = njit(cache=True, nogil=True, pipeline_class=_RootCompiler, **_OPTIONS)
-            return jit(self._function).compile(self._signature)
+        # Without the GIL, workers can be threads.
+        compiled = njit(nogil=True, pipeline_class=_RootCompiler, **_OPTIONS)(self._function)
+        compiled._cache = store = KernelStore(self._function)
+        with _taking_turns(store.path):
+            return compiled.compile(self._signature)
 
     @cached_property
     def _part(self) -> Any:
@@ -122,21 +121,19 @@ class _RootCompiler(compiler.Compiler):
 
 
 @contextmanager
-def _caching_in(folder: Path, name: str) -> Iterator[None]:
+def _taking_turns(path: Path) -> Iterator[None]:
     """Of several processes that start together, one compiles, and the others wait for it."""
-    with global_compiler_lock, writing_in_cache(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / f"{name}.lock")
+    with global_compiler_lock, writing_in_cache(path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(path.with_suffix(".lock"))
         try:
             lock.acquire(timeout=LOADING_SECONDS)
         except Timeout:
             _announce_compiling()
             lock.acquire()
-        usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
         try:
             yield
         finally:
-            config.CACHE_DIR = usual
             lock.release()
 
 

@@ -11,16 +11,22 @@ _IMPORT = re.compile(r"^\s*from (fraglab[\w.]*) import (\([^)]*\)|.*)", re.MULTI
 
 
 @cache
-def source_digest(module: str) -> str:
+def source_digest(module: str, without: tuple[str, ...] = ()) -> str:
     """A hash that changes with `module`, and with any of our modules that it leans on."""
     reached, waiting = set(), [module]
     while waiting:
         name = waiting.pop()
-        if name not in reached and _source(name):
+        if name not in reached and not name.startswith(without) and _source(name):
             reached.add(name)
             waiting += _imports(name)
     text = "".join(_source(name) for name in sorted(reached))
     return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def kernel_digest(module: str) -> str:
+    """Reading files and refusing them leave no trace in compiled code."""
+    without = ("fraglab.files", "fraglab.errors")
+    return source_digest(module, without) + source_digest("fraglab.compiled", without)
 
 
 @cache
