@@ -16,13 +16,19 @@ from fraglab.replays.moments import Watcher
 from fraglab.teams.tactician import Tactician
 from fraglab.teams.team import Team
 
+UNHANDICAPPED_SKILL = 4  # below it, the game cuts a bot's health and the damage that it does
+
 
 @dataclass(frozen=True)
 class Entry:
     team: Team
     side: Side
     size: int
-    skill: int
+    skill: int  # of its bots
+    agent_seats: tuple[int, ...] = ()  # whose controls an environment holds
+
+    def skill_of(self, seat: int) -> int:
+        return UNHANDICAPPED_SKILL if seat in self.agent_seats else self.skill
 
 
 @dataclass(frozen=True)
