@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from fraglab import __version__
+from fraglab.files import user_path
 from fraglab.files.documents import Document
 from fraglab.game.limits import MOST_MINUTES, MOST_PER_REAL_SIDE, MOST_PER_SIDE
 from fraglab.game.rules import Side
@@ -47,7 +48,7 @@ def split_commas(value: Any) -> Any:
 
 
 def _absolute(name: str) -> str:
-    return str(Path(name).resolve())
+    return str(user_path(name).resolve())
 
 
 def portable_team(name: str) -> str:
