@@ -128,6 +128,7 @@ _PLAYER_FIELDS = {
     "chat": ("i4", 0),  # a bot's handle; 0 for a person
     "hurt_carrier_ms": ("i4", 4),
     "command_angles": ("3i4", _COMMAND + 4),
+    "buttons": ("i4", _COMMAND + 16),
     "moves": ("3i1", _COMMAND + 21),  # forward, right, up
     "command_ms": ("i4", _STATE),  # of the latest move that its client sent
     "move_type": ("i4", _STATE + 4),

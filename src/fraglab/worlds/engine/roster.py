@@ -23,7 +23,7 @@ SEAT_OF_NAME = {bot_name(s, seat): (s, seat) for s in Side for seat in range(MOS
 def add_bot(link: Link, entry: Entry, seat: int) -> None:
     side = entry.side.name.lower()
     calls.run_command(
-        link, f"addbot {CHARACTER} {entry.skill} {side} 0 {bot_name(entry.side, seat)}"
+        link, f"addbot {CHARACTER} {entry.skill_of(seat)} {side} 0 {bot_name(entry.side, seat)}"
     )
 
 
