@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import sys
 import zipfile
@@ -12,7 +13,8 @@ import pytest
 from fraglab.experiments.checkup import check_machine
 from fraglab.experiments.comparison import physics_check
 from fraglab.experiments.settings import REFERENCE_MAPS
-from fraglab.maps.archives import archives_in, find_member, read_member
+from fraglab.maps.archives import archives_in
+from fraglab.maps.catalogue import find_map
 from fraglab.worlds.engine.install import find_data
 from tests.support.commands import fraglab, fraglab_json, refusal
 from tests.support.engines import (
@@ -23,6 +25,7 @@ from tests.support.engines import (
     read_until,
     started,
 )
+from tests.support.packs import made_for
 
 pytestmark = pytest.mark.usefixtures("real_game")
 
@@ -33,7 +36,8 @@ EVOLVE += ("--method", "ga")
 
 
 def game_file(name):
-    return read_member(*find_member(archives_in(find_data("quake3", [])), name))
+    source = find_map(Path(name).stem)
+    return source.read() if name.endswith(".bsp") else source.find_aas().read()
 
 
 @pytest.mark.parametrize("world", REAL_WORLDS)
@@ -82,11 +86,11 @@ def test_no_engine_outlives_its_command_and_the_next_clears_up(how, tmp_path):
     ("arguments", "environment", "cause"),
     [
         ("--map islandctf", {}, "has no .aas file"),
-        ("--map am_galmevish2", {}, "crashes the game's server (Couldn't find a spawn point)"),
+        ("--map nowhere.bsp", {}, "crashes the game's server (Couldn't find a spawn point)"),
         ("--map oa_dm1", {}, "has no flags"),
         ("--map bastion", {}, "for the arena only"),
         ("--map a;quit.bsp", {}, "a name that the engine cannot take"),
-        ("--map mixed.bsp", {}, "0 of 2 bots joined"),
+        ("--map mixed.bsp", {}, "it was made for another version of the map"),
         ("--map cut.bsp", {}, "has a damaged .aas file"),
         ("--size 13", {}, "only 12 bots a side"),
         ("--extra-weapons", {}, "only the world 'openarena'"),
@@ -102,6 +106,13 @@ def test_what_cannot_be_played_is_refused_with_its_cause(arguments, environment,
         (tmp_path / name).write_bytes(game_file("maps/ps37ctf2.bsp"))
     (tmp_path / "mixed.aas").write_bytes(game_file("maps/ps9ctf.aas"))
     (tmp_path / "cut.aas").write_bytes(game_file("maps/ps37ctf2.aas")[:3000])
+    nowhere = re.sub(
+        rb"info_player|team_CTF_(?=\w+(spawn|player))",
+        lambda found: b"x" * len(found[0]),
+        game_file("maps/ps37ctf2.bsp"),
+    )
+    (tmp_path / "nowhere.bsp").write_bytes(nowhere)
+    (tmp_path / "nowhere.aas").write_bytes(made_for(nowhere, game_file("maps/ps37ctf2.aas")))
     assert cause in refusal(*MATCH, *arguments.split(), cwd=tmp_path, env=os.environ | environment)
 
 

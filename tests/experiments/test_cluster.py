@@ -80,7 +80,8 @@ def test_a_run_that_loses_a_worker_equals_a_local_run(address, tmp_path):
         assert not (log.parent / "result.json").exists()
         errors = run.communicate(timeout=200)[1]
     assert run.returncode == 0, errors
-    assert [path.name for path in (tmp_path / "doomed/sent").glob("*/*")] == [field.name]
+    (sent,) = (tmp_path / "doomed/sent").glob("*.toml")
+    assert sent.read_bytes() == field.read_bytes()
     for name in OUTCOME:
         assert (log.parent / name).read_text() == (tmp_path / "local" / name).read_text()
 

@@ -1,3 +1,4 @@
+import os
 import zipfile
 from contextlib import suppress
 
@@ -7,10 +8,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fraglab.errors import UserError
+from fraglab.maps.aas import UnusableAasError, map_checksum
+from fraglab.maps.bsp import checksum_of
 from fraglab.maps.catalogue import find_map
-from fraglab.worlds.arena.level_cache import load_level
-from tests.support.bsp_writer import bsp_bytes
+from tests.support.aas_writer import aas_bytes
+from tests.support.bsp_writer import ENTITIES, bsp_bytes
+from tests.support.commands import fraglab_json, refusal
+from tests.support.packs import damaged, made_for, write_tree, write_zip
 from tests.support.scenes import map_text
+
+BSP = bsp_bytes()
+AAS, OUTDATED = made_for(BSP, aas_bytes()), made_for(b"earlier", aas_bytes())
 
 
 def write_pk3(path, **members):
@@ -76,8 +84,8 @@ def test_folders_are_found_in_any_letter_case(tmp_path):
 
 
 def test_what_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("fraglab.maps.archives.MOST_MEMBER_BYTES", 1 << 20)
-    monkeypatch.setattr("fraglab.maps.archives.MOST_DOWNLOAD_BYTES", 2 << 20)
+    monkeypatch.setattr("fraglab.maps.packs.MOST_FILE_BYTES", 1 << 20)
+    monkeypatch.setattr("fraglab.maps.packs.MOST_PACK_BYTES", 2 << 20)
     with pytest.raises(UserError, match="unpacks to over 1 MB"):
         find_map(str(write_pk3(tmp_path / "a.pk3", big=bytes(2 << 20)))).read()
     with pytest.raises(UserError, match="unpacks to over 2 MB"):
@@ -104,14 +112,96 @@ def test_a_broken_archive_hides_no_other_map_and_is_named(tmp_path):
         find_map("bad", [tmp_path])
 
 
-def test_an_edited_map_or_a_damaged_cache_is_prepared_again(tmp_path, monkeypatch):
-    path = tmp_path / "mine.toml"
-    path.write_text(map_text())
-    source = find_map(str(path))
-    monkeypatch.setattr("fraglab.worlds.arena.level_cache.cache_folder", lambda: tmp_path)
-    assert load_level(source).terrain.gravity == 800
-    (cached,) = tmp_path.rglob("*.npz")
-    cached.write_bytes(cached.read_bytes()[:5000])
-    assert load_level(source).terrain.gravity == 800
-    path.write_text(map_text(more="gravity = 300"))
-    assert load_level(source).terrain.gravity == 300
+def test_a_pk3dir_takes_its_turn_among_the_archives(tmp_path):
+    write_pk3(tmp_path / "a.pk3", one="a")
+    write_tree(tmp_path / "b.pk3dir/maps", {"one.bsp": b"b", "two.bsp": b"b"})
+    write_pk3(tmp_path / "c.pk3", two="c")
+    assert [find_map(name, [tmp_path]).read() for name in ("one", "two")] == [b"b", b"c"]
+    assert find_map(f"{tmp_path}/b.pk3dir:two").read() == b"b"
+
+
+def test_what_the_engine_would_not_see_hides_nothing_that_it_would(tmp_path):
+    write_pk3(tmp_path / "a.pk3", one="seen")
+    write_zip(tmp_path / "z.pk3", {"top/maps/one.bsp": "unseen", "top/maps/two.bsp": "only"})
+    assert [find_map(name, [tmp_path]).read() for name in ("one", "two")] == [b"seen", b"only"]
+
+
+@pytest.mark.parametrize(
+    ("files", "given"),
+    [
+        ({"a.zip": {"top/maps/mine.bsp": BSP, "top/maps/mine.aas": AAS}}, "a.zip"),
+        ({"a.zip": {"a/baseoa/maps/mine.bsp": BSP, "a/baseoa/maps/mine.aas": AAS}}, "a.zip"),
+        ({"a.pk3": {"MAPS\\MINE.BSP": BSP, "Maps\\Mine.aas": AAS}}, "a.pk3"),
+        ({"a.pk3": {"maps/mine.bsp": BSP}, "bots.pk3": {"maps/mine.aas": AAS}}, "a.pk3"),
+        ({"a.pk3": {"maps/mine.bsp": BSP}, "maps/mine.aas": AAS}, "a.pk3"),
+        ({"a.pk3": {"maps/mine.bsp": BSP}, "b.pk3dir/maps/mine.aas": AAS}, "a.pk3"),
+        ({"maps/mine.bsp": BSP, "bots.pk3": {"maps/mine.aas": AAS}}, "maps/mine.bsp"),
+        ({"a.pk3dir/maps/mine.bsp": BSP, "a.pk3dir/maps/mine.aas": AAS}, "a.pk3dir"),
+        ({"mine.bsp": BSP, "MINE.AAS": AAS}, "mine.bsp"),
+        ({"mine.bsp": BSP, "mine.aas": OUTDATED, "bots.pk3": {"maps/mine.aas": AAS}}, "mine.bsp"),
+    ],
+)
+def test_an_aas_file_is_found_wherever_the_engine_looks(files, given, tmp_path):
+    write_tree(tmp_path, files)
+    for source in (find_map(str(tmp_path / given)), find_map("mine", [tmp_path])):
+        assert (source.read(), source.find_aas().read()) == (BSP, AAS)
+
+
+def test_of_two_aas_files_that_fit_the_loose_one_wins(tmp_path):
+    packed = {"maps/mine.bsp": BSP, "maps/mine.aas": AAS}
+    write_tree(tmp_path, {"a.pk3": packed, "maps/mine.aas": AAS + b"new"})
+    assert find_map(str(tmp_path / "a.pk3")).find_aas().read() == AAS + b"new"
+
+
+def test_an_aas_file_for_another_version_of_the_map_is_known_by_its_checksum(tmp_path):
+    write_tree(tmp_path, {"mine.bsp": BSP, "mine.aas": OUTDATED})
+    with pytest.raises(UnusableAasError, match="another version of the map"):
+        find_map(str(tmp_path / "mine.bsp")).find_aas()
+
+
+def test_the_checksum_is_the_four_words_of_md4():
+    assert checksum_of(b"abc") == 0x7A0148A4 ^ 0x52D821AF ^ 0xE80AC15F ^ 0x9D72A67A  # RFC 1320
+
+
+def test_the_games_own_aas_file_names_its_map(openarena):
+    source = find_map("ps37ctf2")
+    assert map_checksum(source.aas_files[-1].read()) == checksum_of(source.read())
+
+
+def test_an_unpacked_copy_is_mended_and_follows_its_zip(tmp_path, monkeypatch):
+    monkeypatch.setenv("FRAGLAB_CACHE", str(tmp_path / "cache"))
+    path = write_download(tmp_path / "a.zip", a=BSP)
+    copy = find_map(str(path)).path
+    for wreck in damaged(copy.read_bytes()):
+        copy.write_bytes(wreck)
+        assert find_map(str(path)).read() == BSP
+    assert find_map(str(write_download(path, a="later"))).read() == b"later"
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    write_pk3(tmp_path / "game/a.pk3", one="x")
+    assert find_map("~/game/a.pk3:one").read() == find_map("one", ["~/game"]).read() == b"x"
+
+
+def test_a_name_that_is_not_utf_8_is_found_and_can_be_shown(tmp_path):
+    folder = write_tree(tmp_path / os.fsdecode(b"\xe9t\xe9"), {os.fsdecode(b"caf\xe9.bsp"): BSP})
+    (path,) = folder.iterdir()
+    for source in (find_map(str(path)), find_map(path.stem, [folder])):
+        assert (source.name, source.read()) == ("caf\ufffd", BSP)
+        assert source.label.encode()
+
+
+def test_a_flood_of_entities_is_refused_unread(tmp_path):
+    (tmp_path / "flood.bsp").write_bytes(bsp_bytes(ENTITIES + "a " * (1 << 20)))
+    assert "over 2 MB of entities" in refusal("maps", "show", "flood.bsp", cwd=tmp_path)
+
+
+def test_listing_prepares_and_compiles_nothing(tmp_path):
+    write_tree(tmp_path, {"flat.bsp": BSP, "bare.bsp": bsp_bytes('{ "classname" "worldspawn" }')})
+    (tmp_path / "mine.toml").write_text(map_text())
+    environment = os.environ | {"FRAGLAB_CACHE": str(tmp_path / "cache")}
+    rows = fraglab_json("maps", "--game-dir", tmp_path, env=environment)
+    reasons = {row["name"]: row["reason"] for row in rows}
+    assert [reasons[name] for name in ("flat", "mine", "bare")] == [None, None, "has no flags"]
+    assert not list((tmp_path / "cache").rglob("*.*"))

@@ -6,10 +6,11 @@ from typing import Literal
 from fraglab.api.options import Paths, Result, settings_of, working
 from fraglab.errors import UserError
 from fraglab.experiments.settings import GameSettings
-from fraglab.experiments.worlds import open_world
-from fraglab.files.cache import cache_folder
 from fraglab.maps import catalogue
+from fraglab.maps.blueprint import UnplayableMapError
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
+from fraglab.worlds.engine.content import check_map
+from fraglab.worlds.engine.install import find_install
 
 log = logging.getLogger(__name__)
 
@@ -26,20 +27,25 @@ def list_maps(
     game_dirs: Paths = (),
     progress: bool = False,
 ) -> list[Result]:
-    """The maps, as `fraglab maps --json` gives them."""
+    """The maps, as `fraglab maps --json` gives them. It reads their files, and plays none."""
     settings = settings_of(GameSettings, {"world": world, "game_dirs": game_dirs})
-    cache_folder()  # a fault there is not the maps'
-    judge, (sources, unreadable) = open_world(settings), catalogue.list_maps(settings.game_folders)
+    if settings.world != "arena":
+        find_install(settings.world, settings.game_folders)
+    check = catalogue.MapSource.check_quickly if settings.world == "arena" else check_map
+    sources, unreadable = catalogue.list_maps(settings.game_folders)
     for problem in unreadable:
         log.warning("%s", problem)
     rows: list[Result] = []
     with working({"progress": progress}) as (_, shown):
         for source in sources.values():
             try:
-                reason = judge.why_unplayable(source)
+                check(source)
+                reason = None
+            except UnplayableMapError as error:
+                reason = error.reason
             except UserError as error:
                 reason = str(error)
             verdict = {"playable": reason is None, "reason": reason}
             rows.append({"name": source.name, "source": source.label, **verdict})
-            shown("Checking maps", len(rows), len(sources))
+            shown("Reading maps", len(rows), len(sources))
     return rows

@@ -7,6 +7,7 @@ from fraglab.cli import options
 from fraglab.cli.options import option
 from fraglab.cli.output import print_json, print_table
 from fraglab.errors import UserError
+from fraglab.files import user_path
 
 app = typer.Typer()
 
@@ -34,6 +35,7 @@ def maps(
         ("Map", "Source", "Playable"),
         [(row["name"], Path(str(row["source"])).name, _verdict(row["reason"])) for row in rows],
     )
+    print("\nThis goes by their files alone. 'fraglab maps check' tries whether bots get about.")
 
 
 @app.command()
@@ -57,7 +59,7 @@ def show(
     fields = options.given(game_dirs, size=size, skill=skill, seed=seed)
     venue = Venue(settings_of(PlaySettings, fields), [map], 1)
     fixture = venue.fixture((find_team(team), find_team(opponent)), Purpose.MATCH, 0)
-    out = out or Path(f"{fixture.map.name}.png")
+    out = user_path(out) if out else Path(f"{fixture.map.name}.png")
     draw_map(out, fixture)
     print(f"Drew {out}")
 

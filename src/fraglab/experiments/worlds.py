@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from fraglab.experiments.settings import GameSettings
 from fraglab.experiments.workers import Cluster, Workers
-from fraglab.files import atomic_write
-from fraglab.files.cache import cache_folder
+from fraglab.files.cache import cache_folder, caching, is_intact
 from fraglab.game.result import MatchResult
 from fraglab.maps.catalogue import MapSource
+from fraglab.maps.packs import GameFile
 from fraglab.replays.moments import Watcher
 from fraglab.worlds.arena.level_cache import aas_of
 from fraglab.worlds.arena.world import Arena
@@ -33,8 +33,8 @@ class Parcel(NamedTuple):
     """A map, for a worker that has no disk in common with us."""
 
     digest: str
-    suffix: str
-    files: dict[str, bytes]  # compressed, by suffix. The map's own is the last
+    suffixes: tuple[str, ...]  # the map's own, and then any .aas file's
+    files: tuple[bytes, ...]  # compressed
 
 
 def open_world(settings: GameSettings, workers: Workers = None) -> World:
@@ -64,7 +64,7 @@ class RemoteWorld:
         if watcher:
             return self._here.play(fixture, watcher)
         parcel = self._parcels[fixture.map]
-        for sent in (parcel._replace(files={}), parcel):  # most workers have it already
+        for sent in (parcel._replace(files=()), parcel):  # most workers have it already
             if result := self._cluster.call(_play_on_worker, self._recipe, fixture, sent):
                 return result
         raise AssertionError("A worker that is sent the map always plays.")
@@ -77,10 +77,9 @@ class RemoteWorld:
 
 def _parcel_of(source: MapSource) -> Parcel:
     suffix, aas = ".toml" if source.is_toml else ".bsp", aas_of(source)
-    files = ({".aas": aas} if aas else {}) | {suffix: source.read()}
-    digest = hashlib.sha256(b"".join([source.name.encode(errors="replace"), *files.values()]))
-    packed = {suffix: zlib.compress(data, 1) for suffix, data in files.items()}
-    return Parcel(digest.hexdigest()[:32], suffix, packed)
+    files = {suffix: source.read()} | ({".aas": aas} if aas else {})
+    digest = hashlib.sha256(b"".join(files.values())).hexdigest()[:32]
+    return Parcel(digest, tuple(files), tuple(zlib.compress(data, 1) for data in files.values()))
 
 
 _preparing = threading.Lock()
@@ -88,14 +87,14 @@ _preparing = threading.Lock()
 
 def _play_on_worker(recipe: Recipe, fixture: Fixture, parcel: Parcel) -> MatchResult | None:
     """None asks for the parcel's files."""
-    name, folder = fixture.map.name, cache_folder() / "sent" / parcel.digest
-    source = MapSource(name, folder / f"{name}{parcel.suffix}")
+    paths = [cache_folder() / "sent" / f"{parcel.digest}{suffix}" for suffix in parcel.suffixes]
+    source = MapSource(fixture.map.name, paths[0], aas_files=tuple(map(GameFile, paths[1:])))
     with _preparing:
-        if not source.path.exists():
+        if not all(map(is_intact, paths)):
             if not parcel.files:
                 return None
-            for suffix, packed in parcel.files.items():
-                with atomic_write(folder / f"{name}{suffix}", make_folder=True) as file:
+            for path, packed in zip(paths, parcel.files, strict=True):
+                with caching(path) as file:
                     file.write(zlib.decompress(packed))
         world = _workers_world(recipe)
         world.prepare(source)

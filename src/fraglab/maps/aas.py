@@ -1,18 +1,13 @@
 """The .aas file beside a Quake III map: the areas that the game's bots know, and their links."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fraglab.files import read_bytes
-from fraglab.maps.archives import MOST_MEMBER_BYTES, find_member, read_member
 from fraglab.maps.blueprint import FARTHEST
 from fraglab.maps.bsp import record
-from fraglab.maps.catalogue import MapSource
 
 HEADER_SIZE = 124
 MOST_RECORDS, MOST_DEPTH = 500_000, 1000  # of any lump, and of the tree of forks
@@ -64,32 +59,13 @@ class Aas:
     forks: NDArray[Any]  # a child is a later fork, minus an area, or 0 for solid
 
 
-def loose_aas(source: MapSource) -> Path | None:
-    wanted = f"{source.name}.aas".lower()
-    beside = [] if source.member else source.path.parent.iterdir()
-    return next((path for path in beside if path.name.lower() == wanted), None)
-
-
-def find_aas(source: MapSource, archives: Sequence[Path]) -> bytes | None:
-    """The map's own, or else the strongest in `archives`: a patch may replace the map alone."""
-    if loose := loose_aas(source):
-        return read_bytes(loose, MOST_MEMBER_BYTES)
-    own = [source.path] * bool(source.member)
-    packed = find_member([*archives, *own], f"maps/{source.name}.aas")
-    return read_member(*packed) if packed else None
+def map_checksum(data: bytes) -> int:
+    """That of the .bsp file which these routes were made for."""
+    return int(_header(data)[:4].view("<i4")[0])
 
 
 def read_aas(data: bytes) -> Aas:
-    if (
-        len(data) < HEADER_SIZE
-        or data[:4] != b"EAAS"
-        or data[4:8] not in (b"\4\0\0\0", b"\5\0\0\0")
-    ):
-        raise UnusableAasError("it has no header of version 4 or 5")
-    header = np.frombuffer(data, np.uint8, HEADER_SIZE - 8, offset=8)
-    if data[4] == SCRAMBLED_VERSION:
-        header = header ^ (SCRAMBLE * np.arange(len(header))).astype(np.uint8)
-    places = header[4:].view("<u4").reshape(-1, 2).tolist()
+    places = _header(data)[4:].view("<u4").reshape(-1, 2).tolist()
     if max(map(sum, places)) > len(data):
         raise UnusableAasError("it is cut short")
     lumps = {}
@@ -102,6 +78,19 @@ def read_aas(data: bytes) -> Aas:
     _check(aas)
     _check_depth(aas.forks["children"])
     return aas
+
+
+def _header(data: bytes) -> NDArray[np.uint8]:
+    if (
+        len(data) < HEADER_SIZE
+        or data[:4] != b"EAAS"
+        or data[4:8] not in (b"\4\0\0\0", b"\5\0\0\0")
+    ):
+        raise UnusableAasError("it has no header of version 4 or 5")
+    header = np.frombuffer(data, np.uint8, HEADER_SIZE - 8, offset=8)
+    if data[4] == SCRAMBLED_VERSION:
+        return header ^ (SCRAMBLE * np.arange(len(header))).astype(np.uint8)
+    return header
 
 
 def _check(aas: Aas) -> None:

@@ -1,23 +1,26 @@
-"""The game's .pk3 archives, which are zip files, and the zips that they are downloaded in."""
+"""Reading zip archives, which the game's .pk3 files are."""
 
-import hashlib
 import lzma
-import re
-import shutil
 import struct
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from fraglab.errors import UserError
-from fraglab.files import atomic_write
-from fraglab.files.cache import cache_folder
-from fraglab.maps.blueprint import DamagedMapError
 
-MOST_MEMBER_BYTES, MOST_DOWNLOAD_BYTES = 256 << 20, 1024 << 20
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, EOFError)
+
+
+class Stamp(NamedTuple):
+    """It changes whenever its file does."""
+
+    size: int
+    modified_ns: int
+    changed_ns: int  # an unpacked or copied file may keep the other two
 
 
 def files_in(folder: Path, *suffixes: str) -> list[Path]:
@@ -32,63 +35,41 @@ def subfolders(folder: Path, *names: str) -> list[Path]:
 
 def archives_in(folder: Path) -> list[Path]:
     """Weakest first, as the game orders them."""
-    return sorted(files_in(folder, ".pk3"), key=_strength)
+    return sorted(files_in(folder, ".pk3"), key=lambda path: strength(path.name))
 
 
-def members_of(path: Path) -> list[str]:
-    with _open_archive(path) as archive:
-        return archive.namelist()
+def strength(archive_name: str) -> str:
+    return archive_name.upper()
 
 
-def unpack_archives(download: Path) -> list[Path]:
-    """The .pk3 files inside a zip, weakest first, as copies in the cache."""
-    copies = []
-    with _open_archive(download) as archive:
-        members = [info for info in archive.infolist() if _is_pk3(info.filename)]
-        if sum(info.file_size for info in members) > MOST_DOWNLOAD_BYTES:
-            raise UserError(f"{download} unpacks to over {MOST_DOWNLOAD_BYTES >> 20} MB.")
-        for info in members:
-            stamp = repr((download.resolve(), info.filename, info.CRC, info.file_size))
-            folder = cache_folder() / "unpacked" / hashlib.sha256(stamp.encode()).hexdigest()[:32]
-            name = re.split(r"[/\\]", info.filename)[-1][-100:]
-            copies.append(folder / re.sub(r"[^\w .-]", "_", name, flags=re.ASCII))
-            if not copies[-1].exists():
-                with archive.open(info) as source, atomic_write(copies[-1], True) as copy:
-                    shutil.copyfileobj(source, copy)
-    return sorted(copies, key=_strength)
+def stamp_of(path: Path) -> Stamp:
+    try:
+        found = path.stat()
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    return Stamp(found.st_size, found.st_mtime_ns, found.st_ctime_ns)
 
 
-def _strength(archive: Path) -> str:
-    return archive.name.upper()
+def members_of(path: Path) -> Mapping[str, zipfile.ZipInfo]:
+    """Its files, by their lower-case names with forward slashes, as the game matches them."""
+    return _members_of(path, stamp_of(path))
 
 
-def _is_pk3(member: str) -> bool:
-    return member.lower().endswith(".pk3") and not member.startswith("__MACOSX/")
-
-
-def find_member(archives: Sequence[Path], name: str) -> tuple[Path, str] | None:
-    """The strongest archive that holds `name`, and its spelling there."""
-    for path in reversed(archives):
-        with suppress(UserError):  # the game, too, passes over a damaged archive
-            for member in members_of(path):
-                if member.replace("\\", "/").lower() == name.lower():
-                    return path, member
-    return None
-
-
-def read_member(path: Path, member: str) -> bytes:
-    with _open_archive(path) as archive:
-        if archive.getinfo(member).file_size > MOST_MEMBER_BYTES:
-            damage = f"it unpacks to over {MOST_MEMBER_BYTES >> 20} MB"
-            raise DamagedMapError(Path(member).stem, damage)
-        with archive.open(member) as file:
-            return file.read(MOST_MEMBER_BYTES)
+@lru_cache(maxsize=256)  # every real match asks again
+def _members_of(path: Path, _stamp: Stamp) -> Mapping[str, zipfile.ZipInfo]:
+    with open_archive(path) as archive:
+        members = {info.filename.replace("\\", "/").lower(): info for info in archive.infolist()}
+    return {
+        name: info
+        for name, info in members.items()
+        if not name.endswith("/") and not name.startswith("__macosx/")
+    }
 
 
 @contextmanager
-def _open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
+def open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(path) as archive:
             yield archive
-    except (*_ZIP_ERRORS, OSError, RuntimeError, ValueError, OverflowError) as error:
+    except (*_ZIP_ERRORS, OSError, RuntimeError, ValueError, OverflowError, KeyError) as error:
         raise UserError(f"{path} is damaged, or is not a zip archive ({error}).") from error

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from Cryptodome.Hash import MD4
 from numpy.typing import NDArray
 
 from fraglab.game.limits import MOST_BRUSHES
@@ -17,6 +18,7 @@ HEADER_SIZE = 144
 PATCH = 2
 MOST_CONTROL_POINTS = 1024
 MOST_SIDES = 1 << 21
+MOST_ENTITY_BYTES = 2 << 20
 
 
 def record(size: int, /, **fields: tuple[int, Any]) -> np.dtype[Any]:
@@ -147,4 +149,11 @@ def read_bsp(name: str, data: bytes) -> Bsp:
         if offset < 0 or size < 0 or size % layout.itemsize:
             raise DamagedMapError(name, f"its {lump} have an impossible size")
         lumps[lump] = np.frombuffer(data, layout, size // layout.itemsize, offset)
+    if len(lumps["entities"]) > MOST_ENTITY_BYTES:
+        raise UnplayableMapError(name, f"has over {MOST_ENTITY_BYTES >> 20} MB of entities")
     return Bsp(name, lumps)
+
+
+def checksum_of(data: bytes) -> int:
+    """The number by which the engine, and an .aas file, know a .bsp file."""
+    return int(np.bitwise_xor.reduce(np.frombuffer(MD4.new(data).digest(), "<i4")))

@@ -1,33 +1,28 @@
-"""Finding a map by name or path: built in, in a game's folders, or in a file of its own."""
+"""Finding a map's files by name or path, for every world: built in, in a game, or on their own."""
 
 import hashlib
-import logging
 import os
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from fraglab.errors import UserError, did_you_mean
-from fraglab.files import read_bytes
-from fraglab.files.documents import MOST_TOML_BYTES
-from fraglab.maps.archives import (
-    MOST_MEMBER_BYTES,
-    archives_in,
-    files_in,
-    members_of,
-    read_member,
-    subfolders,
-    unpack_archives,
-)
-from fraglab.maps.blueprint import Blueprint
-from fraglab.maps.bsp import read_bsp
+from fraglab.files import is_folder, user_path
+from fraglab.game.items import ITEM_KINDS
+from fraglab.maps.aas import UnusableAasError, map_checksum
+from fraglab.maps.archives import Stamp, files_in, stamp_of, subfolders
+from fraglab.maps.blueprint import Blueprint, ItemSpot
+from fraglab.maps.bsp import checksum_of, read_bsp
 from fraglab.maps.bsp_map import blueprint_of
+from fraglab.maps.entities import read_entities
+from fraglab.maps.packs import PACK_SUFFIXES, GameFile, Pack, packs_in, packs_of, printable
 from fraglab.maps.toml_map import read_toml_map
 
 BUILT_IN = Path(__file__).parent / "builtin"
-SUFFIXES = (".toml", ".bsp", ".pk3", ".zip")
+SUFFIXES = (".toml", ".bsp", *PACK_SUFFIXES)
 QUAKE3_BASE, OPENARENA_BASE = BASE_FOLDERS = ("baseq3", "baseoa")
 
 _INSTALLS = (  # weakest first
@@ -40,10 +35,7 @@ _INSTALLS = (  # weakest first
     "~/AppData/Roaming/OpenArena/baseoa",
     "~/.openarena/baseoa",
 )
-_CHOICE = re.compile(r"(.+\.(?:pk3|zip)):([^/\\]+)", re.IGNORECASE)
-_MAP_MEMBER = re.compile(r"(?:[^/\\]+[/\\])?maps[/\\]([^/\\]+)\.bsp", re.IGNORECASE)
-
-log = logging.getLogger(__name__)
+_CHOICE = re.compile(r"(.+\.(?:pk3|pk3dir|zip)):([^/\\]+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,40 +43,80 @@ class MapSource:
     name: str
     path: Path
     member: str | None = None  # inside the archive at `path`
-    download: Path | None = None  # the zip that `path` was unpacked from
+    aas_files: tuple[GameFile, ...] = ()  # all of its name, weakest first
+    packs: tuple[Pack, ...] = ()  # what it came in, with its textures, weakest first
+
+    @property
+    def file(self) -> GameFile:
+        return GameFile(self.path, self.member)
 
     @property
     def label(self) -> str:
-        return "built-in" if self.path.parent == BUILT_IN else str(self.download or self.path)
+        outermost = [self.path, *(pack.download or pack.path for pack in self.packs)][-1]
+        return "built-in" if self.path.parent == BUILT_IN else printable(outermost)
 
     @property
     def is_toml(self) -> bool:
         return self.path.suffix.lower() == ".toml"
 
     def read(self) -> bytes:
-        if self.member is not None:
-            return read_member(self.path, self.member)
-        return read_bytes(self.path, MOST_TOML_BYTES if self.is_toml else MOST_MEMBER_BYTES)
+        return self.file.read()
 
     def digest(self) -> str:
         return hashlib.sha256(self.read()).hexdigest()
 
-    def blueprint(self) -> Blueprint:
+    def checksum(self) -> int:
+        return _checksum(self.file, stamp_of(self.path))
+
+    def find_aas(self) -> GameFile | None:
+        """The strongest that was made for this very map. If there are only others, it raises."""
+        faults = []
+        for file in reversed(self.aas_files):
+            try:
+                if map_checksum(file.read()) == self.checksum():
+                    return file
+                faults.append("it was made for another version of the map")
+            except (UnusableAasError, UserError) as error:
+                faults.append(str(error).rstrip("."))
+        if faults:
+            raise UnusableAasError(faults[0])
+        return None
+
+    def blueprint(self, data: bytes | None = None) -> Blueprint:
+        """`data` is the file, if it has been read."""
+        data = self.read() if data is None else data
         if self.is_toml:
-            return read_toml_map(self.name, self.read(), str(self.path))
-        return blueprint_of(read_bsp(self.name, self.read()))
+            return read_toml_map(self.name, data, printable(self.path))
+        return blueprint_of(read_bsp(self.name, data))
+
+    def check_quickly(self) -> None:
+        """Raises for what is wrong with its file or its entities, and looks no further."""
+        if self.is_toml:
+            self.blueprint()
+            return
+        items = [
+            ItemSpot(ITEM_KINDS[entity.classname], entity.origin)
+            for entity in read_entities(read_bsp(self.name, self.read()))
+            if entity.classname in ITEM_KINDS and not entity.text("targetname")
+        ]
+        Blueprint(name=self.name, items=items).check_playable()
+
+
+@lru_cache(maxsize=256)  # every real match asks again
+def _checksum(file: GameFile, _stamp: Stamp) -> int:
+    return checksum_of(file.read())
 
 
 def find_map(name: str, game_dirs: Sequence[Path] = ()) -> MapSource:
-    game_folders(game_dirs)  # a misspelt folder is an error even when it is not needed
+    folders = game_folders(game_dirs)  # a misspelt folder is an error even when it is not needed
     if is_map_path(name):
-        choice = _CHOICE.fullmatch(name)
-        return _map_in_file(Path(choice[1]), choice[2]) if choice else _map_in_file(Path(name))
+        path, choice = found.groups() if (found := _CHOICE.fullmatch(name)) else (name, None)
+        return _map_at(user_path(path), choice, folders)
     if name.lower() in (built_in := _built_in_maps()):
         return built_in[name.lower()]
     known, unreadable = list_maps(game_dirs)
-    if name.lower() in known:
-        return known[name.lower()]
+    if (key := printable(name).lower()) in known:
+        return known[key]
     hint = did_you_mean(name, known) + "".join(f" {problem}" for problem in unreadable)
     if len(known) == len(built_in):
         hint += " No game was found: install OpenArena, or name its folder with --game-dir."
@@ -97,45 +129,49 @@ def is_map_path(name: str) -> bool:
 
 def list_maps(game_dirs: Sequence[Path] = ()) -> tuple[dict[str, MapSource], list[str]]:
     """The maps by lower-case name, and what is wrong with any archive that could not be read."""
-    found, unreadable = {}, []
-    for folder in game_folders(game_dirs):
-        for path in files_in(folder, ".zip") + archives_in(folder):
-            try:
-                found.update(_maps_in_archive(path))
-            except UserError as error:
-                unreadable.append(str(error))
-        for loose in (folder, *subfolders(folder, "maps")):
-            for path in files_in(loose, ".bsp", ".toml"):
-                found[path.stem.lower()] = MapSource(path.stem, path)
-    built_in = _built_in_maps()
-    return built_in | dict(sorted(found.items())) | built_in, unreadable
+    unreadable: list[str] = []
+    packs = [pack for folder in game_folders(game_dirs) for pack in packs_in(folder, unreadable)]
+    routes, built_in = _aas_files(packs), _built_in_maps()
+    found = {name: _with_aas(source, routes) for name, source in sorted(_maps_in(packs).items())}
+    return built_in | found | built_in, unreadable
 
 
 def game_folders(game_dirs: Sequence[Path]) -> list[Path]:
     """The folders that hold game data, weakest first."""
-    folders = []
-    for install in _INSTALLS:
-        with suppress(RuntimeError):  # there is no home folder
-            folders.append(Path(install).expanduser())
-    for named in game_dirs:
-        if not named.is_dir():
+    folders = list(map(user_path, _INSTALLS))
+    for named in map(user_path, game_dirs):
+        if not is_folder(named):
             raise UserError(f"The game folder {named} does not exist.")
         folders += [*subfolders(named, *BASE_FOLDERS), named]
-    return [folder for folder in folders if folder.is_dir()]
+    return [folder.absolute() for folder in folders if is_folder(folder)]
 
 
 def _built_in_maps() -> dict[str, MapSource]:
     return {path.stem: MapSource(path.stem, path) for path in files_in(BUILT_IN, ".toml")}
 
 
-def _map_in_file(path: Path, choice: str | None = None) -> MapSource:
-    if not path.is_file():
+def _map_at(path: Path, choice: str | None, game: Sequence[Path]) -> MapSource:
+    """Its folder counts as the strongest of the game's, for its .aas may lie anywhere there."""
+    if not os.path.exists(path):  # noqa: PTH110 - it takes a name that is too long
         raise UserError(f"The map file {path} does not exist.")
     if path.suffix.lower() not in SUFFIXES:
         raise UserError(f"{path} is not a map: a map file ends in {', '.join(SUFFIXES)}.")
-    if path.suffix.lower() not in (".pk3", ".zip"):
-        return MapSource(path.stem, path)
-    maps = _maps_in_archive(path)
+    folder = path.absolute().parent
+    if path.suffix.lower() in PACK_SUFFIXES:
+        own = packs_of(path.absolute())
+        source = _chosen(_maps_in(own), path, choice)
+    else:
+        own, source = [Pack(folder)], MapSource(printable(path.stem), path)
+        folder = folder.parent if folder.name.lower() == "maps" else folder
+        if folder.suffix.lower() == ".pk3dir" and not source.is_toml:
+            source, folder = replace(source, packs=(Pack(folder),)), folder.parent
+    if source.is_toml:
+        return source
+    around = [pack for at in (*game, folder) for pack in packs_in(at, [], zips=False)]
+    return _with_aas(source, _aas_files(around + [pack for pack in own if pack not in around]))
+
+
+def _chosen(maps: dict[str, MapSource], path: Path, choice: str | None) -> MapSource:
     if not maps:
         raise UserError(f"{path} holds no map (nothing named maps/*.bsp).")
     wanted = (choice or (next(iter(maps)) if len(maps) == 1 else path.stem)).lower()
@@ -145,12 +181,29 @@ def _map_in_file(path: Path, choice: str | None = None) -> MapSource:
     raise UserError(f"{path} holds {trouble} {', '.join(maps)}. Choose one as {path}:NAME.")
 
 
-def _maps_in_archive(path: Path) -> dict[str, MapSource]:
-    maps: dict[str, MapSource] = {}
-    for inner in unpack_archives(path) if path.suffix.lower() == ".zip" else []:
-        try:
-            maps |= {name: replace(m, download=path) for name, m in _maps_in_archive(inner).items()}
-        except UserError:
-            log.warning("Passing over %s in %s, which is damaged.", inner.name, path)
-    matches = filter(None, map(_MAP_MEMBER.fullmatch, members_of(path)))
-    return maps | {found[1].lower(): MapSource(found[1], path, found[0]) for found in matches}
+def _maps_in(packs: Sequence[Pack]) -> dict[str, MapSource]:
+    """The strongest of each name."""
+    maps = {}
+    for pack in packs:
+        downloaded = [other for other in packs if pack.download and other.download == pack.download]
+        came_in = () if pack.is_loose else tuple(downloaded or [pack])
+        for key, file in pack.map_files().items():
+            if not key.endswith(".aas"):
+                name = printable(file.own_name.stem)
+                maps[name.lower()] = MapSource(name, file.path, file.member, packs=came_in)
+    return maps
+
+
+def _aas_files(packs: Iterable[Pack]) -> dict[str, list[GameFile]]:
+    """By their map's lower-case name, weakest first."""
+    found = defaultdict(list)
+    for pack in packs:
+        for key, file in pack.map_files().items():
+            if key.endswith(".aas"):
+                found[printable(key.removesuffix(".aas"))].append(file)
+    return found
+
+
+def _with_aas(source: MapSource, routes: dict[str, list[GameFile]]) -> MapSource:
+    files = () if source.is_toml else routes.get(source.name.lower(), ())
+    return replace(source, aas_files=tuple(files))

@@ -2,19 +2,16 @@
 
 import hashlib
 import logging
-import zipfile
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
 from fraglab.compiled.sources import source_digest
-from fraglab.errors import UserError
-from fraglab.files import atomic_write, write_text
-from fraglab.files.cache import cache_folder
-from fraglab.maps.aas import find_aas
-from fraglab.maps.archives import archives_in
-from fraglab.maps.blueprint import UnplayableMapError
+from fraglab.files.cache import cache_folder, caching, is_intact
+from fraglab.maps.aas import UnusableAasError
 from fraglab.maps.catalogue import MapSource
 from fraglab.worlds.arena.level import Level
 
@@ -22,47 +19,48 @@ log = logging.getLogger(__name__)
 
 
 def load_level(source: MapSource, cache: Path | None = None) -> Level:
-    aas = aas_of(source)
-    path = _cache_path(source.read() + (aas or b""), ".npz", cache)
-    # A missing or damaged copy is simply made again.
-    with (
-        suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile),
-        np.load(path) as arrays,
-    ):
-        return Level.from_arrays(arrays)
+    data, aas = source.read(), aas_of(source)
+    causes = (source.name.encode(), data, aas or b"")
+    key = hashlib.sha256(b"".join(hashlib.sha256(cause).digest() for cause in causes)).hexdigest()
+    path = (cache or cache_folder()) / "maps" / source_digest(__name__) / f"{key[:32]}.npz"
+    if is_intact(path):
+        with np.load(path) as arrays:
+            for warning in arrays["warnings"].tolist():
+                log.warning("%s", warning)
+            return Level.from_arrays(arrays)
 
-    from fraglab.worlds.arena.level_builder import build_level, lay_out  # SciPy is slow to import
+    from fraglab.worlds.arena import level_builder  # SciPy is slow to import
 
-    blueprint = source.blueprint()
+    blueprint = source.blueprint(data)
     log.info("Preparing %s. This happens once.", source.name)
-    level = build_level(lay_out(blueprint), aas)
-    with atomic_write(path, make_folder=True) as file:
-        np.savez(file, allow_pickle=False, **level.to_arrays())
+    with _noting_warnings(level_builder.log) as warnings:
+        level = level_builder.build_level(level_builder.lay_out(blueprint), aas)
+    with caching(path) as file:
+        np.savez(file, allow_pickle=False, warnings=np.array(warnings, str), **level.to_arrays())
     return level
-
-
-def why_unplayable(source: MapSource) -> str | None:
-    path = _cache_path(source.read(), ".txt")
-    if not path.exists():
-        from fraglab.worlds.arena.level_builder import lay_out
-
-        try:
-            lay_out(source.blueprint())
-            reason = ""
-        except UnplayableMapError as error:
-            reason = error.reason
-        write_text(path, reason, make_folder=True)
-    return path.read_text(encoding="utf-8") or None
 
 
 def aas_of(source: MapSource) -> bytes | None:
     try:
-        return find_aas(source, archives_in(source.path.parent) if source.member else [])
-    except UserError as error:
-        log.warning("Passing over the .aas file of %s: %s", source.name, error)
+        file = source.find_aas()
+    except UnusableAasError as error:
+        log.warning("Passing over the .aas file of %s: %s.", source.name, error)
         return None
+    return file.read() if file else None
 
 
-def _cache_path(data: bytes, suffix: str, cache: Path | None = None) -> Path:
-    folder = (cache or cache_folder()) / "maps" / source_digest(__name__)
-    return folder / (hashlib.sha256(data).hexdigest()[:32] + suffix)
+@contextmanager
+def _noting_warnings(logger: logging.Logger) -> Iterator[list[str]]:
+    """A map's faults are to be told at every use, and not only at the first."""
+    warnings, thread = [], threading.get_ident()
+
+    def note(record: logging.LogRecord) -> bool:
+        if record.thread == thread and record.levelno >= logging.WARNING:
+            warnings.append(record.getMessage())
+        return True
+
+    logger.addFilter(note)
+    try:
+        yield warnings
+    finally:
+        logger.removeFilter(note)

@@ -1,7 +1,7 @@
 """The arena as a World, and a match in it that can be paused."""
 
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from fraglab.compiled import Array
 from fraglab.game.events import EventKind
 from fraglab.game.result import MatchResult
 from fraglab.game.rules import FRAME_MS, NEVER, Side
+from fraglab.maps.blueprint import UnplayableMapError
 from fraglab.maps.catalogue import MapSource
 from fraglab.physics.machinery import reset_machinery
 from fraglab.replays.moments import MOMENT_MS, Watcher
@@ -20,14 +21,15 @@ from fraglab.teams.scripts import raise_any_failure
 from fraglab.teams.tactician import Standing, Tactician
 from fraglab.worlds.arena.kickoff import new_match
 from fraglab.worlds.arena.level import Level
-from fraglab.worlds.arena.level_cache import load_level, why_unplayable
+from fraglab.worlds.arena.level_cache import load_level
 from fraglab.worlds.arena.state import Batch, Match
 from fraglab.worlds.arena.step import advance
 from fraglab.worlds.arena.watching import Lookout
-from fraglab.worlds.world import Fixture
+from fraglab.worlds.world import Fixture, MatchLostError
 
 FLAG_MOVES = 1 << EventKind.FLAG_GRAB | 1 << EventKind.FLAG_RETURN | 1 << EventKind.CAPTURE
 SCRIPTED_STRETCH_MS = 10_000  # so that a script's failure is soon heard of
+STRETCH_MS = 600_000  # so that a long match can be abandoned
 
 
 class Snapshot(NamedTuple):
@@ -120,6 +122,7 @@ class LiveMatch:
 class Arena:
     def __init__(self) -> None:
         self._levels: dict[MapSource, Level] = {}
+        self._is_abandoned = False
 
     def prepare(self, source: MapSource) -> None:
         if source in self._levels:
@@ -129,7 +132,11 @@ class Arena:
         advance(level, Batch(), 0, 0)
 
     def why_unplayable(self, source: MapSource) -> str | None:
-        return why_unplayable(source)
+        try:
+            self.level(source)
+        except UnplayableMapError as error:
+            return error.reason
+        return None
 
     def level(self, source: MapSource) -> Level:
         if source not in self._levels:
@@ -140,8 +147,17 @@ class Arena:
         match = LiveMatch(self.level(fixture.map), fixture)
         if watcher:
             match.play_watched(watcher)
-        match.advance()
+        stretch_ms = SCRIPTED_STRETCH_MS if fixture.has_scripts else STRETCH_MS
+        while not match.is_over:
+            if self._is_abandoned:
+                raise MatchLostError("The match was abandoned.")
+            match.advance(match.state.time_ms + stretch_ms)
         return match.result()
 
-    def abandoning(self) -> AbstractContextManager[None]:
-        return nullcontext()
+    @contextmanager
+    def abandoning(self) -> Iterator[None]:
+        self._is_abandoned = True
+        try:
+            yield
+        finally:
+            self._is_abandoned = False

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fraglab.errors import UserError
+from fraglab.files import read_bytes, user_path
 from fraglab.maps.archives import archives_in
 from fraglab.maps.catalogue import OPENARENA_BASE, QUAKE3_BASE, game_folders
 
@@ -19,6 +20,16 @@ GET_THE_GAME = f"{APT} openarena ioquake3-server"
 _PROGRAM_FOLDERS = (Path("/usr/lib/ioquake3"), Path("/usr/lib/openarena"))
 _MODULE_FOLDERS = (*_PROGRAM_FOLDERS, Path("/usr/lib/openarena-server"))
 BASE_OF_WORLD = {"quake3": QUAKE3_BASE, "openarena": OPENARENA_BASE}
+# Where a build of the engine has its own word for what Linux calls the machine.
+_ARCHITECTURES = {
+    "aarch64": "arm64",
+    "armv6l": "arm",
+    "armv7l": "arm",
+    "armv8l": "arm",
+    "i686": "x86",
+    "ppc64le": "ppc64",
+}
+_QUAKE3E_VERSION = b"Q3 1.32e"
 
 
 @dataclass(frozen=True)
@@ -33,10 +44,15 @@ class Install:
         return self.data.name.lower()
 
     @property
-    def module_name(self) -> str:
-        """What the engine looks for."""
+    def module_names(self) -> list[str]:
+        """All that the engine may look for. That depends on its age, and on who built it."""
+        names = [f"qagame{architecture}.so" for architecture in (*_architectures(), "")]
         is_usual = re.fullmatch(r"qagame\w+\.so", self.module.name)
-        return self.module.name if is_usual else f"qagame{os.uname().machine}.so"
+        return list(dict.fromkeys([*names, *[self.module.name] * bool(is_usual)]))
+
+    @property
+    def module_name(self) -> str:
+        return self.module_names[0]
 
 
 def find_install(world: str, game_dirs: Sequence[Path]) -> Install:
@@ -69,14 +85,16 @@ def find_data(world: str, game_dirs: Sequence[Path]) -> Path:
     """Id's module plays on retail data or OpenArena's. OpenArena's needs its own."""
     bases = {OPENARENA_BASE, BASE_OF_WORLD[world]}
     for folder in reversed(game_folders(game_dirs)):
-        folder = folder.absolute()
-        names = {path.name.lower() for path in archives_in(folder)}
-        if folder.name.lower() in bases and "pak0.pk3" in names:
+        if folder.name.lower() in bases and holds_a_game(folder):
             return folder
     raise UserError(
         f"The game's data was not found. Install it with '{GET_THE_GAME}', "
         f"or name the folder that holds {' or '.join(sorted(bases))} with --game-dir."
     )
+
+
+def holds_a_game(folder: Path) -> bool:
+    return "pak0.pk3" in {path.name.lower() for path in archives_in(folder)}
 
 
 def find_compiler() -> Path:
@@ -91,25 +109,37 @@ def find_compiler() -> Path:
 
 def _program(what: str, name: str, variable: str, game_dirs: Sequence[Path]) -> Path:
     folders = _folders(game_dirs, _PROGRAM_FOLDERS)
+    names = [name, *(f"{name}.{architecture}" for architecture in _architectures())]
     found = [
-        *(folder / file for folder in folders for file in (name, f"{name}.{os.uname().machine}")),
+        *(folder / file for folder in folders for file in names),
         *map(Path, filter(None, [shutil.which(name)])),
     ]
-    return _first(what, variable, found)
+    program = _first(what, variable, found)
+    if "quake3e" in program.name.lower() or _QUAKE3E_VERSION in read_bytes(program):
+        raise UserError(
+            f"{program} is Quake3e, which fraglab cannot drive. It needs ioquake3's {name}: "
+            f"install it with '{GET_THE_GAME}', or give its path in {variable}."
+        )
+    return program
+
+
+def _architectures() -> list[str]:
+    machine = os.uname().machine
+    return [machine, _ARCHITECTURES.get(machine, machine)]
 
 
 def _folders(game_dirs: Sequence[Path], usual: Sequence[Path]) -> list[Path]:
     """Strongest first. A user who names baseq3 means the game around it."""
-    named = [folder.absolute() for folder in reversed(game_dirs)]
+    named = [user_path(folder).absolute() for folder in reversed(game_dirs)]
     bases = BASE_OF_WORLD.values()
     return [*(f.parent if f.name.lower() in bases else f for f in named), *usual]
 
 
 def _first(what: str, variable: str, candidates: Iterable[Path]) -> Path:
     if named := os.environ.get(variable):
-        if not Path(named).is_file():
+        if not user_path(named).is_file():
             raise UserError(f"{what} was not found at {named}, where {variable} says it is.")
-        return Path(named).absolute()
+        return user_path(named).absolute()
     for path in candidates:
         if path.is_file():
             return path

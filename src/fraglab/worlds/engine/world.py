@@ -20,7 +20,7 @@ from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.chronicle import Chronicle
 from fraglab.worlds.engine.coach import Coach
-from fraglab.worlds.engine.content import UnplayableInEngineError, check_map
+from fraglab.worlds.engine.content import UnplayableInEngineError, check_loaded, check_map
 from fraglab.worlds.engine.cores import one_free_core
 from fraglab.worlds.engine.install import find_install
 from fraglab.worlds.engine.link import GameError, Link
@@ -46,14 +46,14 @@ class RealGame:
         """Plays a moment on the map. That also compiles every decision."""
         if source in self._proven:
             return
-        check_map(self.install, source)
+        check_map(source)
         first, second = (Entry(BUILT_IN_TEAMS["rush"], side, size=1, skill=4) for side in Side)
         try:
             self.play(Fixture(source, (first, second), FRAME_MS, (0,)))
         except GameError as error:
             reason = f"crashes the game's server ({error.complaint})"
             raise UnplayableInEngineError(source.name, reason) from error
-        source.blueprint()  # the game would go on without flags
+        source.blueprint()  # replays and environments need the arena's reading of it
         self._proven.add(source)
 
     def why_unplayable(self, source: MapSource) -> str | None:
@@ -107,6 +107,7 @@ class LiveMatch:
         while self.news.time_ms < LOADED_MS:
             self.link.answer(LOADED_MS)
             self.news = self.link.next_frame()
+        check_loaded(link, launch.maps)
         self.clients = self._join(order)  # by player number
         self._start_ms, self._tacticians = self.news.time_ms, fixture.new_tacticians()
         self._coach = Coach(link, launch, fixture.entries, self._tacticians)
