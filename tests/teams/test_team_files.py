@@ -19,6 +19,26 @@ def test_members_are_repeated_in_turn():
     assert [team.member(seat).weapons[0] for seat in range(5)] == [0.1, 1 / 3, 0.1, 1 / 3, 0.1]
 
 
+@pytest.mark.parametrize(
+    "name", ["\U0001f469\u200d\U0001f4bb", "\u0645\u06cc\u200c\u0631", "a\xa0b"]
+)
+def test_a_name_may_have_joined_emoji_and_other_scripts_joiners(name, tmp_path):
+    (tmp_path / "team.json").write_text(text(name=name))
+    assert find_team(str(tmp_path)).name == name
+
+
+def test_a_path_may_start_at_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "mine.json").write_text(text())
+    assert find_team("~/mine.json").name == "mine"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_names_the_encoding(encoding, tmp_path):
+    (tmp_path / "team.json").write_text('\ufeff{"format_version": 1, "name": "é"}', encoding)
+    assert find_team(str(tmp_path)).name == "é"
+
+
 def text(**fields):
     return json.dumps({"format_version": 1, "name": "mine"} | fields)
 
@@ -26,8 +46,13 @@ def text(**fields):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "not valid JSON"),
+        ("", "not valid JSON: it is empty"),
         (text()[:-5], "not valid JSON"),
+        ("// mine\n" + text(), "line 1 has a comment"),
+        ('{"name": "a", /* mine */\n"items": "stock"}', "line 1 has a comment"),
+        ('{"name": "a",\n}', "a comma follows the last item"),
+        ('{"weapons": ["rail", ]}', "a comma follows the last item"),
+        ("```json\n" + text(), "in '```json'"),
         ("[]", "must hold one JSON object"),
         ("{}", "'format_version' is missing"),
         ('{"name": "a", "name": "b"}', "'name' is given twice"),
@@ -40,8 +65,9 @@ def text(**fields):
         (text(weapons="network", members=[{"weapons": [1, 2]}]), "2 genes for 'weapons', not 584"),
         (text(items="network", members=[{"items": [float("nan")] * 571}]), "finite"),
         (text(name="a\x1b[2J"), "cannot be printed"),
+        (text(name="a\u202eb"), "cannot be printed"),
     ],
-    ids=range(14),
+    ids=range(20),
 )
 def test_a_broken_file_is_refused_with_its_cause(content, cause, tmp_path):
     (tmp_path / "mine.json").write_text(content)

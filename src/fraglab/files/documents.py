@@ -1,27 +1,45 @@
 """Files that people write: parsed, checked against a model, and refused in plain words."""
 
-import codecs
 import json
+import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from fraglab.errors import UserError, did_you_mean
 from fraglab.files import read_bytes, write_text
+from fraglab.files.reading import decode, decoding
 
 D = TypeVar("D", bound="Document")
 
 MOST_PROBLEMS_SHOWN = 3
 MOST_JSON_BYTES, MOST_TOML_BYTES = 64 << 20, 8 << 20
+# Parsed, a value takes up to a hundred times its bytes, and so does a report of a wrong key.
+MOST_JSON_VALUES, MOST_JSON_KEYS_AND_BRACKETS = 5_000_000, 1_000_000
+MOST_UNKNOWN_KEYS = 100
 
 
 class Document(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_few_keys(cls, fields: Any) -> Any:
+        if isinstance(fields, dict) and len(fields) > len(cls.model_fields) + MOST_UNKNOWN_KEYS:
+            raise ValueError(f"it has {len(fields):,} keys, of {len(cls.model_fields)} possible.")
+        return fields
 
     @field_validator("*", mode="before")
     @classmethod
@@ -34,19 +52,19 @@ class Document(BaseModel):
         return value
 
 
-def decode(data: bytes, source: str) -> str:
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise UserError(f"{source} is not UTF-8 text. Save it as UTF-8.") from error
-
-
 def parse_toml(data: bytes, source: str) -> dict[str, Any]:
     return _parse(tomllib.loads, "TOML", data, source)
 
 
 def parse_json(data: bytes, source: str) -> dict[str, Any]:
+    if (
+        data.count(b",") > MOST_JSON_VALUES
+        or sum(map(data.count, b"[{:")) > MOST_JSON_KEYS_AND_BRACKETS
+    ):
+        raise UserError(
+            f"{source} is too large: such a file may have {MOST_JSON_VALUES:,} values, and "
+            f"{MOST_JSON_KEYS_AND_BRACKETS:,} keys, lists and objects."
+        )
     return _parse(lambda text: json.loads(text, object_pairs_hook=_unique), "JSON", data, source)
 
 
@@ -88,7 +106,7 @@ def respelt(annotation: Any, value: Any, source: str) -> Any:
     if not (words := _words(annotation)):
         return value
     if isinstance(value, str):
-        return value.lower() if value.lower() in words else value
+        return word if (word := value.strip().lower()) in words else value
     if isinstance(value, list):
         return [respelt(annotation, part, source) for part in value]
     if not isinstance(value, Mapping):
@@ -115,13 +133,35 @@ def _words(annotation: Any) -> dict[str, Any]:
 
 
 def _parse(loads: Callable[[str], Any], language: str, data: bytes, source: str) -> dict[str, Any]:
+    with decoding(source):
+        text = decode(data)[0].replace("\r\n", "\n").replace("\r", "\n")
     try:
-        fields = loads(decode(data, source))
+        fields = loads(text)
     except (ValueError, RecursionError) as error:
-        raise UserError(f"{source} is not valid {language}: {error}.") from error
+        raise UserError(f"{source} is not valid {language}: {_cause(error, text)}.") from error
     if not isinstance(fields, dict):
         raise UserError(f"{source} must hold one {language} object.")
     return fields
+
+
+def _cause(error: Exception, text: str) -> str:
+    """A parser says what it expected. What it found there tells a person more."""
+    if not text.strip():
+        return "it is empty"
+    if not (place := re.search(r"line (\d+),? column (\d+)", str(error))):
+        return str(error)
+    number, column = map(int, place.groups())
+    if isinstance(error, json.JSONDecodeError):
+        around = text[max(error.pos - 200, 0) : error.pos].rstrip()[-1:] + text[error.pos :][:200]
+        if re.match(r".?(//|/\*|#)", around):
+            return f"line {number} has a comment, which JSON does not allow. Delete it"
+        if re.match(r".?,\s*[]}]", around):
+            return f"a comma follows the last item, at or before line {number}. Delete it"
+        line = text[error.pos - column + 1 :][: column + 40].partition("\n")[0]
+    else:
+        line = text.split("\n", number)[number - 1]
+    shown = line[max(column - 40, 0) : column + 40].strip()
+    return f"{error}, in {shown!r}" if shown else str(error)
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import struct
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,14 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fraglab.errors import UserError
-from fraglab.files import read_bytes
 from fraglab.files.documents import check_version, parse_json, validate
+from fraglab.files.reading import opened
 from fraglab.game.rules import NOBODY
 from fraglab.replays.layout import FORMAT_VERSION, NO_FLOOR, Header
 
 MAGIC = b"fraglab replay\n"
 HEADER, FLOOR, STRETCH, END = b"H", b"F", b"S", b"E"
 MOST_BYTES = 1 << 30  # unpacked: some days of play
+LARGEST_BLOCK = 32 << 20  # twice the largest floor
 
 _HEAD = struct.Struct("<cII")  # the block's kind, its length and its CRC-32
 _CHECK = struct.Struct("<I")  # the head's own, which tells a damaged length from a short file
@@ -89,37 +91,39 @@ def is_replay(path: Path) -> bool:
 
 
 def read_replay(path: Path) -> Replay:
-    data = read_bytes(path)
-    if not MAGIC.startswith(data[: len(MAGIC)]):
-        raise UserError(
-            f"{path} is not a replay. 'fraglab match TEAM TEAM --replay FILE' makes one."
-        )
-    try:
-        return _replay_of(_blocks(data), path)
-    except (ValueError, zlib.error) as error:
-        raise UserError(f"{path} is damaged: {error}.") from error
+    with opened(path, MOST_BYTES) as file:
+        if not MAGIC.startswith(file.read(len(MAGIC))):
+            raise UserError(
+                f"{path} is not a replay. 'fraglab match TEAM TEAM --replay FILE' makes one."
+            )
+        try:
+            # Measured before any of it is kept, since a small file can unpack to a huge one.
+            if any(size > MOST_BYTES for size in accumulate(len(b) for _, b in _blocks(file))):
+                raise UserError(f"{path} is too large: it unpacks to over {MOST_BYTES >> 20:,} MB.")
+            return _replay_of(_blocks(file), path)
+        except (ValueError, zlib.error) as error:
+            raise UserError(f"{path} is damaged: {error}.") from error
 
 
-def _blocks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
+def _blocks(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
     """Those that are all there."""
-    start, room = len(MAGIC), MOST_BYTES
-    while (body := start + _HEAD.size + _CHECK.size) <= len(data):
-        kind, length, check = _HEAD.unpack_from(data, start)
-        if (
-            _CHECK.pack(zlib.crc32(data[start : start + _HEAD.size]))
-            != data[body - _CHECK.size : body]
-        ):
+    start = file.seek(len(MAGIC))
+    while len(head := file.read(_HEAD.size + _CHECK.size)) == _HEAD.size + _CHECK.size:
+        kind, length, check = _HEAD.unpack_from(head)
+        if _CHECK.pack(zlib.crc32(head[: _HEAD.size])) != head[_HEAD.size :]:
             raise ValueError(f"the head of the block at byte {start:,} fails its checksum")
-        if len(packed := data[body : body + length]) < length:
+        too_long = ValueError(f"the block at byte {start:,} has over {LARGEST_BLOCK >> 20} MB")
+        if length > LARGEST_BLOCK:
+            raise too_long
+        if len(packed := file.read(length)) < length:
             return
         if zlib.crc32(packed) != check:
             raise ValueError(f"the block at byte {start:,} fails its checksum")
-        block = zlib.decompressobj().decompress(packed, room)
-        start, room = body + length, room - len(block)
-        if not room:
-            raise ValueError(f"it unpacks to over {MOST_BYTES:,} bytes")
-        if kind == END and start < len(data):
+        if len(block := zlib.decompressobj().decompress(packed, LARGEST_BLOCK + 1)) > LARGEST_BLOCK:
+            raise too_long
+        if kind == END and file.read(1):
             raise ValueError("it goes on after its end")
+        start = file.tell()
         yield kind, block
 
 

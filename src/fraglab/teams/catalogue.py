@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fraglab.errors import UserError, did_you_mean
-from fraglab.files import file_or_its_run, write_text
+from fraglab.files import file_or_its_run, user_path, write_text
 from fraglab.files.documents import check_version, read_json, validate
 from fraglab.teams.team import FORMAT_VERSION, Team
 
@@ -81,7 +81,7 @@ def find_team(name: str) -> Team:
     """A built-in team, a team file, or the team of a run's folder."""
     if team := built_in_team(name):
         return team
-    path = file_or_its_run(Path(name), TEAM_FILE, "It is no run, or has only just begun.")
+    path = file_or_its_run(user_path(name), TEAM_FILE, "It is no run, or has only just begun.")
     if os.path.lexists(path):
         return read_team(path)
     raise UserError(

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from fraglab.files.documents import Document
+from fraglab.files.documents import MOST_UNKNOWN_KEYS, Document
 from fraglab.learn.online.adapter import Adapter, Game, Transition
 from fraglab.learn.online.team import NEUTRAL, TeamEvolution, TeamParameters
 from fraglab.learn.online.thompson import ThompsonParameters, ThompsonSampler
@@ -15,6 +15,7 @@ from fraglab.teams.role_tables import TABLE_LETTERS, Table, division_of
 
 Learner = Literal["thompson", "team"]
 Goal = Literal["win", "even"]
+Numbers = Annotated[list[Annotated[float, Field(ge=-1e15, le=1e15)]], Field(fail_fast=True)]
 
 USUAL_ROLES: dict[Learner, tuple[str, ...]] = {
     "team": ("DRA", "DRE", "DRA", "ERA"),  # the thesis's defensive, roaming and offensive
@@ -30,7 +31,15 @@ class Learning(Document):
     goal: Goal = "win"
     roles: Table | None = None  # to choose among, in each flag state
     time_cap: float = Field(default=TeamParameters.time_cap, ge=0, le=1)
-    memory: dict[str, list[Annotated[float, Field(ge=-1e15, le=1e15)]]] = Field(default={})
+    memory: dict[str, Numbers] = Field(default={})
+
+    @field_validator("memory", mode="before")
+    @classmethod
+    def _has_few_parts(cls, memory: object) -> object:
+        """Before each is checked: `max_length` would first report on every wrong one."""
+        if isinstance(memory, dict) and len(memory) > MOST_UNKNOWN_KEYS:
+            raise ValueError(f"it has {len(memory):,} parts, which no learner has.")
+        return memory
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:

@@ -1,5 +1,6 @@
 """A team as it is written down, and the compiled decisions that it stands for."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
@@ -41,6 +42,8 @@ NETWORKS = {  # by decision, then by observation
     "items": {"gerrits": ITEM_NETWORK, "rich": RICH_ITEM_NETWORK},
 }
 
+_CONTROLS = ("Cc", "Cs", "Zl", "Zp")  # with half pairs, and line and paragraph breaks
+_REORDERING = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # the text after the name
 _WEAPON_NAMES = {weapon.name.lower(): weapon for weapon in Weapon}
 _ITEM_RULES = {
     "stock": ItemRule.STOCK,
@@ -72,13 +75,17 @@ def _check_leader(value: Any) -> Any:
 
 
 def _check_name(name: str) -> str:
-    if not name.isprintable():
-        raise ValueError("it holds a character that cannot be printed.")
+    """Not `isprintable`, which refuses the joiners in emoji and Persian, and newer letters."""
+    for letter in name:
+        if unicodedata.category(letter) in _CONTROLS or letter in _REORDERING:
+            raise ValueError(f"it holds {letter!a}, which cannot be printed.")
     return name
 
 
 Observation = Literal["gerrits", "rich"]
-Genes = list[Annotated[float, Field(ge=-LARGEST_GENE, le=LARGEST_GENE)]]
+Genes = Annotated[
+    list[Annotated[float, Field(ge=-LARGEST_GENE, le=LARGEST_GENE)]], Field(fail_fast=True)
+]
 
 
 class Member(Document):

@@ -25,7 +25,7 @@ class Agent(Document):
     room: Room = "plain"  # where it learned
     blind: bool = False
     blocks: list[tuple[float, float]] = Field(min_length=1, max_length=MOST_BLOCKS)
-    weights: list[Annotated[float, Field(ge=-1e9, le=1e9)]]
+    weights: Annotated[list[Annotated[float, Field(ge=-1e9, le=1e9)]], Field(fail_fast=True)]
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
