@@ -53,6 +53,12 @@ def test_so_may_settings(tmp_path):
     assert all(line in saved for line in ('method = "ga"', 'opponent = "rush"', "minutes = 1.0"))
 
 
+def test_settings_of_another_kind_of_experiment_are_named_as_such(tmp_path):
+    (file := tmp_path / "settings.toml").write_text('experiment = "Adapt"\npoints = 4')
+    message = refusal("evolve", "ctf", "--config", file, "--out", tmp_path / "run")
+    assert "for the experiment 'adapt', but this is 'ctf'" in " ".join(message.split())
+
+
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [

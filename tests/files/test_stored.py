@@ -10,6 +10,7 @@ import fraglab
 from fraglab.experiments.hosting.leader_memory import LeaderMemory
 from fraglab.experiments.hosting.study import GameLog
 from fraglab.game.rules import Side
+from fraglab.replays.file import read_replay
 from fraglab.teams.catalogue import find_team
 from fraglab.vision.agent import read_agent
 from fraglab.worlds.world import Entry
@@ -21,17 +22,21 @@ STORED = Path(__file__).parent / "stored/version-1"
     ("run", "log", "budget"),
     [
         ("ctf", "generations.csv", {"generations": 3}),
+        ("ga", "generations.csv", {"generations": 3}),
+        ("pso", "generations.csv", {"generations": 3}),
         ("adapt", "points.csv", {"points": 6}),
+        ("thompson", "points.csv", {"points": 6}),
         ("vision", "generations.csv", {"generations": 2}),
     ],
 )
 def test_a_stored_run_is_reported_on_and_goes_on(run, log, budget, tmp_path):
     folder = shutil.copytree(STORED / run, tmp_path / run)
     assert fraglab.write_report(folder).exists()
-    fraglab.resume(folder, **budget)
+    result = fraglab.resume(folder, **budget, workers=1)
     text = (folder / log).read_text()
     assert text.startswith((STORED / run / log).read_text())
-    assert [len(list(csv.DictReader(text.splitlines())))] == list(budget.values())
+    [each] = budget.values()
+    assert len(list(csv.DictReader(text.splitlines()))) == each * len(result["runs"])
 
 
 def test_stored_teams_play_on_a_stored_map():
@@ -39,6 +44,18 @@ def test_stored_teams_play_on_a_stored_map():
     result = fraglab.match(*teams, map=STORED / "map.toml", size=2, minutes=1, matches=1)
     assert [team["name"] for team in result["teams"]] == ["evolved", "static-adapting"]
     assert sum(team["frags"] for team in result["teams"]) > 0
+
+
+def test_a_stored_learning_team_keeps_what_it_had_learned():
+    """The roles are those that its run logged with its last point."""
+    last = (STORED / "thompson/points.csv").read_text().splitlines()[-1]
+    assert find_team(str(STORED / "thompson")).best_table(2) == last.split(",")[-4:]
+
+
+def test_a_stored_replay_opens_whole():
+    replay = read_replay(STORED / "match.replay")
+    assert [team.name for team in replay.header.teams] == ["evolved-2", "static-adapting"]
+    assert (replay.is_whole, replay.players.shape) == (True, (120, 4))  # 12 s, of two a side
 
 
 def test_a_stored_agent_opens():

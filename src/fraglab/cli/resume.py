@@ -10,9 +10,9 @@ from fraglab.cli.options import option
 
 def resume(
     folder: Annotated[Path, typer.Argument(help="The run's folder.")],
-    generations: Annotated[int | None, option("A new total to evolve to.")] = None,
-    captures: Annotated[int | None, option("A new number of captures to end at.")] = None,
-    points: Annotated[int | None, option("A new number of points to adapt for.")] = None,
+    generations: Annotated[int | None, option("A larger total to evolve to.")] = None,
+    captures: Annotated[int | None, option("A larger number of captures to end at.")] = None,
+    points: Annotated[int | None, option("A larger number of points to adapt for.")] = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from fraglab.errors import UserError
 from fraglab.experiments.progress import Progress
-from fraglab.experiments.run_folder import RunFolder
+from fraglab.experiments.run_folder import SETTINGS, RunFolder, read_settings
 from fraglab.experiments.settings import FolderSettings
 from fraglab.experiments.workers import Workers
 
@@ -50,4 +50,16 @@ class Experiment(Generic[S]):
             raise UserError(f"--{name} is not a budget that this run can raise.")
         folder = RunFolder(path)
         with folder.reopen(self.settings, budget) as settings:
+            saved = read_settings(self.settings, path / SETTINGS)
+            for name in budget:
+                _refuse_to_lower(name, getattr(saved, name), getattr(settings, name), path)
             return self.carry_on(folder, settings, workers, progress)
+
+
+def _refuse_to_lower(name: str, saved: int | None, asked: int, path: Path) -> None:
+    if saved is None or asked < saved:
+        budget = f"no limit of {name}" if saved is None else f"a budget of {saved} {name}"
+        raise UserError(
+            f"{path} has {budget}, and --{name} {asked} would lower that. It can only raise it. "
+            f"To end the run sooner, set '{name}' in {path / SETTINGS}."
+        )

@@ -30,6 +30,8 @@ def kind_of_run(folder: Path) -> str:
             f"{folder} is not a run: it has no {SETTINGS}. 'fraglab evolve ctf' starts one."
         )
     fields = {key.lower(): value for key, value in read_toml(folder / SETTINGS).items()}
+    if not fields:
+        raise UserError(f"{folder / SETTINGS} is empty. Restore it from a copy.")
     if (kind := str(fields.get("experiment", "ctf")).lower()) not in EXPERIMENTS:
         raise UserError(f"{folder / SETTINGS} names an unknown experiment, '{kind}'.")
     return kind

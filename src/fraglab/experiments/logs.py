@@ -1,37 +1,85 @@
-"""Reading a run's CSV logs, which may still be growing."""
+"""A run's CSV logs, which may still be growing, or have been through a spreadsheet."""
 
-import csv
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from io import StringIO
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from fraglab.errors import UserError
-from fraglab.files import read_bytes
-from fraglab.files.documents import decode
+from fraglab.files.tables import Row, Table
 
 R = TypeVar("R")
 
+_READERS: dict[type, Callable[[Row, str], Any]] = {
+    int: Row.whole_number,
+    float: Row.number,
+    str: Row.text,
+}
 
-def read_log(file: Path) -> Iterator[dict[str, str]]:
-    """Without a last row that is still being written."""
-    text = decode(read_bytes(file), str(file))
-    whole, _, last = text.rpartition("\n")
-    is_unfinished = last.endswith(",") or last.count(",") < text.partition("\n")[0].count(",")
-    return csv.DictReader(StringIO(whole if is_unfinished else text))
+log = logging.getLogger(__name__)
 
 
-def read_rows(kind: type[R], file: Path) -> list[R]:
-    """`kind` is a NamedTuple of the columns that are wanted. A new run has no log yet."""
-    columns = kind.__annotations__
-    rows: list[R] = []
-    try:
-        for row in read_log(file) if file.exists() else ():
-            rows.append(kind(*(columns[key](row[key]) for key in columns)))
-    except (KeyError, TypeError, ValueError, csv.Error) as error:
-        raise UserError(f"{file} is damaged in row {len(rows) + 1}. Mend that row.") from error
-    return rows
+@dataclass(frozen=True)
+class Log:
+    name: str
+    columns: Sequence[str]
+    step: str  # the column that counts a run's generations or points
+    within_step: Sequence[str] = ()  # the columns that tell one step's rows apart
+
+    def read(self, folder: Path, kind: type[R]) -> list[R]:
+        """By run and step. `kind` is a NamedTuple of the wanted columns, with those two."""
+        types, rows = kind.__annotations__, dict[tuple[Any, ...], R]()
+        key_columns = [name for name in ("run", self.step, *self.within_step) if name in types]
+        for row in Table(folder / self.name, list(types)).rows():
+            if _is_cut_short(row, types):
+                continue
+            cells = {name: _READERS[types[name]](row, name) for name in types}
+            if (key := tuple(cells[name] for name in key_columns)) in rows:
+                which = ", ".join(f"{name} {cells[name]}" for name in key_columns)
+                raise row.fault(f"it repeats {which}. Delete one of the two rows")
+            if small := [name for name in types if types[name] is int and cells[name] < 0]:
+                raise row.fault(f"'{small[0]}' cannot be negative")
+            rows[key] = kind(**cells)
+        return [rows[key] for key in sorted(rows)]
+
+    def rewind(self, folder: Path, steps: Sequence[int], expected: int) -> None:
+        """Drop what came after the checkpoint, when each run had played its number of `steps`."""
+        table, later, kept = Table(folder / self.name, self.columns), [], 0
+        for row in table.rows():
+            is_torn = kept >= expected and _is_cut_short(row, self.columns)
+            if is_torn or row.whole_number(self.step) > steps[self._run_of(row, len(steps))]:
+                later.append(row)
+            else:
+                kept += 1
+        table.remove(later)
+        table.append([])
+        self.warn_of_gaps(folder, kept, expected)
+
+    def append(self, folder: Path, rows: Iterable[Sequence[object]]) -> None:
+        named = (dict(zip(self.columns, row, strict=True)) for row in rows)
+        Table(folder / self.name, self.columns).append(named)
+
+    def warn_of_gaps(self, folder: Path, rows: int, expected: int) -> None:
+        if rows < expected:
+            lost, file = expected - rows, folder / self.name
+            log.warning("%s has lost %d of its %d rows, and plots lack them.", file, lost, expected)
+
+    def _run_of(self, row: Row, runs: int) -> int:
+        """From 0. A log without the column is about the first run."""
+        run = row.whole_number("run") if "run" in self.columns else 1
+        if not 1 <= run <= runs:
+            raise row.fault(f"there is no run {run}")
+        return run - 1
+
+
+def _is_cut_short(row: Row, columns: Iterable[str]) -> bool:
+    """Whether it is a last row that is still being written, or whose writer was killed."""
+    cells = list(row.cells.values())
+    begins_like_ours = bool(cells) and cells[0][:1].isdigit() and all(cells[:-1])
+    is_short = any(name not in row.cells for name in columns) or not all(cells)
+    return begins_like_ours and is_short and not row.has_line_end
 
 
 @contextmanager
@@ -39,5 +87,5 @@ def reading(file: Path, to_delete: Path) -> Iterator[None]:
     """Whatever goes amiss in the block is damage to the file."""
     try:
         yield
-    except (KeyError, TypeError, ValueError, ZeroDivisionError, csv.Error) as error:
+    except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
         raise UserError(f"{file} is damaged. Delete {to_delete} to play that again.") from error

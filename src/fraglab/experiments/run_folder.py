@@ -1,40 +1,44 @@
 """A run on disk. It can be killed at any moment: the checkpoint is written last, and rules."""
 
-import csv
 import json
 import logging
-import os
 import zipfile
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from io import BytesIO
-from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 import tomli_w
+from numpy.lib.npyio import NpzFile
 from numpy.typing import NDArray
 
 from fraglab.errors import UserError
+from fraglab.experiments import arena_rules
+from fraglab.experiments.arena_rules import current_rules, rules_in_words, stored_rules
+from fraglab.experiments.logs import reading
 from fraglab.experiments.settings import FORMAT_VERSION, FolderSettings
 from fraglab.files import atomic_write, locked, read_bytes, write_text
 from fraglab.files.documents import (
+    MOST_JSON_BYTES,
     Document,
     check_version,
+    read_json,
     read_toml,
     respelt,
     validate,
     write_json,
 )
+from fraglab.files.reading import opened
 from fraglab.teams.catalogue import BUILT_IN_TEAMS, find_team, read_team, write_team
 from fraglab.teams.team import Team
 
 SETTINGS, CHECKPOINT, RESULT, LOCK = "settings.toml", "checkpoint.npz", "result.json", ".lock"
-CHECKPOINT_VERSION = 1
-# Settings that may change under a checkpoint: budgets, and where things are on this machine.
+CHECKPOINT_VERSION, RESULT_VERSION = 1, 1
+# Settings that may change under a checkpoint: budgets, how they are stored, and where things are.
 CHANGEABLE = {
-    *("generations", "captures", "points", "test_captures", "test_trials", "fraglab_version"),
+    *("generations", "captures", "points", "test_captures", "test_trials"),
+    *("fraglab_version", "format_version", "derived"),
     *("game_dirs", "maps", "team", "opponent", "opponents"),
 }
 
@@ -48,8 +52,25 @@ S = TypeVar("S", bound=FolderSettings)
 def read_settings(model: type[D], path: Path, options: Mapping[str, Any] | None = None) -> D:
     fields = respelt(model, read_toml(path), str(path))
     check_version(fields, FORMAT_VERSION, str(path))
+    own = model.model_fields.get("experiment")
+    if own and (kind := str(fields.get("experiment", own.default)).lower()) != own.default:
+        raise UserError(
+            f"{path} holds settings for the experiment {kind!r:.60}, but this is '{own.default}'."
+        )
     source = f"{path}, with the options" if options else str(path)
     return validate(model, {**fields, **(options or {})}, source)
+
+
+def read_result(folder: Path) -> dict[str, Any]:
+    """One without a version has the first."""
+    result = read_json(folder / RESULT)
+    check_version(result, RESULT_VERSION, str(folder / RESULT))
+    return result
+
+
+def rules_of_result(file: Path, settings: FolderSettings) -> set[int]:
+    with reading(file, file):
+        return stored_rules(read_json(file), settings)
 
 
 def team_file(path: Path, run: int) -> Path:
@@ -65,6 +86,7 @@ def warn_of_changed_maps(played: Sequence[str], current: Sequence[str]) -> None:
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.rules: set[int] = set()  # the versions of the arena's that the run has played under
 
     @contextmanager
     def create(self, settings: FolderSettings) -> Iterator[None]:
@@ -99,10 +121,15 @@ class RunFolder:
                     f"{self.path / SETTINGS} says {value}. Change it back, or start afresh."
                 )
 
+    def go_on_from(self, facts: Mapping[str, Any], settings: FolderSettings) -> None:
+        """Refuses other settings than the checkpoint's, and takes note of its rules."""
+        self.rules = stored_rules(facts, settings)
+        self.refuse_changes(facts["settings"], settings)
+
     def refuse_changes(self, played: Mapping[str, Any], settings: FolderSettings) -> None:
         current = settings.model_dump(mode="json")
         for key, value in played.items():
-            if (now := current.get(key, value)) != value:
+            if key not in CHANGEABLE and (now := current.get(key, value)) != value:
                 raise UserError(
                     f"{self.path / SETTINGS} says '{key}' is {now}, but the run was played with "
                     f"{value}. Change it back, or start a new run from the file with --config."
@@ -113,6 +140,22 @@ class RunFolder:
             raise UserError(
                 f"{self.path} has already played {played} {unit}, so it cannot stop at {budget}."
             )
+
+    def begin_play(self, settings: FolderSettings) -> None:
+        """Under today's rules. A result that other rules gave cannot be made again, so it stays."""
+        now = current_rules(settings)
+        if self.rules and not now <= self.rules:
+            log.warning(
+                "%s was played under %s, and goes on under version %d. A seed can give another "
+                "match now, so it will differ from an unbroken run.",
+                *(self.path, rules_in_words(self.rules), *now),
+            )
+            earlier = self.path / f"result-rules-{max(self.rules)}.json"
+            if (self.path / RESULT).exists() and not earlier.exists():
+                with atomic_write(earlier) as file:
+                    file.write(read_bytes(self.path / RESULT, MOST_JSON_BYTES))
+                log.warning("Its earlier result is kept as %s.", earlier)
+        self.rules |= now
 
     def kept_team(self, file_name: str, name: str) -> Team:
         """A team stays as it was when the run began."""
@@ -127,8 +170,17 @@ class RunFolder:
     def save_settings(self, settings: FolderSettings) -> None:
         write_text(self.path / SETTINGS, tomli_w.dumps(settings.model_dump(exclude_none=True)))
 
-    def save_result(self, result: Mapping[str, Any]) -> None:
+    def save_result(self, findings: Mapping[str, Any]) -> dict[str, Any]:
+        result = {"format_version": RESULT_VERSION, **findings, arena_rules.KEY: sorted(self.rules)}
         write_json(self.path / RESULT, result)
+        return result
+
+    def save_findings(self, findings: Mapping[str, Any], rules: list[set[int]]) -> dict[str, Any]:
+        """As a reproduction's result. `rules` are those of each of its parts."""
+        self.rules = set().union(*rules)
+        if len(self.rules) > 1:
+            log.warning("%s", arena_rules.caveat(self.rules))
+        return self.save_result(findings)
 
     def forget_result(self) -> None:
         (self.path / RESULT).unlink(missing_ok=True)
@@ -148,7 +200,8 @@ class RunFolder:
         self, settings: FolderSettings, facts: Mapping[str, Any], arrays: Arrays
     ) -> None:
         fixed = settings.model_dump(mode="json", exclude=CHANGEABLE)
-        header = json.dumps({"format_version": CHECKPOINT_VERSION, "settings": fixed, **facts})
+        own = {"settings": fixed, arena_rules.KEY: sorted(self.rules)}
+        header = json.dumps({"format_version": CHECKPOINT_VERSION, **own, **facts})
         with atomic_write(self.path / CHECKPOINT) as file:
             np.savez(file, allow_pickle=False, header=np.array(header), **arrays)
 
@@ -156,11 +209,19 @@ class RunFolder:
     def checkpoint(self) -> Iterator[tuple[dict[str, Any], Arrays]]:
         """Its facts and arrays. Whatever is amiss with them, here or in the block, is damage."""
         path = self.path / CHECKPOINT
+        with opened(path) as file, self._blaming_checkpoint():
+            members = zipfile.ZipFile(file).infolist()
+            if sum(member.file_size for member in members) > path.stat().st_size:
+                raise ValueError("ours are not packed, and a packed one could fill the memory")
+            arrays = NpzFile(file, allow_pickle=False)
+            facts = json.loads(arrays["header"].item())
+            check_version(facts, CHECKPOINT_VERSION, str(path))
+            yield facts, arrays
+
+    @contextmanager
+    def _blaming_checkpoint(self) -> Iterator[None]:
         try:
-            with np.load(BytesIO(read_bytes(path)), allow_pickle=False) as arrays:
-                facts = json.loads(arrays["header"].item())
-                check_version(facts, CHECKPOINT_VERSION, str(path))
-                yield facts, arrays
+            yield
         except (
             OSError,
             ValueError,
@@ -172,31 +233,9 @@ class RunFolder:
             zipfile.BadZipFile,
         ) as error:
             raise UserError(
-                f"{path} is damaged. Restore it from a copy, "
+                f"{self.path / CHECKPOINT} is damaged. Restore it from a copy, "
                 f"or delete it and any {RESULT} to play the run again from its start."
             ) from error
-
-    def rewind_log(self, name: str, columns: Sequence[str], rows: int) -> None:
-        """Drop the rows that came after the checkpoint. They are about to be played again."""
-        path = self.path / name
-        header = (",".join(columns) + "\n").encode()
-        with atomic_write(path) as kept, path.open("rb") if path.exists() else BytesIO() as old:
-            first = old.readline()  # a user may have added columns
-            kept.write(first if first.endswith(b"\n") else header)
-            for line in islice(old, rows):
-                kept.write(line)
-                rows -= 1
-        if rows:
-            log.warning("%s has lost %d rows, which resuming does not bring back.", path, rows)
-
-    def append_log(self, name: str, rows: Iterable[Sequence[object]]) -> None:
-        try:
-            with (self.path / name).open("a", encoding="utf-8", newline="") as file:
-                csv.writer(file, lineterminator="\n").writerows(rows)
-                file.flush()
-                os.fsync(file.fileno())
-        except OSError as error:
-            raise UserError(f"Cannot write {self.path / name}: {error.strerror}.") from error
 
     def refuse_if_used(self) -> None:
         if (self.path / SETTINGS).exists():

@@ -8,6 +8,7 @@ from filelock import FileLock
 
 from fraglab.errors import UserError
 from fraglab.experiments.ctf.run import CTF
+from fraglab.experiments.logs import Log
 from fraglab.experiments.progress import silent
 from fraglab.experiments.run_folder import RunFolder
 from fraglab.experiments.settings import CtfSettings
@@ -53,23 +54,26 @@ def test_raising_the_budget_equals_asking_for_it_at_first(unbroken, tmp_path):
     assert outcome(tmp_path) == outcome(unbroken)
 
 
-@pytest.mark.parametrize("step", ["rewind_log", "append_log", "save_checkpoint", "save_result"])
+@pytest.mark.parametrize(
+    ("writer", "step"),
+    [(Log, "rewind"), (Log, "append"), (RunFolder, "save_checkpoint"), (RunFolder, "save_result")],
+)
 @pytest.mark.parametrize("call", [1, 2])
 def test_a_crash_after_any_write_resumes_to_the_same_result(
-    step, call, unbroken, tmp_path, monkeypatch
+    writer, step, call, unbroken, tmp_path, monkeypatch
 ):
-    real, calls = getattr(RunFolder, step), []
+    real, calls = getattr(writer, step), []
 
     def crash_afterwards(*arguments):
         real(*arguments)
         calls.append(step)
         if len(calls) == call or step == "save_result":
             with (tmp_path / "members.csv").open("a") as log:
-                log.write("1,9,half a li")
+                log.write("1,9,half a li" if log.tell() else "")
             raise SystemExit
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(RunFolder, step, crash_afterwards)
+        patch.setattr(writer, step, crash_afterwards)
         evolve(tmp_path)
     resume(tmp_path)
     assert outcome(tmp_path) == outcome(unbroken)
@@ -158,7 +162,12 @@ def test_evolution_raises_the_teams_frags(tmp_path):
             None,
             "played with 6",
         ),
-        ("settings.toml", lambda data: data, 1, "already played 2 generations"),
+        (
+            "settings.toml",
+            lambda data: data.replace(b"generations = 2", b"generations = 1"),
+            None,
+            "already played 2 generations",
+        ),
         ("settings.toml", lambda data: data, 0, "'generations' should be greater"),
     ],
 )

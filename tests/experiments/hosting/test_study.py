@@ -9,6 +9,7 @@ from fraglab.game.rules import Side
 from fraglab.teams.catalogue import find_team
 from fraglab.worlds.engine.server import FinishedGame, Person
 from tests.support.commands import fraglab, refusal
+from tests.support.spreadsheets import SAVED
 
 HEADER = "opponent,captures_for,captures_against,seconds"
 
@@ -57,7 +58,7 @@ def test_a_player_who_changed_sides_is_logged_against_the_other_team(tmp_path):
     assert (game.opponent, game.captures_for, game.captures_against) == ("stock", 3, 10)
 
 
-@pytest.mark.parametrize("name", ["=1+1", "@x", "-x", "'x", 'a,"b"\nc'])
+@pytest.mark.parametrize("name", ["=1+1", "@x", "-x", "'x", 'a,"b"\nc', "a\rb"])
 def test_a_name_stays_text_and_comes_back_whole(name, tmp_path):
     add(log := GameLog(tmp_path / "games.csv"), name=name)
     assert log.games()[0].player == name
@@ -73,6 +74,32 @@ def test_a_log_that_a_spreadsheet_saved_is_added_to_in_its_own_form(separator, e
     log.path.write_bytes(text.replace(",", separator).encode(encoding))
     add(log)
     assert [(game.opponent, game.seconds) for game in log.games()] == [("rush", 90), ("stock", 600)]
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_saved_log_gives_the_same_comparison(way, tmp_path):
+    clean, saved = GameLog(tmp_path / "clean.csv"), GameLog(tmp_path / "saved.csv")
+    for opponent, against in (("stock", 3), ("rush", 5), ("stock", 4)):
+        add(clean, opponent, (10, against))
+    saved.path.write_bytes(SAVED[way](clean.path.read_text()))
+    for log in (clean, saved):
+        add(log, "rush", (2, 10))
+    assert compare(saved.games()) == compare(clean.games())
+    assert [row["games"] for row in compare(saved.games())] == [2, 2]
+
+
+def test_a_name_is_the_same_in_any_letter_case_or_unicode_form_but_a_path_has_case(tmp_path):
+    log = GameLog(tmp_path / "games.csv")
+    for opponent in ("Stock", "stock", "\xe9lite", "E\u0301lite", "runs/a", "runs/A"):
+        add(log, opponent)
+    log.path.write_text(log.path.read_text().replace("ps37ctf2", "PS37CTF2", 1))
+    counts = {row["opponent"]: row["games"] for row in compare(log.games())}
+    assert counts == {"stock": 2, "\xe9lite": 2, "runs/a": 1, "runs/A": 1}
+
+
+def test_a_carriage_return_that_version_1_0_left_unquoted_ends_no_row(tmp_path):
+    (path := tmp_path / "games.csv").write_bytes(f"player,{HEADER}\na\rb,rush,1,2,3\n".encode())
+    assert [(game.player, game.opponent) for game in GameLog(path).games()] == [("a b", "rush")]
 
 
 @pytest.mark.parametrize(

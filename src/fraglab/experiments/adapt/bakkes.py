@@ -7,6 +7,7 @@ from fraglab.experiments.adapt.bakkes_findings import ARMS, arm_folder, findings
 from fraglab.experiments.adapt.ceiling import CeilingSearch
 from fraglab.experiments.adapt.run import ADAPT
 from fraglab.experiments.adapt.settings import AdaptSettings, BakkesSettings
+from fraglab.experiments.arena_rules import stored_rules
 from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.progress import Progress, labelled
 from fraglab.experiments.run_folder import RunFolder
@@ -26,7 +27,7 @@ def _check(settings: BakkesSettings) -> None:
 def _carry_on(
     folder: RunFolder, settings: BakkesSettings, workers: Workers, progress: Progress
 ) -> dict[str, Any]:
-    reports = []
+    reports, rules = [], []
     for number, name in enumerate(settings.opponents, 1):
         opponent, results = folder.kept_team(f"opponent-{number}.json", name), {}
         for learner in ARMS:
@@ -41,10 +42,9 @@ def _carry_on(
             file, shown = folder.path / f"search-{number}.json", labelled(progress, opponent.name)
             search = CeilingSearch(venue, opponent, settings.search_points, file, shown)
             ceiling = search.run([STATIC_TABLE, *(table for table, _ in learned.most_common())])
+        rules += [*search.rules, *(stored_rules(result, settings) for result in results.values())]
         reports.append(findings(folder.path, number, opponent.name, results, ceiling))
-    result = {"opponents": reports}
-    folder.save_result(result)
-    return result
+    return folder.save_findings({"opponents": reports}, rules)
 
 
 BAKKES = Experiment("reproduce bakkes", BakkesSettings, _check, _carry_on, quick=QUICK)

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import NonNegativeInt
+from pydantic import Field, NonNegativeInt
 
+from fraglab.experiments.arena_rules import UNNUMBERED, current_rules, stored_rules
 from fraglab.experiments.progress import Progress
 from fraglab.experiments.venue import Purpose, Venue
 from fraglab.files.documents import Document, read_json, validate, write_json
@@ -30,6 +31,7 @@ SLOWEST_POINT_MS = 600_000  # a table that stalls the game gets no more time tha
 class Round(Document):
     tables: list[Table]
     scores: list[tuple[NonNegativeInt, NonNegativeInt]]
+    rules_versions: list[int] = Field(default=[UNNUMBERED])
 
 
 class Search(Document):
@@ -60,6 +62,11 @@ class CeilingSearch:
             "points_against": lost,
             "search_points": searched,
         }
+
+    @property
+    def rules(self) -> list[set[int]]:
+        """The arena's, for each round."""
+        return [stored_rules(dict(played), self._venue.settings) for played in self._rounds]
 
     @property
     def _played(self) -> int:
@@ -93,7 +100,8 @@ class CeilingSearch:
         number = len(self._rounds)
         if number >= len(self._kept) or self._kept[number].tables != tables:
             scores = self._score(tables, points / len(tables), number)
-            self._kept[number:] = [Round(tables=tables, scores=scores)]
+            rules = [*current_rules(self._venue.settings)]
+            self._kept[number:] = [Round(tables=tables, scores=scores, rules_versions=rules)]
             write_json(self._file, Search(rounds=self._kept).model_dump())
         self._rounds.append(self._kept[number])
         total = round(self._points * (1 + TEST_SHARE))

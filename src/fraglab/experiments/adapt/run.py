@@ -13,7 +13,7 @@ from fraglab.experiments.adapt.settings import AdaptSettings
 from fraglab.experiments.adapt.turning_points import Wins
 from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.inference import share_over_runs
-from fraglab.experiments.logs import read_rows
+from fraglab.experiments.logs import Log
 from fraglab.experiments.progress import Progress
 from fraglab.experiments.run_folder import (
     CHECKPOINT,
@@ -24,13 +24,13 @@ from fraglab.experiments.run_folder import (
 from fraglab.experiments.venue import RETRIES, Venue, check_maps
 from fraglab.experiments.workers import Workers
 from fraglab.files.documents import validate
+from fraglab.files.tables import Number
 from fraglab.learn.learner import part_of
 from fraglab.teams.catalogue import TEAM_FILE, find_team, write_team
 from fraglab.teams.learning import Learning
 from fraglab.teams.observation import FlagState
 from fraglab.teams.role_tables import word_of
 
-POINTS_LOG, POPULATION_LOG = "points.csv", "population.csv"
 STATES = tuple(state.name.lower() for state in FlagState)
 POINT_COLUMNS = ("run", "point", "stage", "game_seconds", "won", *STATES)
 STRETCHES, SHORTEST_STRETCH = 8, 50  # of points, in the result
@@ -47,6 +47,10 @@ class GenomeRow(NamedTuple):
     roles: str
 
 
+POINTS_LOG = Log("points.csv", POINT_COLUMNS, "point")
+POPULATION_LOG = Log("population.csv", GenomeRow._fields, "point", ("state", "slot"))
+
+
 def read_wins(path: Path) -> list[Wins]:
     """For each run of a folder."""
     with RunFolder(path).checkpoint() as (facts, arrays):
@@ -54,7 +58,7 @@ def read_wins(path: Path) -> list[Wins]:
 
 
 def read_population(path: Path) -> list[GenomeRow]:
-    return read_rows(GenomeRow, path / POPULATION_LOG)
+    return POPULATION_LOG.read(path, GenomeRow)
 
 
 def _check(settings: AdaptSettings) -> None:
@@ -77,12 +81,14 @@ def _carry_on(
     maps = venue.map_digests()
     traced = _restore(folder, adaptation, maps) if folder.has_checkpoint() else 0
     with venue:
-        folder.save_settings(settings)
-        folder.rewind_log(POINTS_LOG, POINT_COLUMNS, adaptation.points)
+        played = [len(run.wins) for run in adaptation.runs]
+        POINTS_LOG.rewind(folder.path, played, adaptation.points)
         if team.learning and team.learning.learner == "team":
-            folder.rewind_log(POPULATION_LOG, GenomeRow._fields, traced)
+            POPULATION_LOG.rewind(folder.path, played, traced)
+        folder.save_settings(settings)
         _show_progress(adaptation, progress)
         while adaptation.unfinished:
+            folder.begin_play(settings)
             folder.forget_result()
             points = []
             for scored in adaptation.advance(venue):
@@ -112,8 +118,7 @@ def _finish(folder: RunFolder, adaptation: Adaptation) -> dict[str, Any]:
         "best_run": _best(adaptation).number + 1,
         "runs": [run.summary(settings.size) for run in runs],
     }
-    folder.save_result(result)
-    return result
+    return folder.save_result(result)
 
 
 def _best(adaptation: Adaptation) -> Run:
@@ -132,15 +137,15 @@ def _log(folder: RunFolder, points: Sequence[Point]) -> int:
         (p.run + 1, p.number, p.stage + 1, p.game_ms / 1000, int(p.is_won), *p.beliefs.table)
         for p in points
     ]
-    folder.append_log(POINTS_LOG, rows)
+    POINTS_LOG.append(folder.path, rows)
     genomes = [
-        (point.number, STATES[state], slot + 1, birth, f"{fitness:.3f}", word_of(division))
+        (point.number, STATES[state], slot + 1, birth, Number(f"{fitness:.3f}"), word_of(division))
         for point in points
         if point.run == 0
         for state, slot, birth, fitness, division in point.beliefs.genomes
     ]
     if genomes:
-        folder.append_log(POPULATION_LOG, genomes)
+        POPULATION_LOG.append(folder.path, genomes)
     return len(genomes)
 
 
@@ -160,7 +165,7 @@ def _save(folder: RunFolder, adaptation: Adaptation, traced: int, maps: list[str
 
 def _restore(folder: RunFolder, adaptation: Adaptation, maps: list[str]) -> int:
     with folder.checkpoint() as (facts, arrays):
-        folder.refuse_changes(facts["settings"], adaptation.settings)
+        folder.go_on_from(facts, adaptation.settings)
         warn_of_changed_maps(facts["maps"], maps)
         for run, totals in zip(adaptation.runs, facts["totals"], strict=True):
             run.wins, run.totals = arrays[f"{run.number}.wins"].astype(bool), Totals(**totals)

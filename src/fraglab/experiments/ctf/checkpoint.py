@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fraglab.experiments.ctf.evolution import CtfEvolution
+from fraglab.experiments.ctf.evolution import RECENT_GENERATIONS, CtfEvolution
 from fraglab.experiments.run_folder import RunFolder, warn_of_changed_maps
 from fraglab.learn.learner import part_of
 
@@ -22,14 +22,16 @@ def save(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> None:
 def restore(folder: RunFolder, evolution: CtfEvolution, maps: list[str]) -> None:
     settings = evolution.settings
     with folder.checkpoint() as (facts, arrays):
-        folder.refuse_changes(facts["settings"], settings)
+        folder.go_on_from(facts, settings)
         folder.refuse_smaller_budget(facts["generation"], settings.generations, "generations")
         warn_of_changed_maps(facts["maps"], maps)
         for run in evolution.runs:
             own = part_of(arrays, f"{run.number}.")
             run.learner.restore(own)
             run.recent_captures[:] = arrays["recent_captures"][:, run.number]
-            # A stored run may have none of these three.
-            run.generation = int(own.get("generation", facts["generation"]))
-            run.captures[:] = own.get("captures", 0)
-            run.champions = list(own.get("champions", []))
+            run.generation, run.champions = int(own["generation"]), list(own["champions"])
+            run.captures[:] = own["captures"]
+            # A run ends with the generation in which it reaches its limit.
+            last = run.recent_captures[(run.generation - 1) % RECENT_GENERATIONS]
+            if settings.captures and (run.captures - last).max() >= settings.captures:
+                folder.refuse_smaller_budget(run.captures.max(), settings.captures, "captures")

@@ -4,11 +4,12 @@ import math
 from pathlib import Path
 from typing import Any
 
+from fraglab.experiments import arena_rules
 from fraglab.experiments.ctf.gerrits_findings import ARMS, Arm, findings
 from fraglab.experiments.ctf.run import CTF
 from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.progress import Progress, labelled
-from fraglab.experiments.run_folder import RESULT, RunFolder, team_file
+from fraglab.experiments.run_folder import RESULT, RunFolder, rules_of_result, team_file
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings, GerritsSettings
 from fraglab.experiments.venue import RETRIES, Venue, check_maps
@@ -39,8 +40,8 @@ def _carry_on(
             CTF.resume(arm_folder.path, {}, workers, labelled(progress, name))
     muted = _test_muted(settings, folder.path / "ga-comms", workers, labelled(progress, "muted"))
     result = findings(folder.path, settings.captures, muted)
-    folder.save_result(result)
-    return result
+    parts = [*(folder.path / name / RESULT for name in ARMS), *muted]
+    return folder.save_findings(result, [rules_of_result(file, settings) for file in parts])
 
 
 def _arm_settings(settings: GerritsSettings, arm: Arm) -> CtfSettings:
@@ -61,7 +62,7 @@ def _test_muted(
                 team = read_team(team_file(path, run)).model_copy(update={"comms": "muted"})
                 teams = team, find_team(OPPONENT)
                 test = play_test(venue, teams, run, settings.test_captures, progress)
-                write_json(file, test)
+                write_json(file, test | {arena_rules.KEY: [*arena_rules.current_rules(settings)]})
     return files
 
 

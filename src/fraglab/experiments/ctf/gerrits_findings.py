@@ -5,15 +5,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fraglab.errors import UserError
 from fraglab.experiments.ctf.run import GENERATIONS_LOG
 from fraglab.experiments.inference import mean_interval, paired_test, with_holm
-from fraglab.experiments.logs import read_log, reading
-from fraglab.experiments.run_folder import RESULT
+from fraglab.experiments.logs import reading
+from fraglab.experiments.run_folder import RESULT, read_result
 from fraglab.experiments.settings import HOUR_MS
 from fraglab.files.documents import read_json
 
@@ -22,6 +23,14 @@ SETTLED_PART = 0.25  # of a run's generations, at its end
 log = logging.getLogger(__name__)
 
 History = NDArray[np.float64]  # a row for each generation: game hours, captures for and against
+
+
+class CapturesRow(NamedTuple):
+    run: int
+    generation: int
+    game_seconds: float
+    captures_for: int
+    captures_against: int
 
 
 @dataclass(frozen=True)
@@ -75,25 +84,26 @@ def findings(path: Path, limit: int, muted: Sequence[Path]) -> dict[str, Any]:
 
 def read_histories(path: Path) -> list[History]:
     """For each run of an arm."""
-    file, rows = path / GENERATIONS_LOG, defaultdict(list)
-    with reading(file, path):
-        for row in read_log(file):
-            hours = float(row["game_seconds"]) * 1000 / HOUR_MS
-            rows[int(row["run"])].append(
-                (hours, int(row["captures_for"]), int(row["captures_against"]))
-            )
+    rows = defaultdict(list)
+    for row in GENERATIONS_LOG.read(path, CapturesRow):
+        hours = row.game_seconds * 1000 / HOUR_MS
+        rows[row.run].append((hours, row.captures_for, row.captures_against))
     return [np.array(rows[run]) for run in sorted(rows)]
 
 
 def _measure_arm(path: Path, limit: int) -> list[dict[str, Any]]:
-    result, histories = read_json(path / RESULT), read_histories(path)
+    result, histories = read_result(path), read_histories(path)
     with reading(path / RESULT, path / RESULT):
         lengths, shares = result["run_generations"], [_test_share(test) for test in result["runs"]]
     if any(history[:, 1:].sum(axis=0).max() < limit for history in histories):
         log.warning("Captures were so rare that a run of %s gave up short of the limit.", path.name)
-    with reading(path / GENERATIONS_LOG, path):
-        if [len(history) for history in histories] != lengths:
-            raise ValueError
+    file = path / GENERATIONS_LOG.name
+    if (found := [len(history) for history in histories]) != lengths:
+        raise UserError(
+            f"{file} is damaged: its runs have {found} rows, but played {lengths} generations. "
+            f"Restore it from a copy, or delete {path} to play that again."
+        )
+    with reading(file, path):
         return [
             measure(history, limit) | {"test_share": share}
             for history, share in zip(histories, shares, strict=True)

@@ -6,21 +6,24 @@ from fraglab.experiments.ctf import checkpoint
 from fraglab.experiments.ctf.evolution import RECENT_GENERATIONS, CtfEvolution, Generation
 from fraglab.experiments.ctf.genome import GenomeLayout
 from fraglab.experiments.experiment import Experiment
+from fraglab.experiments.logs import Log
 from fraglab.experiments.progress import Progress
 from fraglab.experiments.run_folder import RunFolder, team_file
 from fraglab.experiments.series import play_test
 from fraglab.experiments.settings import CtfSettings
 from fraglab.experiments.venue import RETRIES, Venue, check_maps
 from fraglab.experiments.workers import Workers
+from fraglab.files.tables import Number
 from fraglab.teams.catalogue import TEAM_FILE, find_team, write_team
 
-OPPONENT_FILE, GENERATIONS_LOG, MEMBERS_LOG = "opponent.json", "generations.csv", "members.csv"
+OPPONENT_FILE = "opponent.json"
 COUNTS = ("captures", "flag_grabs", "frags")
 GENERATION_COLUMNS = (
     *("run", "generation", "game_seconds"),
     *(f"{count}_{whose}" for count in COUNTS for whose in ("for", "against")),
 )
-MEMBER_COLUMNS = ("run", "generation", "member", "fitness")
+GENERATIONS_LOG = Log("generations.csv", GENERATION_COLUMNS, "generation")
+MEMBERS_LOG = Log("members.csv", ("run", "generation", "member", "fitness"), "generation")
 
 
 def _check(settings: CtfSettings) -> None:
@@ -40,10 +43,11 @@ def _carry_on(
     if folder.has_checkpoint():
         checkpoint.restore(folder, evolution, maps)
     with venue:
+        played = [run.generation for run in evolution.runs]
+        GENERATIONS_LOG.rewind(folder.path, played, sum(played))
+        MEMBERS_LOG.rewind(folder.path, played, sum(played) * settings.population_size)
         folder.save_settings(settings)
-        logged = sum(run.generation for run in evolution.runs)
-        folder.rewind_log(GENERATIONS_LOG, GENERATION_COLUMNS, logged)
-        folder.rewind_log(MEMBERS_LOG, MEMBER_COLUMNS, logged * settings.population_size)
+        folder.begin_play(settings)
         _show_progress(evolution, progress)
         while evolution.unfinished:
             folder.forget_result()
@@ -71,8 +75,7 @@ def _finish(
         "best_run": best.number + 1,
         "runs": tests,
     }
-    folder.save_result(result)
-    return result
+    return folder.save_result(result)
 
 
 def _show_progress(evolution: CtfEvolution, progress: Progress) -> None:
@@ -93,11 +96,11 @@ def _log(folder: RunFolder, generations: list[Generation]) -> None:
         counts = [number for count in COUNTS for number in getattr(tally, count)]
         totals.append((*key, tally.duration_ms / 1000, *counts))
         members += [
-            (*key, member, f"{fitness:.10g}")
+            (*key, member, Number(f"{fitness:.10g}"))
             for member, fitness in enumerate(generation.fitness[:, -1], 1)
         ]
-    folder.append_log(GENERATIONS_LOG, totals)
-    folder.append_log(MEMBERS_LOG, members)
+    GENERATIONS_LOG.append(folder.path, totals)
+    MEMBERS_LOG.append(folder.path, members)
 
 
 CTF = Experiment("evolve ctf", CtfSettings, _check, _carry_on, ("generations", "captures"))

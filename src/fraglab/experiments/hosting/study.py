@@ -1,51 +1,48 @@
 """Gerrits's user study (section 4.5): a CSV of people's games, and opponents compared from it."""
 
-import csv
-import io
 import math
-import os
+import unicodedata
 from collections import defaultdict
 from collections.abc import Generator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 from statistics import fmean, variance
 from typing import Any
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 from scipy import stats
 
 from fraglab.errors import UserError
 from fraglab.experiments.hosting.host import Host
 from fraglab.experiments.hosting.settings import HostSettings
-from fraglab.files import read_bytes
-from fraglab.files.documents import Document, decode, validate
+from fraglab.files.documents import Document, validate
+from fraglab.files.tables import Row, Table
+from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.teams.team import Team
 from fraglab.worlds.engine.server import FinishedGame, Person
 
-CONDITIONS = (
-    *("map", "teammates", "size", "skill", "opponent_skill"),
-    *("capture_limit", "time_limit", "world", "extra_weapons"),
-)
+NUMERIC_CONDITIONS = ("size", "skill", "opponent_skill", "capture_limit", "time_limit")
+CONDITIONS = ("map", "teammates", *NUMERIC_CONDITIONS, "world", "extra_weapons")
 MEASURES = ("captures_for", "captures_against", "seconds")
 COLUMNS = ("finished", "player", "opponent", *MEASURES, "personal_score", *CONDITIONS)
 FORMULA_STARTS = ("=", "+", "-", "@", "'")  # a leading ' makes a spreadsheet show them as text
 
 
 class Game(Document):
-    model_config = ConfigDict(extra="allow", str_strip_whitespace=True)
-
+    player: str
     opponent: str = Field(min_length=1)
     captures_for: int = Field(ge=0)
     captures_against: int = Field(ge=0)
     seconds: int = Field(ge=0, le=1e9)
+    conditions: tuple[str, ...]
 
 
 class GameLog:
     """It keeps the columns, separator and encoding that a spreadsheet may have saved it with."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self._table = path, Table(path, COLUMNS, required=("opponent", *MEASURES))
 
     def play(
         self, host: Host, teammates: Team, opponents: Sequence[Team], player: str | None
@@ -59,7 +56,7 @@ class GameLog:
 
     def check_writable(self) -> None:
         self.games()
-        self._append("")
+        self._table.append([])
 
     def add(
         self, game: FinishedGame, settings: HostSettings, person: Person, player: str | None
@@ -83,62 +80,28 @@ class GameLog:
             "world": settings.world,
             "extra_weapons": "on" if settings.extra_weapons else "",
         }
-        text, lines = self._text(), io.StringIO()
-        columns, separator = _layout(text)
-        writer = csv.writer(lines, delimiter=separator, lineterminator="\n")
-        if not text.strip():
-            writer.writerow(columns)
-        elif not text.endswith("\n"):
-            lines.write("\n")
-        writer.writerow(_as_cell(row.get(column, "")) for column in columns)
-        self._append(lines.getvalue())
+        try:
+            self._table.append([{column: _as_cell(value) for column, value in row.items()}])
+        except UserError as error:
+            raise UserError(f"{error} This game was not saved:\n{row}") from error
         return row
 
     def games(self) -> list[Game]:
-        text = self._text()
-        columns, separator = _layout(text)
-        if missing := [name for name in Game.model_fields if name not in columns]:
-            raise UserError(
-                f"{self.path} is not a log of games: its first line has no column '{missing[0]}'."
-            )
-        reader, games = csv.reader(io.StringIO(text, newline=""), delimiter=separator), []
-        try:
-            next(reader, None)
-            for cells in filter(lambda cells: "".join(cells).strip(), reader):
-                place = f"{self.path}, line {reader.line_num}"
-                if "".join(cells[len(columns) :]).strip():
-                    raise UserError(f"{place}: there are more cells than columns.")
-                row = dict(zip(columns, (c.strip().removeprefix("'") for c in cells), strict=False))
-                games.append(validate(Game, row, place))
-        except csv.Error as error:
-            raise UserError(f"{self.path}, line {reader.line_num}: {error}.") from error
-        return games
-
-    def _bytes(self) -> bytes:
-        return read_bytes(self.path) if self.path.exists() else b""
-
-    def _text(self) -> str:
-        return decode(self._bytes(), str(self.path))
-
-    def _append(self, text: str) -> None:
-        encoding = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}.get(self._bytes()[:2])
-        try:
-            with self.path.open("ab") as file:
-                file.write(text.encode(encoding or "utf-8", "replace"))
-                file.flush()
-                os.fsync(file.fileno())
-        except OSError as error:
-            unsaved = f" This was not saved:\n{text}" if text else ""
-            raise UserError(f"Cannot write {self.path}: {error.strerror}.{unsaved}") from error
+        return [validate(Game, _fields_of(row), row.place) for row in self._table.rows()]
 
 
 def compare(games: Sequence[Game]) -> list[dict[str, Any]]:
     """A row for each opponent. Only games played under the same conditions are compared."""
     groups: dict[tuple[str, ...], dict[str, list[Game]]] = defaultdict(lambda: defaultdict(list))
+    spellings = {name: name for name in BUILT_IN_TEAMS}
+
+    def spelt(name: str) -> str:
+        """As it was first. Only in a path can letter case tell two things apart."""
+        name = unicodedata.normalize("NFC", name)
+        return spellings.setdefault(name if "/" in name else name.casefold(), name)
+
     for game in games:
-        # pandas saves 6 as 6.0 in a column that has gaps.
-        conditions = tuple(getattr(game, name, "").removesuffix(".0") for name in CONDITIONS)
-        groups[conditions][game.opponent].append(game)
+        groups[tuple(map(spelt, game.conditions))][spelt(game.opponent)].append(game)
     rows = []
     for conditions, by_opponent in groups.items():
         baseline, *others = sorted(by_opponent, key=lambda name: (name != "stock", name))
@@ -181,13 +144,24 @@ def welch_interval(these: Sequence[float], those: Sequence[float]) -> list[float
     return [fmean(these) - fmean(those) + sign * half for sign in (-1, 1)]
 
 
-def _layout(text: str) -> tuple[list[str], str]:
-    if not text.strip():
-        return list(COLUMNS), ","
-    header = text.splitlines()[0]
-    separator = max(",;\t", key=header.count)
-    names = next(csv.reader([header[:10_000]], delimiter=separator), [])
-    return [name.strip().lower() for name in names], separator
+def _fields_of(row: Row) -> dict[str, Any]:
+    return {
+        **{name: _text(row, name) for name in ("player", "opponent")},
+        **{name: row.whole_number(name) for name in MEASURES},
+        "conditions": [_condition(row, name) for name in CONDITIONS],
+    }
+
+
+def _text(row: Row, column: str) -> str:
+    return row.text(column).removeprefix("'").strip()
+
+
+def _condition(row: Row, column: str) -> str:
+    """6, 6.0 and 6,0E+00 are the same."""
+    if column in NUMERIC_CONDITIONS:
+        with suppress(UserError):  # anything else is a condition of its own
+            return f"{row.number(column):g}"
+    return _text(row, column)
 
 
 def _as_cell(value: object) -> object:

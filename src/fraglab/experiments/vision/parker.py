@@ -17,6 +17,7 @@ from fraglab.experiments.workers import Workers
 ARMS = {"graduated": "Graduated retina", "uniform": "Uniform retina", "blind": "Blind"}
 COMPARISONS = (("graduated", "uniform"), ("graduated", "blind"), ("uniform", "blind"))
 PUBLISHED = {"graduated": {"runs": 6, "reached_bar": 6}, "uniform": {"runs": 6, "reached_bar": 1}}
+PAPER = {"room": "plain", "method": "ga", "start": "random"}  # whatever our defaults are
 QUICK = {"runs": 3, "generations": 100}
 
 
@@ -26,16 +27,17 @@ def _carry_on(
     shared = settings.model_dump(exclude={"experiment"})
     budget = {"generations": settings.generations}
     arms: dict[str, dict[str, Any]] = {}
+    rules = []
     if settings.generations > read_settings(ParkerSettings, folder.path / SETTINGS).generations:
         folder.save_settings(settings)
         folder.forget_result()
     for retina in ARMS:
         arm = RunFolder(folder.path / retina)
-        arm.set_up_as_part(
-            VisionSettings.model_validate(shared | {"retina": retina}), shared.keys() - budget
-        )
-        played = VISION.resume(arm.path, budget, workers, labelled(progress, retina))
-        folder.save_settings(settings)  # a lower budget, only once an arm has accepted it
+        own = VisionSettings.model_validate(shared | PAPER | {"retina": retina})
+        arm.set_up_as_part(own, shared.keys() - budget)
+        with arm.reopen(VisionSettings, budget) as kept:
+            played = VISION.carry_on(arm, kept, workers, labelled(progress, retina))
+        rules.append(arm.rules)
         arms[retina] = _arm(played) | {"published": PUBLISHED.get(retina)}
     tests = [
         {"first": first, "second": second}
@@ -50,8 +52,7 @@ def _carry_on(
         "tests": with_holm(tests),
         "reached_bar_p": float(stats.fisher_exact(counts).pvalue),
     }
-    folder.save_result(result)
-    return result
+    return folder.save_findings(result, rules)
 
 
 def _arm(played: Mapping[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.inference import mean_interval
-from fraglab.experiments.logs import read_rows
+from fraglab.experiments.logs import Log
 from fraglab.experiments.progress import Progress
 from fraglab.experiments.run_folder import RunFolder
 from fraglab.experiments.venue import Purpose
@@ -19,12 +19,12 @@ from fraglab.vision.agent import AGENT_FILE, write_agent
 from fraglab.vision.brain import Brain, Manner
 from fraglab.worlds.gallery import Trial
 
-GENERATIONS_LOG = "generations.csv"
+GENERATIONS_LOG = Log("generations.csv", GenerationRow._fields, "generation")
 SAVE_SECONDS = 2.0
 
 
 def read_generations(path: Path) -> list[GenerationRow]:
-    return read_rows(GenerationRow, path / GENERATIONS_LOG)
+    return GENERATIONS_LOG.read(path, GenerationRow)
 
 
 def _check(settings: VisionSettings) -> None:
@@ -39,16 +39,17 @@ def _carry_on(
     if not is_new:
         _restore(folder, evolution)
     with GalleryVenue(settings.room, workers) as venue:
+        played = [evolution.generation] * settings.runs
+        GENERATIONS_LOG.rewind(folder.path, played, sum(played))
         folder.save_settings(settings)
-        logged = evolution.generation * settings.runs
-        folder.rewind_log(GENERATIONS_LOG, GenerationRow._fields, logged)
+        folder.begin_play(settings)
         while evolution.generation < settings.generations:
             folder.forget_result()
             rows, save_at = [], time.monotonic() + SAVE_SECONDS
             while evolution.generation < settings.generations and time.monotonic() < save_at:
                 rows += evolution.advance(venue)
                 _show_progress(evolution, progress)
-            folder.append_log(GENERATIONS_LOG, rows)
+            GENERATIONS_LOG.append(folder.path, rows)
             _save(folder, evolution)
         return _finish(folder, evolution, venue, progress)
 
@@ -85,8 +86,7 @@ def _finish(
         "best_run": best + 1,
         "runs": runs,
     }
-    folder.save_result(result)
-    return result
+    return folder.save_result(result)
 
 
 def _show_progress(evolution: VisionEvolution, progress: Progress) -> None:
@@ -107,7 +107,7 @@ def _save(folder: RunFolder, evolution: VisionEvolution) -> None:
 
 def _restore(folder: RunFolder, evolution: VisionEvolution) -> None:
     with folder.checkpoint() as (facts, arrays):
-        folder.refuse_changes(facts["settings"], evolution.settings)
+        folder.go_on_from(facts, evolution.settings)
         evolution.play_seconds = float(facts["seconds"])
         for run in evolution.runs:
             run.restore(arrays)

@@ -9,7 +9,6 @@ import numpy as np
 from fraglab.experiments.ctf.evolution import RECENT_GENERATIONS
 from fraglab.experiments.ctf.run import GENERATIONS_LOG
 from fraglab.experiments.inference import mean_interval
-from fraglab.experiments.logs import read_rows
 from fraglab.experiments.settings import HOUR_MS, CtfSettings
 from fraglab.game.statistics import wilson_interval
 from fraglab.report.preferences import preferences_in
@@ -24,6 +23,7 @@ SHORTEST_STRETCH = 5  # generations
 
 class Row(NamedTuple):
     run: int
+    generation: int
     game_seconds: float
     captures_for: int
     captures_against: int
@@ -32,7 +32,10 @@ class Row(NamedTuple):
 
 
 def tell(folder: Path, settings: CtfSettings, result: Mapping[str, Any] | None) -> Story:
-    runs = by_run(read_rows(Row, folder / GENERATIONS_LOG))
+    logged = GENERATIONS_LOG.read(folder, Row)
+    played = result["run_generations"] if result else {r.run: r.generation for r in logged}.values()
+    GENERATIONS_LOG.warn_of_gaps(folder, len(logged), sum(played))
+    runs = by_run([(row.run, *row[2:]) for row in logged])
     subject = f"Evolving {' and '.join(settings.learn)} by {settings.method}"
     story = Story(subject, _answer(result) if result else _so_far(runs), bool(result))
     for seconds, *counts in runs:

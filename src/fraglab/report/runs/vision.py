@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from fraglab.experiments.inference import mean_interval
-from fraglab.experiments.vision.run import read_generations
+from fraglab.experiments.vision.run import GENERATIONS_LOG, read_generations
 from fraglab.experiments.vision.settings import VisionSettings
 from fraglab.report.charts import COLOURS
 from fraglab.report.story import Chart, Picture, Story, by_run, stretch_means
@@ -23,6 +23,8 @@ SPEED = Chart("enemy-speed", "The enemy's speed", GENERATIONS, "enemy's speed (%
 
 def tell(folder: Path, settings: VisionSettings, result: Mapping[str, Any] | None) -> Story:
     rows = read_generations(folder)
+    played = result["generations"] if result else rows[-1].generation if rows else 0
+    GENERATIONS_LOG.warn_of_gaps(folder, len(rows), played * settings.runs)
     runs = by_run([(row.run, row.generation, row.mean_kills, row.enemy_speed) for row in rows])
     subject = f"Evolving an agent with the {settings.retina} retina, by {settings.method}"
     story = Story(subject, answer(result) if result else _so_far(runs), bool(result))
