@@ -4,7 +4,7 @@
 #include "shim.h"
 
 /* In an entity, by byte: */
-enum { TYPE = 4, STATE_FLAGS = 8, VELOCITY = 36, MODEL = 160, WEAPON_OF = 192 };
+enum { TYPE = 4, STATE_FLAGS = 8, VELOCITY = 36, MODEL = 160, IS_DROPPED = 164, WEAPON_OF = 192 };
 enum { IS_LINKED = 416, ORIGIN = 488 };
 enum { ITEM_TYPE = 2, MISSILE_TYPE = 3, HIDDEN = 128 };
 
@@ -16,6 +16,11 @@ struct entity {
 struct entities entities;
 
 static int32_t word(const char *entity, int offset) { return *(const int32_t *)(entity + offset); }
+
+bool is_placed_item(int32_t number) {
+    const char *own = entities.rows + number * entities.stride;
+    return word(own, TYPE) == ITEM_TYPE && !word(own, IS_DROPPED);
+}
 
 /* Fills `data` with those from `first` on; the rest is zeros. Gives where to go on, or 0. */
 int32_t list_entities(int32_t first, char *data) {

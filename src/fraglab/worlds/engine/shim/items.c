@@ -50,6 +50,9 @@ static void survey(const struct bot *bot, intptr_t origin, intptr_t moves, const
             int32_t time = ENGINE(TRAVEL_TIME, area, origin, goal.area, moves);
             if (time == 0 || time >= question.value)
                 continue;
+            /* The bots also call an item dropped if their files misname its class. */
+            if (is_placed_item(goal.entity))
+                goal.flags &= ~GOAL_IS_DROPPED;
             union word avoided = {.bits = ENGINE(AVOID_TIME, bot->goals, goal.number)};
             goals[question.count] = goal;
             question.items[question.count++] = (struct item){

@@ -121,6 +121,7 @@ extern struct entities {
     size_t stride;
     int32_t count;
 } entities;
+bool is_placed_item(int32_t number);
 int32_t list_entities(int32_t first, char *data);
 
 /* items.c */
