@@ -55,7 +55,7 @@ def members_of(path: Path) -> Mapping[str, zipfile.ZipInfo]:
     return _members_of(path, stamp_of(path))
 
 
-@lru_cache(maxsize=256)  # every real match asks again
+@lru_cache(maxsize=1024)  # every real match asks again
 def _members_of(path: Path, _stamp: Stamp) -> Mapping[str, zipfile.ZipInfo]:
     with open_archive(path) as archive:
         members = {info.filename.replace("\\", "/").lower(): info for info in archive.infolist()}

@@ -25,6 +25,8 @@ _ITEM_INFO = re.compile(r'iteminfo\s+"(\w+)"\s*\{[^}]*?\bname\s+"([^"\n]+)"')
 _OPENARENAS_CLASSES = {"item_invisibility": "item_invis"}  # its bot files' word for the maps'
 _CHANGES_PLAY = re.compile(r"botfiles/.*|vm/.*|scripts/bots\.txt|.*\.cfg")
 
+Archives = dict[Path, Mapping[str, ZipInfo]]  # each with its members
+
 
 class UnplayableInEngineError(UnplayableMapError):
     consequence = (
@@ -77,7 +79,7 @@ def game_files(install: Install) -> dict[str, Path]:
     """The archives of the game's folder, by name. Those of added maps are made harmless."""
     own = _own_archives(install.data)
     return {
-        pack.path.name: pack.path if pack.path in own else _harmless(pack, install.data)
+        pack.path.name: pack.path if pack.path in own else _harmless(pack, own)
         for pack in _readable_packs(install.data)
     }
 
@@ -93,7 +95,8 @@ def map_files(install: Install, maps: Sequence[MapSource]) -> dict[str, Path]:
                 name = f"_{name}"
             added[name] = pack
     # Only a map that the engine finds in an archive can be downloaded by a player.
-    files = {name: _harmless(pack, install.data) for name, pack in added.items()}
+    own = _own_archives(install.data)
+    files = {name: _harmless(pack, own) for name, pack in added.items()}
     found: dict[str, GameFile] = {}
     for pack in [*installed, *(added[name] for name in sorted(added, key=strength))]:
         found |= pack.map_files()
@@ -125,14 +128,13 @@ def _refuse_namesakes(maps: Sequence[MapSource]) -> None:
             )
 
 
-def _harmless(pack: Pack, data: Path) -> Path:
+def _harmless(pack: Pack, own: Archives) -> Path:
     """A map's pack, less what would replace the game's bots, code or settings."""
-    own = _own_archives(data).values()
     suspects = filter(_CHANGES_PLAY.fullmatch, pack.files())
-    return pack.as_pk3({name for name in suspects if any(name in members for members in own)})
+    return pack.as_pk3({name for name in suspects if any(name in held for held in own.values())})
 
 
-def _own_archives(data: Path) -> dict[Path, Mapping[str, ZipInfo]]:
+def _own_archives(data: Path) -> Archives:
     """Weakest first. One that brings no map is a patch, which its owner means to have."""
     return {
         pack.path: members_of(pack.path)
