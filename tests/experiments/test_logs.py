@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from fraglab.errors import UserError
-from fraglab.experiments.adapt.run import POINTS_LOG, POPULATION_LOG
+from fraglab.experiments.adapt.run import POINTS_LOG, POPULATION_LOG, read_population
 from fraglab.experiments.ctf.run import GENERATIONS_LOG, MEMBERS_LOG
 from fraglab.experiments.kinds import EXPERIMENTS
 from fraglab.experiments.progress import silent
@@ -114,3 +114,13 @@ def test_a_row_that_was_pasted_twice_is_not_counted_twice(tmp_path):
     (tmp_path / "generations.csv").write_text(text + text.splitlines()[1])
     with pytest.raises(UserError, match="line 4: it repeats run 1, generation 1"):
         GENERATIONS_LOG.read(tmp_path, ctf.Row)
+
+
+def test_a_populations_words_may_be_respelt_but_not_misspelt(tmp_path):
+    file = shutil.copytree(STORED / "adapt", tmp_path / "run") / "population.csv"
+    text = file.read_text()
+    file.write_text(text.replace("both_home", "Both Home").replace("DA", "da"))
+    assert read_population(file.parent) == read_population(STORED / "adapt")
+    file.write_text(text.replace("DA", "DA.", 1))
+    with pytest.raises(UserError, match="line 2: 'roles' should be made of the letters"):
+        read_population(file.parent)

@@ -47,14 +47,18 @@ def test_5_gb_are_refused_unread(name, read, cause, tmp_path):
     assert peak_megabytes(read, tmp_path / name, cause) < 5
 
 
-def test_a_replay_that_unpacks_to_too_much_is_not_kept(tmp_path, monkeypatch):
-    monkeypatch.setattr(replays, "MOST_BYTES", 50 << 20)
-    packed = zlib.compress(bytes(1 << 20))
+@pytest.mark.parametrize(
+    ("events", "cause"), [(1 << 17, "unpacks to over 1,024 MB"), (0, "longer than its tables")]
+)
+def test_a_replay_that_unpacks_to_too_much_is_not_kept(events, cause, tmp_path):
+    """An event has 8 bytes, so each of these stretches has a megabyte, and may own up to it."""
+    packed = zlib.compress(struct.pack("<6I", 0, 0, 0, 0, 0, events) + bytes(1 << 20))
     head = struct.pack("<cII", b"S", len(packed), zlib.crc32(packed))
-    block = head + struct.pack("<I", zlib.crc32(head)) + packed
-    without_its_end = REPLAY.read_bytes()[: -13 - len(zlib.compress(b""))]
-    (path := tmp_path / "match.replay").write_bytes(without_its_end + block * 60)
-    assert peak_megabytes(replays.read_replay, path, "unpacks to over 50 MB") < 10
+    replay = replays.read_replay(REPLAY)
+    with (path := tmp_path / "match.replay").open("wb") as file:
+        replays.ReplayWriter(file, replay.header, replay.floor)
+        file.write((head + struct.pack("<I", zlib.crc32(head)) + packed) * 5000)
+    assert peak_megabytes(replays.read_replay, path, cause) < 10
 
 
 def test_nor_is_a_checkpoint(tmp_path):

@@ -27,6 +27,10 @@ def test_a_name_may_have_joined_emoji_and_other_scripts_joiners(name, tmp_path):
     assert find_team(str(tmp_path)).name == name
 
 
+def test_an_accent_is_the_same_however_it_was_typed():
+    assert Team(format_version=1, name="e\u0301lite").name == "\xe9lite"
+
+
 def test_a_path_may_start_at_home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / "mine.json").write_text(text())
@@ -60,6 +64,7 @@ def text(**fields):
         (text(weapon="stock"), "Did you mean 'weapons'"),
         (text(weapons=["railgun"]), "no weapon 'railgun'. Did you mean 'rail'"),
         (text(weapons={}), "a list of weapons"),
+        (text(weapons="stock."), "best first, not 'stock.'"),
         (text(leader=["AADD"]), "four words"),
         (text(items="network"), "lists nobody"),
         (text(weapons="network", members=[{"weapons": [1, 2]}]), "2 genes for 'weapons', not 584"),
@@ -67,7 +72,7 @@ def text(**fields):
         (text(name="a\x1b[2J"), "cannot be printed"),
         (text(name="a\u202eb"), "cannot be printed"),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_a_broken_file_is_refused_with_its_cause(content, cause, tmp_path):
     (tmp_path / "mine.json").write_text(content)

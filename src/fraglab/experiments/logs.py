@@ -1,9 +1,9 @@
 """A run's CSV logs, which may still be growing, or have been through a spreadsheet."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,12 +11,6 @@ from fraglab.errors import UserError
 from fraglab.files.tables import Row, Table
 
 R = TypeVar("R")
-
-_READERS: dict[type, Callable[[Row, str], Any]] = {
-    int: Row.whole_number,
-    float: Row.number,
-    str: Row.text,
-}
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +21,7 @@ class Log:
     columns: Sequence[str]
     step: str  # the column that counts a run's generations or points
     within_step: Sequence[str] = ()  # the columns that tell one step's rows apart
+    words: Mapping[str, Callable[[str], str]] = field(default_factory=dict)  # respell, or raise
 
     def read(self, folder: Path, kind: type[R]) -> list[R]:
         """By run and step. `kind` is a NamedTuple of the wanted columns, with those two."""
@@ -35,12 +30,10 @@ class Log:
         for row in Table(folder / self.name, list(types)).rows():
             if _is_cut_short(row, types):
                 continue
-            cells = {name: _READERS[types[name]](row, name) for name in types}
+            cells = {name: self._value(row, name, types[name]) for name in types}
             if (key := tuple(cells[name] for name in key_columns)) in rows:
                 which = ", ".join(f"{name} {cells[name]}" for name in key_columns)
                 raise row.fault(f"it repeats {which}. Delete one of the two rows")
-            if small := [name for name in types if types[name] is int and cells[name] < 0]:
-                raise row.fault(f"'{small[0]}' cannot be negative")
             rows[key] = kind(**cells)
         return [rows[key] for key in sorted(rows)]
 
@@ -65,6 +58,18 @@ class Log:
         if rows < expected:
             lost, file = expected - rows, folder / self.name
             log.warning("%s has lost %d of its %d rows, and plots lack them.", file, lost, expected)
+
+    def _value(self, row: Row, column: str, kind: type) -> Any:
+        if kind is str:
+            try:
+                return self.words[column](row.text(column))
+            except ValueError as error:
+                raise row.fault(f"'{column}' {error}, not {row.text(column)!r:.60}") from None
+        if kind is float:
+            return row.number(column)
+        if (count := row.whole_number(column)) < 0:
+            raise row.fault(f"'{column}' cannot be negative")
+        return count
 
     def _run_of(self, row: Row, runs: int) -> int:
         """From 0. A log without the column is about the first run."""

@@ -4,7 +4,6 @@ import struct
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -26,6 +25,7 @@ _HEAD = struct.Struct("<cII")  # the block's kind, its length and its CRC-32
 _CHECK = struct.Struct("<I")  # the head's own, which tells a damaged length from a short file
 
 Tables = Mapping[str, NDArray[Any]]
+Layouts = Mapping[str, np.dtype[np.void]]
 
 
 @dataclass(frozen=True)
@@ -97,59 +97,64 @@ def read_replay(path: Path) -> Replay:
                 f"{path} is not a replay. 'fraglab match TEAM TEAM --replay FILE' makes one."
             )
         try:
-            # Measured before any of it is kept, since a small file can unpack to a huge one.
-            if any(size > MOST_BYTES for size in accumulate(len(b) for _, b in _blocks(file))):
-                raise UserError(f"{path} is too large: it unpacks to over {MOST_BYTES >> 20:,} MB.")
-            return _replay_of(_blocks(file), path)
+            return _replay_of(file, path)
         except (ValueError, zlib.error) as error:
             raise UserError(f"{path} is damaged: {error}.") from error
 
 
 def _blocks(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
-    """Those that are all there."""
+    """Those that are all there, still packed."""
     start = file.seek(len(MAGIC))
     while len(head := file.read(_HEAD.size + _CHECK.size)) == _HEAD.size + _CHECK.size:
         kind, length, check = _HEAD.unpack_from(head)
         if _CHECK.pack(zlib.crc32(head[: _HEAD.size])) != head[_HEAD.size :]:
             raise ValueError(f"the head of the block at byte {start:,} fails its checksum")
-        too_long = ValueError(f"the block at byte {start:,} has over {LARGEST_BLOCK >> 20} MB")
         if length > LARGEST_BLOCK:
-            raise too_long
+            raise ValueError(f"the block at byte {start:,} has over {LARGEST_BLOCK >> 20} MB")
         if len(packed := file.read(length)) < length:
             return
         if zlib.crc32(packed) != check:
             raise ValueError(f"the block at byte {start:,} fails its checksum")
-        if len(block := zlib.decompressobj().decompress(packed, LARGEST_BLOCK + 1)) > LARGEST_BLOCK:
-            raise too_long
         if kind == END and file.read(1):
             raise ValueError("it goes on after its end")
         start = file.tell()
-        yield kind, block
+        yield kind, packed
 
 
-def _replay_of(blocks: Iterator[tuple[bytes, bytes]], path: Path) -> Replay:
+def _unpacked(packed: bytes) -> bytes:
+    if len(block := zlib.decompressobj().decompress(packed, LARGEST_BLOCK + 1)) > LARGEST_BLOCK:
+        raise ValueError(f"a block unpacks to over {LARGEST_BLOCK >> 20} MB")
+    return block
+
+
+def _replay_of(file: BinaryIO, path: Path) -> Replay:
+    blocks = _blocks(file)
+
     def expect(wanted: bytes) -> bytes:
-        kind, block = next(blocks, (None, b""))
+        kind, packed = next(blocks, (None, b""))
         if kind is None:
             raise UserError(f"{path} was cut short before any play, so there is nothing to show.")
         if kind != wanted:
             raise ValueError("its blocks are out of order")
-        return block
+        return packed
 
-    fields = parse_json(expect(HEADER), f"The header of {path}")
+    fields = parse_json(_unpacked(expect(HEADER)), f"The header of {path}")
     check_version(fields, FORMAT_VERSION, str(path))
     header = validate(Header, fields, f"The header of {path}")
-    floor = np.frombuffer(expect(FLOOR), "<i4").reshape(header.floor.rows, header.floor.columns)
-    stretches, rest = [expect(STRETCH)], list(blocks)
-    is_whole = bool(rest) and rest[-1][0] == END
-    if any(kind != STRETCH for kind, _ in rest[: len(rest) - is_whole]):
-        raise ValueError("its blocks are out of order")
-    stretches += [block for kind, block in rest if kind == STRETCH]
-    layouts = header.tables()
-    parts = zip(
-        *(_tables_of(*numbered, list(layouts.values())) for numbered in enumerate(stretches)),
-        strict=True,
-    )
+    floor = np.frombuffer(_unpacked(expect(FLOOR)), "<i4")
+    floor, layouts = floor.reshape(header.floor.rows, header.floor.columns), header.tables()
+    # A small file can unpack to a huge one, so it is measured before any of its play is kept.
+    size, is_whole = _size_of(expect(STRETCH), layouts), False
+    for kind, packed in blocks:
+        if kind not in (STRETCH, END):
+            raise ValueError("its blocks are out of order")
+        if (
+            not (is_whole := kind == END)
+            and (size := size + _size_of(packed, layouts)) > MOST_BYTES
+        ):
+            raise UserError(f"{path} is too large: it unpacks to over {MOST_BYTES >> 20:,} MB.")
+    stretches = (_unpacked(packed) for kind, packed in _blocks(file) if kind == STRETCH)
+    parts = zip(*(_tables_of(n, block, layouts) for n, block in enumerate(stretches)), strict=True)
     replay = Replay(
         header, floor, dict(zip(layouts, map(np.concatenate, parts), strict=True)), is_whole
     )
@@ -157,17 +162,26 @@ def _replay_of(blocks: Iterator[tuple[bytes, bytes]], path: Path) -> Replay:
     return replay
 
 
-def _tables_of(
-    number: int, block: bytes, layouts: list[np.dtype[np.void]]
-) -> Iterator[NDArray[Any]]:
-    head = np.frombuffer(block, "<u4", 1 + len(layouts))
+def _size_of(stretch: bytes, layouts: Layouts) -> int:
+    """Unpacked, by the counts at its start."""
+    start = zlib.decompressobj().decompress(stretch, 4 * (1 + len(layouts)))
+    _, *counts = np.frombuffer(start, "<u4", 1 + len(layouts)).tolist()
+    rows = zip(counts, layouts.values(), strict=True)
+    return len(start) + sum(int(count) * layout.itemsize for count, layout in rows)
+
+
+def _tables_of(number: int, block: bytes, layouts: Layouts) -> list[NDArray[Any]]:
+    head, tables = np.frombuffer(block, "<u4", 1 + len(layouts)), []
     (own_number, *counts), start = head.tolist(), head.nbytes
     if own_number != number:
         raise ValueError(f"stretch {own_number} lies where stretch {number} should")
-    for count, layout in zip(counts, layouts, strict=True):
+    for count, layout in zip(counts, layouts.values(), strict=True):
         planes = np.frombuffer(block, np.uint8, count * layout.itemsize, start)
         start += len(planes)
-        yield planes.reshape(layout.itemsize, count).T.ravel().view(layout)
+        tables.append(planes.reshape(layout.itemsize, count).T.ravel().view(layout))
+    if start < len(block):
+        raise ValueError(f"stretch {number} is longer than its tables")
+    return tables
 
 
 def _check(replay: Replay) -> None:

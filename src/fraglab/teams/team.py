@@ -53,11 +53,17 @@ _ITEM_RULES = {
 _NAMED_LEADERS = {"stock": stock_leader, "quake3": quake3_leader, "impatient": quake3_leader}
 
 
+def _not(value: Any) -> str:
+    return f", not {value!r:.60}" if isinstance(value, str) else ""
+
+
 def _check_weapons(value: Any) -> Any:
     if value in ("stock", "network"):
         return value
     if not isinstance(value, list | tuple) or not value:
-        raise ValueError("write 'stock', 'network', or a list of weapons, best first.")
+        raise ValueError(
+            f"write 'stock', 'network', or a list of weapons, best first{_not(value)}."
+        )
     value = [(each.name if isinstance(each, Weapon) else str(each)).lower() for each in value]
     for name in value:
         if name not in _WEAPON_NAMES:
@@ -71,7 +77,7 @@ def _check_leader(value: Any) -> Any:
         return value if value in tuple(_NAMED_LEADERS) else check_table(value)
     except ValueError:
         names = ", ".join(map(repr, _NAMED_LEADERS))
-        raise ValueError(f"write {names}, or {TABLE_IN_WORDS}.") from None
+        raise ValueError(f"write {names}, or {TABLE_IN_WORDS}{_not(value)}.") from None
 
 
 def _check_name(name: str) -> str:
@@ -79,7 +85,7 @@ def _check_name(name: str) -> str:
     for letter in name:
         if unicodedata.category(letter) in _CONTROLS or letter in _REORDERING:
             raise ValueError(f"it holds {letter!a}, which cannot be printed.")
-    return name
+    return unicodedata.normalize("NFC", name)
 
 
 Observation = Literal["gerrits", "rich"]

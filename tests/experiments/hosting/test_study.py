@@ -104,7 +104,11 @@ def test_a_carriage_return_that_version_1_0_left_unquoted_ends_no_row(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("a,b\n", "no column 'opponent'"), (f"{HEADER}\nx,1,two,3\n", "line 2: 'captures_against'")],
+    [
+        ("a,b\n", "no column 'opponent'"),
+        (f"{HEADER}\nx,1,two,3\n", "line 2: 'captures_against'"),
+        (f"{HEADER}\nx,1,2,3\nTotal,1,2,3\n", "line 3: it names no opponent"),
+    ],
 )
 def test_a_file_that_is_no_log_is_refused_and_kept(text, cause, tmp_path):
     (path := tmp_path / "games.csv").write_text(text)

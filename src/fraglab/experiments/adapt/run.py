@@ -29,7 +29,7 @@ from fraglab.learn.learner import part_of
 from fraglab.teams.catalogue import TEAM_FILE, find_team, write_team
 from fraglab.teams.learning import Learning
 from fraglab.teams.observation import FlagState
-from fraglab.teams.role_tables import word_of
+from fraglab.teams.role_tables import TABLE_LETTERS, word_of
 
 STATES = tuple(state.name.lower() for state in FlagState)
 POINT_COLUMNS = ("run", "point", "stage", "game_seconds", "won", *STATES)
@@ -47,8 +47,26 @@ class GenomeRow(NamedTuple):
     roles: str
 
 
+def _state(word: str) -> str:
+    if (state := word.lower().replace(" ", "_")) not in STATES:
+        raise ValueError(f"should be one of {', '.join(STATES)}")
+    return state
+
+
+def _roles(word: str) -> str:
+    if not word or word.upper().strip(TABLE_LETTERS):
+        raise ValueError(f"should be made of the letters {TABLE_LETTERS}")
+    return word.upper()
+
+
 POINTS_LOG = Log("points.csv", POINT_COLUMNS, "point")
-POPULATION_LOG = Log("population.csv", GenomeRow._fields, "point", ("state", "slot"))
+POPULATION_LOG = Log(
+    "population.csv",
+    GenomeRow._fields,
+    "point",
+    ("state", "slot"),
+    {"state": _state, "roles": _roles},
+)
 
 
 def read_wins(path: Path) -> list[Wins]:
@@ -58,7 +76,10 @@ def read_wins(path: Path) -> list[Wins]:
 
 
 def read_population(path: Path) -> list[GenomeRow]:
-    return POPULATION_LOG.read(path, GenomeRow)
+    rows = POPULATION_LOG.read(path, GenomeRow)
+    with RunFolder(path).checkpoint() as (facts, _):
+        POPULATION_LOG.warn_of_gaps(path, len(rows), facts["traced"])
+    return rows
 
 
 def _check(settings: AdaptSettings) -> None:

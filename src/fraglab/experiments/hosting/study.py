@@ -26,12 +26,13 @@ NUMERIC_CONDITIONS = ("size", "skill", "opponent_skill", "capture_limit", "time_
 CONDITIONS = ("map", "teammates", *NUMERIC_CONDITIONS, "world", "extra_weapons")
 MEASURES = ("captures_for", "captures_against", "seconds")
 COLUMNS = ("finished", "player", "opponent", *MEASURES, "personal_score", *CONDITIONS)
+SUMS = ("total", "sum", "mean", "average")  # what people call a row below the games
 FORMULA_STARTS = ("=", "+", "-", "@", "'")  # a leading ' makes a spreadsheet show them as text
 
 
 class Game(Document):
     player: str
-    opponent: str = Field(min_length=1)
+    opponent: str
     captures_for: int = Field(ge=0)
     captures_against: int = Field(ge=0)
     seconds: int = Field(ge=0, le=1e9)
@@ -97,8 +98,8 @@ def compare(games: Sequence[Game]) -> list[dict[str, Any]]:
 
     def spelt(name: str) -> str:
         """As it was first. Only in a path can letter case tell two things apart."""
-        name = unicodedata.normalize("NFC", name)
-        return spellings.setdefault(name if "/" in name else name.casefold(), name)
+        name, key = (unicodedata.normalize(form, name) for form in ("NFC", "NFKC"))
+        return spellings.setdefault(key if "/" in key else key.casefold(), name)
 
     for game in games:
         groups[tuple(map(spelt, game.conditions))][spelt(game.opponent)].append(game)
@@ -145,6 +146,9 @@ def welch_interval(these: Sequence[float], those: Sequence[float]) -> list[float
 
 
 def _fields_of(row: Row) -> dict[str, Any]:
+    opponent = _text(row, "opponent")
+    if not opponent or (opponent.lower() in SUMS and not row.text("finished")):
+        raise row.fault("it names no opponent. Give it one, or delete it if it is no game")
     return {
         **{name: _text(row, name) for name in ("player", "opponent")},
         **{name: row.whole_number(name) for name in MEASURES},
