@@ -6,8 +6,8 @@ from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
+import scipy  # which loads its slow parts only when they are used
 from numpy.typing import NDArray
-from scipy import stats
 
 from fraglab.game.statistics import wilson_interval
 
@@ -16,7 +16,7 @@ def mean_interval(values: Sequence[float]) -> dict[str, Any]:
     """The mean, and Student's 95% interval for it. Either is None if there are too few values."""
     if len(values) < 2:
         return {"mean": fmean(values) if values else None, "ci95": None}
-    half = float(stats.t.ppf(0.975, len(values) - 1)) * _standard_error(values)
+    half = float(scipy.stats.t.ppf(0.975, len(values) - 1)) * _standard_error(values)
     return {"mean": fmean(values), "ci95": [fmean(values) - half, fmean(values) + half]}
 
 
@@ -48,7 +48,7 @@ def paired_test(first: Sequence[float], second: Sequence[float]) -> dict[str, An
     differences = [one - other for one, other in zip(first, second, strict=True)]
     size, error = abs(fmean(differences)), _standard_error(differences)
     if error:
-        p = 2 * float(stats.t.sf(size / error, len(differences) - 1))
+        p = 2 * float(scipy.stats.t.sf(size / error, len(differences) - 1))
     else:  # equal differences leave only the sign test
         p = 2.0 ** (1 - len(differences)) if size else 1.0
     return {**mean_interval(differences), "p": p}

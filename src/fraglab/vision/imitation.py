@@ -1,7 +1,7 @@
 """Fitting a network to what a teacher did, by back-propagation."""
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy  # which loads its slow parts only when they are used
 
 from fraglab.learn.learner import Matrix, Vector
 from fraglab.vision.brain import HIDDEN, OUTPUTS, STEEPNESS, layers_of, weight_count
@@ -41,7 +41,7 @@ def imitate(inputs: Matrix, actions: Matrix, random: np.random.Generator) -> Vec
         return float(loss), np.concatenate([slope.ravel() for slope in slopes])
 
     start = random.normal(0, FIRST_SPREAD, (inputs.shape[1] + OUTPUTS) * HIDDEN)
-    fit = minimize(
+    fit = scipy.optimize.minimize(
         loss_and_gradient, start, jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS}
     )
     (first, second), layers = parts(fit.x), layers_of(weights)

@@ -6,8 +6,8 @@ from statistics import fmean, median, stdev
 from typing import Any
 
 import numpy as np
+import scipy  # which loads its slow parts only when they are used
 from numpy.typing import NDArray
-from scipy import stats
 
 WINDOW, DECISIVE_WINS = 20, 15
 
@@ -16,7 +16,7 @@ Wins = NDArray[np.bool_]  # for each point, whether the team won it
 
 def confidence(wins: int) -> float:
     """Eq. 4.1: the chance that one of two equal teams takes fewer than `wins` of a window."""
-    return float(stats.binom.cdf(wins - 1, WINDOW, 0.5))
+    return float(scipy.stats.binom.cdf(wins - 1, WINDOW, 0.5))
 
 
 def recent_wins(wins: Wins) -> NDArray[np.int64]:

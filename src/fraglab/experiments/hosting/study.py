@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import fmean, variance
 from typing import Any
 
+import scipy  # which loads its slow parts only when they are used
 from pydantic import Field
-from scipy import stats
 
 from fraglab.errors import UserError
 from fraglab.experiments.hosting.host import Host
@@ -141,7 +141,7 @@ def welch_interval(these: Sequence[float], those: Sequence[float]) -> list[float
     if not (spread := sum(part for part, _ in parts)):
         return None
     freedom = spread**2 / sum(part**2 / count for part, count in parts)
-    half = float(stats.t.ppf(0.975, freedom)) * math.sqrt(spread)
+    half = float(scipy.stats.t.ppf(0.975, freedom)) * math.sqrt(spread)
     return [fmean(these) - fmean(those) + sign * half for sign in (-1, 1)]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from scipy import stats
+import scipy  # which loads its slow parts only when they are used
 
 from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.inference import mean_interval, paired_test, with_holm
@@ -50,7 +50,7 @@ def _carry_on(
         "bar": settings.bar,
         "arms": arms,
         "tests": with_holm(tests),
-        "reached_bar_p": float(stats.fisher_exact(counts).pvalue),
+        "reached_bar_p": float(scipy.stats.fisher_exact(counts).pvalue),
     }
     return folder.save_findings(result, rules)
 
