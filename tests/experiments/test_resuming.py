@@ -1,6 +1,7 @@
 """What resuming may not change unnoticed: a run's budget, and the rules that it is played under."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -89,3 +90,13 @@ def test_a_result_from_a_later_release_is_refused_as_such(tmp_path):
     (tmp_path / "result.json").write_text(json.dumps({"format_version": 2}))
     with pytest.raises(UserError, match="Upgrade fraglab"):
         read_result(tmp_path)
+
+
+def test_a_path_that_settings_cannot_hold_is_refused_before_there_is_a_folder(tmp_path):
+    team = shutil.copy(STORED / "adapt/team.json", tmp_path / os.fsdecode(b"\xe9lite.json"))
+    adapt = EXPERIMENTS["adapt"]
+    with pytest.raises(
+        UserError, match=r"'opponents' has the path .*lite\.json, which is not UTF-8"
+    ):
+        adapt.start(adapt.settings(opponents=str(team)), tmp_path / "run", 1, silent)
+    assert not (tmp_path / "run").exists()

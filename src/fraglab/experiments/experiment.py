@@ -1,6 +1,7 @@
 """What every experiment with a run folder does to start, and to go on."""
 
 import logging
+import os
 import shlex
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -39,6 +40,7 @@ class Experiment(Generic[S]):
         folder.refuse_if_used()
         self.check(settings)
         settings = settings.made_portable()
+        _refuse_unstorable(settings)
         with folder.create(settings):
             log.info("Stop whenever you like. To go on: fraglab resume %s", shlex.quote(str(path)))
             return self.carry_on(folder, settings, workers, progress)
@@ -54,6 +56,18 @@ class Experiment(Generic[S]):
             for name in budget:
                 _refuse_to_lower(name, getattr(saved, name), getattr(settings, name), path)
             return self.carry_on(folder, settings, workers, progress)
+
+
+def _refuse_unstorable(settings: FolderSettings) -> None:
+    for name, value in settings:
+        for text in value if isinstance(value, list) else [value]:
+            try:
+                str(text).encode()
+            except UnicodeEncodeError:
+                raise UserError(
+                    f"'{name}' has the path {os.fsencode(text).decode(errors='replace')}, which is "
+                    "not UTF-8, so a run cannot store it. Rename it."
+                ) from None
 
 
 def _refuse_to_lower(name: str, saved: int | None, asked: int, path: Path) -> None:
