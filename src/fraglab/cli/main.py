@@ -1,6 +1,7 @@
 """The `fraglab` command."""
 
 import errno
+import io
 import os
 import signal
 import sys
@@ -30,6 +31,7 @@ from fraglab.cli import (
 )
 from fraglab.cli.output import show_log_messages
 from fraglab.errors import UserError
+from fraglab.files import remove_temporary_files
 
 USER_ERROR, INTERRUPTED = 2, 130
 
@@ -71,13 +73,25 @@ def _fraglab(
 
 def _stop_at_once(number: int, frame: object) -> None:
     """Runs are safe to kill. An exception could get lost in the compiler, or wait on a worker."""
+    remove_temporary_files()
     show_cursor = "\x1b[?25h" if sys.stderr.isatty() else ""
     os.write(sys.stderr.fileno(), f"{show_cursor}\nInterrupted.\n".encode())
     os._exit(INTERRUPTED)
 
 
+def _die_tidily(number: int, frame: object) -> None:
+    remove_temporary_files()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, _stop_at_once)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _die_tidily)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a file's name may be no Unicode
     run()
 
 

@@ -1,6 +1,8 @@
 """Reading and writing files safely."""
 
 import os
+import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,10 +13,17 @@ from filelock import FileLock, Timeout
 
 from fraglab.errors import UserError
 
+_temporary_paths: set[Path] = set()
+
 
 def user_path(path: str | os.PathLike[str]) -> Path:
     """A path as a user gave it, where no shell may have expanded its '~'."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib raises on an unknown user
+
+
+def encodable(text: str) -> str:
+    """With '?' for each byte of a file's name that is not UTF-8."""
+    return text.encode(errors="replace").decode()
 
 
 def is_folder(path: Path) -> bool:
@@ -35,10 +44,11 @@ def file_or_its_run(path: Path, name: str, hint: str) -> Path:
 def read_bytes(path: Path, most: int | None = None) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(-1 if most is None else most + 1)
+            size = os.fstat(file.fileno()).st_size  # which is 0 for a pipe or a device
+            data = file.read() if most is None else file.read(most + 1 if size <= most else 0)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    if most is not None and len(data) > most:
+    if most is not None and max(size, len(data)) > most:
         raise UserError(f"{path} is too large: such a file may have {most >> 20} MB.")
     return data
 
@@ -54,14 +64,40 @@ def writing_to(path: Path) -> Iterator[None]:
 @contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
     """Where to write a file that takes the place of `path`, if all goes well."""
-    draft = path.parent / f".{path.name}.{uuid.uuid4().hex[:8]}.tmp"
-    try:
+    with _temporary(path.parent, path.name) as draft:
         yield draft
         with writing_to(path):
             draft.replace(path)
+
+
+@contextmanager
+def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
+    with _temporary(parent or Path(tempfile.gettempdir()), "fraglab") as folder:
+        with writing_to(folder):
+            folder.mkdir(0o700)
+        yield folder
+
+
+def remove_temporary_files() -> None:
+    """For a process that is about to end without unwinding."""
+    for path in _temporary_paths.copy():
+        _remove(path)
+
+
+@contextmanager
+def _temporary(folder: Path, name: str) -> Iterator[Path]:
+    path = folder / f".{name[:40]}.{uuid.uuid4().hex[:8]}.tmp"  # `name` may be as long as any can
+    _temporary_paths.add(path)
+    try:
+        yield path
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        _remove(path)
+        _temporary_paths.discard(path)
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        (shutil.rmtree if is_folder(path) else os.unlink)(path)
 
 
 @contextmanager
@@ -93,5 +129,13 @@ def locked(lock_file: Path, where: str) -> Iterator[None]:
 
 
 def write_text(path: Path, text: str, make_folder: bool = False) -> None:
+    try:
+        data = text.encode()
+    except UnicodeEncodeError as error:
+        line = text.split("\n")[text.count("\n", 0, error.start)].strip()
+        raise UserError(
+            f"{path} cannot hold a file's name that is not UTF-8. "
+            f"Rename the one in this line: {encodable(line):.200}"
+        ) from error
     with atomic_write(path, make_folder) as file:
-        file.write(text.encode())
+        file.write(data)

@@ -5,14 +5,13 @@ from contextlib import closing
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from types import ModuleType
 
 from PIL import ImageFont
 from PIL.Image import Dither, Image, Quantize
 
 from fraglab.extras import from_extra
-from fraglab.files import atomic_write
+from fraglab.files import atomic_write, temporary_folder
 from fraglab.report.picture_files import check_path
 
 FORMATS = (".gif", ".mp4")
@@ -53,8 +52,8 @@ def _ffmpeg() -> ModuleType:
 
 def _write_mp4(path: Path, pictures: Iterator[Image], frames_a_second: float) -> None:
     first = next(pictures)
-    with TemporaryDirectory() as folder:  # ffmpeg gives some names a meaning of its own
-        draft = Path(folder, "video.mp4")
+    with temporary_folder() as folder:  # ffmpeg gives some names a meaning of its own
+        draft = folder / "video.mp4"
         writer = _ffmpeg().write_frames(draft, first.size, fps=frames_a_second, macro_block_size=2)
         with closing(writer):
             writer.send(None)

@@ -6,8 +6,11 @@ import math
 import sys
 import threading
 from collections.abc import Callable
-from functools import cache
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache, cached_property
+from types import CodeType
+from typing import Any
 
 import numba
 import numpy as np
@@ -18,24 +21,37 @@ from fraglab.compiled import Struct
 from fraglab.compiled.lowering import numba_type
 from fraglab.compiled.pointers import call_at
 from fraglab.errors import UserError
+from fraglab.game.items import Category
 from fraglab.game.weapons import Weapon
-from fraglab.teams.observation import Item, Role, Situation, Squad, Teammate
+from fraglab.teams.observation import FlagState, Item, Role, Situation, Squad, Teammate
 
-LARGEST = sys.float_info.max
+ANY_SCORE = (-sys.float_info.max, sys.float_info.max)
+ENUMS = (Weapon, Role, Category, FlagState)  # the public ones, whose members pass for numbers
 
 
-class Question(NamedTuple):
+@dataclass(frozen=True)
+class Question:
     arguments: tuple[type[Struct], ...]
-    answer: str
-    least: float
-    most: float
-    is_whole: bool = True
+    choices: type[IntEnum] | None  # without them, the answer is a score
+
+    @property
+    def answer(self) -> str:
+        return f"a {self.choices.__name__}" if self.choices else "a finite score"
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        return (min(self.choices).value, max(self.choices).value) if self.choices else ANY_SCORE
+
+    def refuses(self, kind: type) -> bool:
+        """Whether such answers are a mistake, whatever number they stand for."""
+        is_truth = issubclass(kind, bool | np.bool_)
+        return kind is not self.choices if kind in ENUMS else is_truth and bool(self.choices)
 
 
 QUESTIONS = {
-    "weapons": Question((Situation,), "a Weapon", min(Weapon).value, max(Weapon).value),
-    "items": Question((Situation, Item), "a finite score", -LARGEST, LARGEST, is_whole=False),
-    "leader": Question((Teammate, Squad), "a Role", min(Role).value, max(Role).value),
+    "weapons": Question((Situation,), Weapon),
+    "items": Question((Situation, Item), None),
+    "leader": Question((Teammate, Squad), Role),
 }
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p, ctypes.c_void_p)
 
@@ -57,17 +73,21 @@ def raise_any_failure() -> None:
 
 
 class Script:
-    def __init__(self, decision: str, function: Callable[..., Any]) -> None:
-        self._decision, self._function = decision, function
+    def __init__(self, decision: str, function: Callable[..., Any], identity: int = 0) -> None:
+        """Its copies keep its `identity`."""
+        self._decision, self._function, self.identity = decision, function, identity or id(function)
         _check_arguments(QUESTIONS[decision], function)
         make: Callable[..., tuple[int, object]] = _compiled if is_jitted(function) else _interpreted
         self.address, self._code = make(QUESTIONS[decision], function)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Script, (self._decision, self._function)  # an address means nothing elsewhere
+        """An address means nothing elsewhere."""
+        return Script, (self._decision, self._function, self.identity)
 
 
 def _check_arguments(question: Question, function: Callable[..., Any]) -> None:
+    if function in ENUMS:
+        raise UserError(f"{_name(function)} is an enum. Give its members, or a function.")
     try:
         inspect.signature(function).bind(*question.arguments)
     except TypeError:
@@ -87,8 +107,26 @@ def _interpreted(question: Question, function: Callable[..., Any]) -> tuple[int,
             _failure.error = error
             return 0.0
 
+    _keep_escaped_errors(answer.__code__)
     callback = _CALLBACK(answer)
     return ctypes.cast(callback, ctypes.c_void_p).value or 0, callback
+
+
+@cache
+def _keep_escaped_errors(callback: CodeType) -> None:
+    """Ctrl-C during compiled code is raised as the next callback is entered, ahead of its `try`.
+
+    ctypes would only print that, and play on.
+    """
+    usual_hook = sys.unraisablehook
+
+    def hook(escaped: "sys.UnraisableHookArgs") -> None:
+        if escaped.exc_traceback and escaped.exc_traceback.tb_frame.f_code is callback:
+            _failure.error = escaped.exc_value
+        else:
+            usual_hook(escaped)
+
+    sys.unraisablehook = hook
 
 
 def _ask(question: Question, function: Callable[..., Any], addresses: tuple[int, ...]) -> float:
@@ -98,8 +136,8 @@ def _ask(question: Question, function: Callable[..., Any], addresses: tuple[int,
     )
     answer = function(*copies)
     is_number = isinstance(answer, int | float | np.number | np.bool_)
-    is_in_range = is_number and question.least <= float(answer) <= question.most
-    if not is_in_range or (question.is_whole and answer % 1):
+    is_in_range = is_number and question.span[0] <= float(answer) <= question.span[1]
+    if not is_in_range or question.refuses(type(answer)) or (question.choices and answer % 1):
         raise UserError(f"{_name(function)} returned {answer!r}. It must give {question.answer}.")
     return float(answer)
 
@@ -108,8 +146,8 @@ def _ask(question: Question, function: Callable[..., Any], addresses: tuple[int,
 def _compiled(question: Question, function: Any) -> tuple[int, object]:
     """What goes wrong in it is asked again of plain Python, which can say why."""
     plain_address, plain = _interpreted(question, function.py_func)
-    arguments, _, least, most, is_whole = question
-    kinds = list(map(numba_type, arguments))
+    (least, most), is_whole = question.span, bool(question.choices)
+    kinds = list(map(numba_type, question.arguments))
     ask = function if len(kinds) == 2 else numba.njit(lambda first, second: function(first))
 
     def answer(first: Struct, second: Struct) -> float:
@@ -128,7 +166,18 @@ def _compiled(question: Question, function: Any) -> tuple[int, object]:
             f"Numba cannot compile {_name(function)} as a function that gives {question.answer}. "
             f"Mend it, or leave out @njit.\n{error}"
         ) from error
+    if question.refuses(kind := _python_type(function.overloads[tuple(kinds)].signature)):
+        raise UserError(
+            f"{_name(function)} returns a {kind.__name__}. It must give {question.answer}."
+        )
     return compiled.address, (compiled, plain)
+
+
+def _python_type(signature: Any) -> type:
+    """Of what a compiled function returns, as far as a question cares."""
+    if isinstance(signature.return_type, numba.types.Boolean):
+        return bool
+    return getattr(signature.return_type, "instance_class", float)
 
 
 def _name(function: Callable[..., Any]) -> str:
