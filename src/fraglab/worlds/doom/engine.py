@@ -5,17 +5,19 @@ return. On Linux, both are seen to here.
 """
 
 import os
+import shlex
 import subprocess
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import chdir, suppress
+from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import TypeVar
 
 from fraglab.errors import UserError
 from fraglab.extras import from_extra
+from fraglab.files import temporary_folder
+from fraglab.files.cache import cache_folder
 
 T = TypeVar("T")
 
@@ -40,7 +42,8 @@ class Engine:
         game.set_window_visible(False)
         game.set_doom_config_path(os.devnull)
         try:
-            with TemporaryDirectory() as home, chdir(home):  # it makes a folder where it starts
+            with temporary_folder(cache_folder().resolve()) as home:
+                game.set_vizdoom_path(str(_launcher(Path(vizdoom.exe_path), home)))
                 game.init()
         except self._failures as error:
             raise UserError(f"ViZDoom did not start: {error}") from error
@@ -91,3 +94,11 @@ class Engine:
         with suppress(OSError):
             return f"+viz_instance_id\0{self._name}\0".encode() in (entry / "cmdline").read_bytes()
         return False
+
+
+def _launcher(program: Path, home: Path) -> Path:
+    """ViZDoom makes a folder where it starts, and our own working folder is every thread's."""
+    script, folder, command = home / "vizdoom", shlex.quote(str(home)), shlex.quote(str(program))
+    script.write_bytes(os.fsencode(f'#!/bin/sh\ncd {folder} && exec {command} "$@"\n'))
+    script.chmod(0o700)
+    return script
