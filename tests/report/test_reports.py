@@ -1,6 +1,7 @@
 import json
 import shlex
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -66,6 +67,18 @@ def test_runs_of_any_kind_are_compared_finished_or_not(run, open_page, tmp_path)
     assert page.locator("mark").count() == 3
     plots = {path.name for path in (tmp_path / "report-plots").glob("*.svg")}
     assert plots == {"captures.svg", "frags.svg", "points.svg"}
+
+
+def test_a_report_says_which_rules_each_run_was_played_under(run, open_page, tmp_path):
+    first = Path(__file__).parents[1] / "files/stored/version-1/ctf"
+    mixed = shutil.copytree(run[0], tmp_path / "mixed")
+    result = json.loads((mixed / "result.json").read_text()) | {"rules_versions": [1, 2]}
+    (mixed / "result.json").write_text(json.dumps(result))
+    write_report(tmp_path / "page.html", [first, mixed])
+    page = open_page(tmp_path / "page.html")
+    cells = page.locator("tr", has_text="arena_rules").locator("th, td").all_inner_texts()
+    assert cells == ["arena_rules", "1", "1, 2"]
+    assert "versions 1 and 2 of the arena's rules" in page.text_content("main")
 
 
 def test_a_curve_is_the_mean_of_the_runs_while_all_go_on():

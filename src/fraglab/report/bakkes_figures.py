@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from fraglab.experiments.adapt.bakkes_findings import ARMS, arm_folder
 from fraglab.experiments.adapt.run import read_population, read_wins
 from fraglab.experiments.adapt.turning_points import DECISIVE_WINS, WINDOW, Wins, leads, recent_wins
+from fraglab.report.figures import literal
 from fraglab.report.story import Picture
 
 COLOURS = {"team": "#d55e00", "thompson": "#0072b2", "none": "#777777"}
@@ -50,7 +51,7 @@ def _performance(folder: Path, result: Mapping[str, Any], curve: Curve, quantity
             axes.axhline(ceiling, color="black", lw=0.8, ls="--", label="ceiling")
             axes.set(ylim=(0, WINDOW), yticks=range(0, WINDOW + 1, 5))
         axes.set(xlabel="points played", ylabel=quantity, xlim=(0, None))
-        axes.set_title(f"Against {report['name']}", parse_math=False)
+        axes.set_title(literal(f"Against {report['name']}"))
         axes.label_outer()
     keys = panels[0].get_legend_handles_labels()
     figure.legend(*keys, loc="outside lower center", ncols=4, frameon=False, fontsize="small")

@@ -6,6 +6,7 @@ from itertools import cycle, product
 import numpy as np
 from matplotlib.figure import Figure
 
+from fraglab.report.figures import literal
 from fraglab.report.story import Chart, Curve
 
 # Okabe and Ito's, which colour-blind readers can tell apart
@@ -42,9 +43,6 @@ def draw_chart(chart: Chart, folders: Mapping[str, Sequence[Curve]]) -> Figure:
     axes.grid(axis="y", color="#e6e6e6")
     axes.set_axisbelow(True)
     # Given this way, a name may begin with an underscore.
-    legend = figure.legend(
-        lines, [f" {label}" for label in labels], loc="outside lower center", frameon=False
-    )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
+    texts = [f" {literal(label)}" for label in labels]
+    figure.legend(lines, texts, loc="outside lower center", frameon=False)
     return figure

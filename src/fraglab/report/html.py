@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from fraglab.files import write_text
+from fraglab.files import encodable, write_text
 
 PAGES = Path(__file__).parent / "pages"
 
@@ -14,7 +14,7 @@ PAGES = Path(__file__).parent / "pages"
 def write_page(path: Path, template: str, **values: object) -> None:
     pages = Environment(loader=FileSystemLoader(PAGES), autoescape=True, undefined=StrictUndefined)
     page = pages.get_template(template).render(source=_source, **values)
-    write_text(path, page.encode(errors="replace").decode())  # a file's name may be no Unicode
+    write_text(path, encodable(page))
 
 
 def data_url(kind: str, data: bytes) -> str:

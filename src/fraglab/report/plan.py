@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from fraglab.files import atomic_write
 from fraglab.game.rules import BOX_MIN, Side
 from fraglab.navigation.grid import SPACING
+from fraglab.report.figures import image_of, literal
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.tracks import SAMPLE_MS, Tracks
 from fraglab.worlds.world import Fixture
@@ -33,7 +34,7 @@ def draw_plans(level: Level, titles: list[str]) -> tuple[Figure, list[Axes]]:
             floor, FLOOR_COLOURS, extent=extent, origin="lower", interpolation="none"
         )
         axes.set(xlabel="x (map units)", ylabel="y (map units)", autoscale_on=False)
-        axes.set_title(title, parse_math=False, wrap=True)
+        axes.set_title(literal(title), wrap=True)
         for side in Side:
             flag = level.items[side].origin
             axes.plot(flag.x, flag.y, "*", color=SIDE_COLOURS[side], mec="white", ms=22, zorder=5)
@@ -61,7 +62,7 @@ def save(figure: Figure, keys: list[Line2D], path: Path) -> None:
 
 def write_figure(figure: Figure, path: Path) -> None:
     with atomic_write(path) as file:
-        figure.savefig(file, format=path.suffix[1:].lower(), bbox_inches="tight")
+        file.write(image_of(figure, path.suffix[1:].lower(), is_cropped=True))
 
 
 def _floor_heights(level: Level) -> tuple[np.ndarray, tuple[float, float, float, float]]:

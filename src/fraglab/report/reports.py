@@ -1,19 +1,18 @@
 """A report on one run or several: a page, and its plots as files."""
 
-import warnings
 from collections.abc import Callable, Iterator, Sequence
-from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fraglab import __version__
 from fraglab.errors import UserError
+from fraglab.experiments.arena_rules import caveat, stored_rules
 from fraglab.experiments.kinds import EXPERIMENTS, kind_of_run
-from fraglab.experiments.run_folder import RESULT, SETTINGS, read_settings
+from fraglab.experiments.run_folder import RESULT, SETTINGS, read_result, read_settings
 from fraglab.experiments.settings import FolderSettings
 from fraglab.files import atomic_write
-from fraglab.files.documents import read_json
 from fraglab.report.charts import draw_chart
+from fraglab.report.figures import image_of
 from fraglab.report.html import data_url, write_page
 from fraglab.report.repeat import repeating_command, setting_in_words
 from fraglab.report.runs import adapt, bakkes, ctf, gerrits, parker, vision
@@ -38,6 +37,7 @@ class Chapter(NamedTuple):
     story: Story
     settings: FolderSettings
     command: str
+    rules: Sequence[int] = ()  # the versions of the arena's, for a finished run
 
 
 def write_report(path: Path, folders: Sequence[Path]) -> None:
@@ -46,7 +46,6 @@ def write_report(path: Path, folders: Sequence[Path]) -> None:
     names = [folder.resolve().name for folder in distinct]
     if len(set(names)) < len(names):
         names = list(map(str, distinct))
-    names = [name.encode(errors="replace").decode() for name in names]  # one may be no Unicode
     chapters = [
         c for name, folder in zip(names, distinct, strict=True) for c in _chapters(name, folder)
     ]
@@ -75,7 +74,7 @@ def _chapters(name: str, folder: Path) -> Iterator[Chapter]:
     kind, file = kind_of_run(folder), folder / RESULT
     experiment = EXPERIMENTS[kind]
     settings = read_settings(experiment.settings, folder / SETTINGS)
-    result = read_json(file) if file.exists() else None
+    result = read_result(folder) if file.exists() else None
     command = repeating_command(experiment.command, settings)
     if experiment.is_reproduction and not result:
         parts = sorted(file.parent for file in folder.glob(f"*/{SETTINGS}"))
@@ -87,7 +86,11 @@ def _chapters(name: str, folder: Path) -> Iterator[Chapter]:
             yield from _chapters(f"{name}/{part.name}", part)
         return
     try:
-        yield Chapter(name, TELLERS[kind](folder, settings, result), settings, command)
+        story = TELLERS[kind](folder, settings, result)
+        rules = stored_rules(result, settings) if result else set()
+        if len(rules) > 1:
+            story.details.append(caveat(rules))
+        yield Chapter(name, story, settings, command, sorted(rules))
     except (KeyError, IndexError, TypeError, ValueError, ZeroDivisionError) as error:
         if result is None:
             raise
@@ -103,21 +106,19 @@ def _shared_charts(chapters: Sequence[Chapter]) -> Iterator[Picture]:
 
 
 def _save(picture: Picture, stem: Path) -> dict[str, str]:
-    images = {suffix: BytesIO() for suffix in ("png", "svg")}
+    images = {suffix: image_of(picture.figure, suffix) for suffix in ("png", "svg")}
     for suffix, image in images.items():
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script
-            picture.figure.savefig(image, format=suffix)
         with atomic_write(stem.with_suffix(f".{suffix}"), make_folder=True) as file:
-            file.write(image.getvalue())
+            file.write(image)
     width = "wide" if picture.figure.get_figwidth() > 8 else ""
-    source = data_url("image/svg+xml", images["svg"].getvalue())
+    source = data_url("image/svg+xml", images["svg"])
     return {"caption": picture.caption, "source": source, "width": width}
 
 
 def _settings(chapters: Sequence[Chapter]) -> dict[str, Any]:
     columns = [
         chapter.settings.model_dump(exclude_none=True, exclude={"format_version"})
+        | ({"arena_rules": chapter.rules} if chapter.rules else {})
         for chapter in chapters
     ]
     rows = [
