@@ -4,17 +4,16 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager, nullcontext
-from pathlib import Path
 from typing import Any, Literal, TypedDict, TypeVar
 
-import numpy as np
-
+from fraglab.api.arguments import optional_path, plain
 from fraglab.api.progress import ProgressDisplay
 from fraglab.errors import UserError, did_you_mean
 from fraglab.experiments.progress import Progress, silent
 from fraglab.experiments.run_folder import read_settings
 from fraglab.experiments.workers import Workers, open_workers
 from fraglab.files.documents import Document, validate
+from fraglab.teams.observation import Role
 from fraglab.vision.agent import Room
 
 D = TypeVar("D", bound=Document)
@@ -22,6 +21,7 @@ D = TypeVar("D", bound=Document)
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Sequence[PathLike]
 Result = dict[str, Any]
+RunLike = PathLike | Result  # what a run gave stands for its folder
 
 
 class WorkOptions(TypedDict, total=False):
@@ -82,7 +82,7 @@ class ProblemOptions(PlayOptions, total=False):
 
 
 class CtfOptions(ProblemOptions, total=False):
-    opponent: PathLike
+    opponent: RunLike
     pool: Paths
     pool_every: int
     method: Literal["ga", "pso", "cma", "none"]
@@ -114,10 +114,10 @@ class VisionOptions(WorkOptions, total=False):
 class AdaptOptions(PlayOptions, total=False):
     maps: Paths
     opponents: Paths
-    team: PathLike
+    team: RunLike
     learner: Literal["thompson", "team", "none"]
     goal: Literal["win", "even"]
-    roles: Sequence[str]
+    roles: Sequence[str | Sequence[Role]]
     time_cap: float
     change_every: int
     points: int
@@ -182,15 +182,15 @@ def settings_among(options: Mapping[str, Any], known: type) -> dict[str, Any]:
 
 def settings_of(model: type[D], options: Mapping[str, Any], config: PathLike | None = None) -> D:
     fields = _as_in_a_file(options)
-    if config:
-        return read_settings(model, Path(config), fields)
+    if file := optional_path(config, "config"):
+        return read_settings(model, file, fields)
     return validate(model, fields, "Options")
 
 
 @contextmanager
 def working(options: Mapping[str, Any]) -> Iterator[tuple[Workers, Progress]]:
     with (
-        open_workers(_plain(options.get("workers")), options.get("scheduler")) as workers,
+        open_workers(plain(options.get("workers"), "workers"), options.get("scheduler")) as workers,
         ProgressDisplay() if options.get("progress") else nullcontext(silent) as progress,
     ):
         yield workers, progress
@@ -198,12 +198,4 @@ def working(options: Mapping[str, Any]) -> Iterator[tuple[Workers, Progress]]:
 
 def _as_in_a_file(options: Mapping[str, Any]) -> dict[str, Any]:
     """None leaves a setting at its default."""
-    return {name: _plain(value) for name, value in options.items() if value is not None}
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
+    return {name: plain(value, name) for name, value in options.items() if value is not None}

@@ -1,12 +1,11 @@
 """Playing teams against each other."""
 
 import logging
-import os
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from pathlib import Path
 from typing import Unpack
 
+from fraglab.api.arguments import listed, optional_path
 from fraglab.api.options import (
     EvaluationOptions,
     MatchOptions,
@@ -18,7 +17,7 @@ from fraglab.api.options import (
     settings_of,
     working,
 )
-from fraglab.api.team import Team, TeamLike, called_as_given, inner_team
+from fraglab.api.team import TeamLike, called_as_given, inner_team
 from fraglab.errors import UserError
 from fraglab.experiments.series import play_series
 from fraglab.experiments.settings import EvaluationSettings, MatchSettings, TournamentSettings
@@ -41,6 +40,7 @@ def match(
     """Play a series, sides alternating. `replay` and `tracks` are files for its first match."""
     settings = settings_of(MatchSettings, settings_among(options, MatchOptions))
     teams = inner_team(team), inner_team(opponent)
+    replay, tracks = optional_path(replay, "replay"), optional_path(tracks, "tracks")
     if tracks and settings.world != "arena":
         raise UserError("--tracks works only with --world arena.")
     with working(options) as (workers, progress):
@@ -48,11 +48,10 @@ def match(
         if tracks:
             from fraglab.report.tracks import draw_tracks
 
-            draw_tracks(Path(tracks), venue.fixture(teams, Purpose.MATCH, 0))
+            draw_tracks(tracks, venue.fixture(teams, Purpose.MATCH, 0))
             log.info("Drew %s", tracks)
         with venue:
-            file = Path(replay) if replay else None
-            return play_series(venue, teams, settings.matches, progress, file)
+            return play_series(venue, teams, settings.matches, progress, replay)
 
 
 def tournament(teams: Sequence[TeamLike], **options: Unpack[TournamentOptions]) -> Result:
@@ -60,9 +59,9 @@ def tournament(teams: Sequence[TeamLike], **options: Unpack[TournamentOptions]) 
     from fraglab.experiments.tournament import play_tournament
 
     settings = settings_of(TournamentSettings, settings_among(options, TournamentOptions))
-    listed = [teams] if isinstance(teams, str | os.PathLike | Team) else list(teams)
-    entrants = {team.name: team for team in map(called_as_given, listed)}
-    if len(entrants) < max(len(listed), 2):
+    given = listed(teams)
+    entrants = {team.name: team for team in map(called_as_given, given)}
+    if len(entrants) < max(len(given), 2):
         raise UserError("A tournament needs two or more teams, each named once.")
     with (
         working(options) as (workers, progress),

@@ -67,7 +67,7 @@ class TeamProblem:
 
     def team(self, genome: ArrayLike, name: str = "evolved") -> Team:
         """The team that a genome stands for."""
-        return Team(Team._of(self._layout.team([self._checked(genome, 1)], name)))
+        return Team(Team._of(self._layout.team([self._checked(genome, 1)], "evolved")), name=name)
 
     def _checked(self, genes: ArrayLike, dimensions: int) -> NDArray[np.float64]:
         try:

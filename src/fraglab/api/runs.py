@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
+from fraglab.api.arguments import listed, optional_path, path_of
 from fraglab.api.options import (
     AdaptOptions,
     BakkesOptions,
@@ -16,6 +17,7 @@ from fraglab.api.options import (
     ReproductionOptions,
     Result,
     ResumeOptions,
+    RunLike,
     VisionOptions,
     settings_among,
     settings_of,
@@ -59,14 +61,14 @@ def reproduce(
     **options: Unpack[ReproductionOptions],
 ) -> Result:
     """Run a paper's whole protocol in the folder `out`. `quick` gives a look in minutes."""
-    if paper not in PAPERS:
+    if (kind := str(paper).lower()) not in PAPERS:
         raise UserError(f"There is no paper '{paper}', only {', '.join(PAPERS)}.")
-    return _start(paper, out, options, PAPERS[paper], quick=quick)
+    return _start(kind, out, options, PAPERS[kind], quick=quick)
 
 
-def resume(folder: PathLike, **options: Unpack[ResumeOptions]) -> Result:
+def resume(folder: RunLike, **options: Unpack[ResumeOptions]) -> Result:
     """Continue any run, perhaps to a larger budget."""
-    path, budget = Path(folder), settings_among(options, ResumeOptions)
+    path, budget = path_of(folder, "folder"), settings_among(options, ResumeOptions)
     experiment = EXPERIMENTS[kind_of_run(path)]
     with working(options) as (workers, progress):
         result = experiment.resume(path, budget, workers, progress)
@@ -85,7 +87,7 @@ def _start(
     _refuse_unsaved_teams(fields)
     usual = experiment.quick if quick and experiment.quick else {}
     settings = settings_of(experiment.settings, {**usual, **fields}, config)
-    path = Path(out) if out else Path("runs", time.strftime(f"{kind}-%Y%m%d-%H%M%S"))
+    path = optional_path(out, "out") or Path("runs", time.strftime(f"{kind}-%Y%m%d-%H%M%S"))
     with working(options) as (workers, progress):
         result = experiment.start(settings, path, workers, progress)
     return _concluded(path, result)
@@ -93,7 +95,7 @@ def _start(
 
 def _refuse_unsaved_teams(fields: Mapping[str, Any]) -> None:
     for name, value in fields.items():
-        if any(isinstance(each, Team) for each in (value if isinstance(value, list) else [value])):
+        if any(isinstance(each, Team) for each in listed(value)):
             raise UserError(
                 f"A run goes on from files, so '{name}' cannot be a fraglab.Team. "
                 "Save the team, and give its path."

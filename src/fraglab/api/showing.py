@@ -2,12 +2,18 @@
 
 import logging
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
-from fraglab.api.options import PathLike, Paths, settings_of
+from pydantic import Field
+
+from fraglab.api.arguments import listed, optional_path, path_of
+from fraglab.api.options import PathLike, Paths, RunLike, settings_of
 from fraglab.errors import UserError
 from fraglab.experiments.settings import GameSettings
 from fraglab.experiments.vision.settings import VisionSettings
+from fraglab.files import is_folder
+from fraglab.files.documents import Document
 from fraglab.maps.catalogue import find_map
 from fraglab.replays.file import Replay, read_replay
 from fraglab.report.picture_files import PAGE_FORMATS, check_path
@@ -19,16 +25,29 @@ GIF_SECONDS, LONGEST_GIF_SECONDS = 20, 120  # its frames are all held in memory
 log = logging.getLogger(__name__)
 
 
-def write_report(*folders: PathLike, out: PathLike | None = None) -> Path:
+class VideoSettings(GameSettings):
+    eyes: str | None = None
+    start: float = Field(default=0, ge=0)
+    seconds: float | None = Field(default=None, ge=1)
+    map: str | None = None
+
+
+class FilmSettings(Document):
+    enemy_speed: float = Field(default=1, ge=0, le=1)
+
+
+def write_report(*folders: RunLike | Iterable[RunLike], out: PathLike | None = None) -> Path:
     """Write a page about a run, or one that compares several. Gives its path."""
     from fraglab.experiments.kinds import kind_of_run
     from fraglab.report import reports
 
-    if not (paths := list(map(Path, folders))):
+    paths = [path_of(folder, "folders") for given in folders for folder in listed(given)]
+    if not paths:
         raise UserError("A report needs at least one run's folder.")
     for path in paths:
         kind_of_run(path)  # what is no run is refused before anything is written
-    page = Path(out) if out else (paths[0] if len(paths) == 1 else Path()) / reports.REPORT_FILE
+    usual_folder = paths[0] if len(paths) == 1 else Path()
+    page = optional_path(out, "out") or usual_folder / reports.REPORT_FILE
     check_path(page, PAGE_FORMATS)
     reports.write_report(page, paths)
     return page
@@ -46,12 +65,15 @@ def watch(
     game_dirs: Paths = (),
 ) -> Path:
     """Write a replay's page, or else a `video` of it. Gives the path of what it wrote."""
+    file = path_of(replay, "replay")
+    out, video = optional_path(out, "out"), optional_path(video, "video")
+    shot = {"eyes": eyes, "start": start, "seconds": seconds, "map": map}
+    settings = settings_of(VideoSettings, shot | {"game_dirs": game_dirs})
     if video and out:
         raise UserError("--video names its own file, so leave out --out.")
-    if not video and {eyes, start, seconds, map} != {None}:
+    if not video and shot.keys() & settings.model_fields_set:
         raise UserError("--eyes, --start, --seconds and --map need --video.")
-    file = Path(replay)
-    played, target = read_replay(file), Path(video or out or file.with_name(f"{file.name}.html"))
+    played, target = read_replay(file), video or out or file.with_name(f"{file.name}.html")
     if not played.is_whole:
         log.warning("%s was cut short. It plays to %s.", file, clock(played.duration_ms // 1000))
     if target.resolve() == file.resolve():
@@ -67,10 +89,10 @@ def watch(
     from fraglab.report.video import check_video_path
 
     check_video_path(target)
-    span = _span(played, target, start or 0, seconds)
-    if eyes:
-        folders = settings_of(GameSettings, {"game_dirs": game_dirs}).game_folders
-        viewer, source = _bot(played, eyes), find_map(str(map or played.header.map), folders)
+    span = _span(played, target, settings.start, settings.seconds)
+    if settings.eyes:
+        viewer = _bot(played, settings.eyes)
+        source = find_map(settings.map or played.header.map, settings.game_folders)
         film_through_eyes(target, played, *span, viewer, source)
     else:
         film_from_above(target, played, *span)
@@ -79,7 +101,7 @@ def watch(
 
 
 def film(
-    agent: PathLike,
+    agent: RunLike,
     *,
     out: PathLike | None = None,
     room: Room | None = None,
@@ -90,28 +112,26 @@ def film(
     """Film a trial of a vision agent: its view, beside its retina's. Gives the film's path."""
     from fraglab.report.agent_film import film_agent
 
-    path = Path(agent)
+    path = path_of(agent, "agent")
     found = read_agent(path)
     settings = settings_of(VisionSettings, {"room": room or found.room, "seed": seed})
-    if not 0 <= enemy_speed <= 1:
-        raise UserError(f"'enemy_speed' should be from 0 to 1, not {enemy_speed}.")
+    enemy_speed = settings_of(FilmSettings, {"enemy_speed": enemy_speed}).enemy_speed
     if settings.world != "arena" and enemy_speed != 1:
         raise UserError(f"--enemy-speed is for the arena's rooms, not {settings.room}.")
-    target = Path(out or (path / AGENT_FILE if path.is_dir() else path).with_suffix(".gif"))
+    file = path / AGENT_FILE if is_folder(path) else path
+    target = optional_path(out, "out") or file.with_suffix(".gif")
     kills = film_agent(target, found, settings.room, settings.seed, enemy_speed, not grey)
     log.info("Kills: %d.", kills)
     return target
 
 
-def _span(replay: Replay, video: Path, start: int, seconds: int | None) -> tuple[int, int]:
-    if start < 0 or (seconds is not None and seconds < 1):
-        raise UserError("A video starts at 0 or later, and lasts at least 1 s.")
+def _span(replay: Replay, video: Path, start: float, seconds: float | None) -> tuple[int, int]:
     if 1000 * start >= replay.duration_ms:
         raise UserError(f"The replay lasts only {replay.duration_ms / 1000:g} s. Lower --start.")
     if video.suffix.lower() == ".gif" and (seconds := seconds or GIF_SECONDS) > LONGEST_GIF_SECONDS:
         raise UserError(f"A GIF lasts at most {LONGEST_GIF_SECONDS} s. An MP4 has no limit.")
-    last_ms = round(1000 * (start + seconds)) if seconds else replay.duration_ms
-    return round(1000 * start), min(last_ms, replay.duration_ms)
+    last_ms = 1000 * (start + seconds) if seconds else replay.duration_ms
+    return round(1000 * start), round(min(last_ms, replay.duration_ms))
 
 
 def _bot(replay: Replay, name: str) -> int:

@@ -42,9 +42,8 @@ class Cluster:
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         """It waits for the answer, so each task that is out takes a thread here."""
-        task = cloudpickle.dumps((function, arguments))
         try:
-            future = self._executor.submit(perform, edition(), task)
+            future = self._submit(function, arguments)
             self._pending.add(future)
             future.add_done_callback(self._pending.discard)
             answer: T = future.result()
@@ -58,6 +57,18 @@ class Cluster:
     def cancel(self) -> None:
         for future in self._pending.copy():
             future.cancel()
+
+    def _submit(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> Future[T]:
+        try:
+            task = cloudpickle.dumps((function, arguments))
+        except (TypeError, pickle.PicklingError) as error:
+            raise UserError(f"A team's function cannot be sent to a worker: {error}.") from error
+        try:
+            return self._executor.submit(perform, edition(), task)
+        except self._breakdowns:
+            raise
+        except RuntimeError as error:  # as after its shutdown
+            raise UserError(f"The executor takes no work: {error}.") from error
 
 
 Workers = int | Cluster | None  # a number of threads, by default one for each core
