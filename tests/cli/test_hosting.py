@@ -6,10 +6,8 @@ import os
 import re
 import signal
 import socket
-from contextlib import contextmanager
 from ipaddress import ip_address
 from itertools import repeat
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -35,34 +33,11 @@ from tests.support.engines import (
     status,
     type_in_client,
 )
+from tests.support.servers import listening_addresses, names, serving
 
 pytestmark = pytest.mark.usefixtures("real_game")
 
 BOTS = {"Red01", "Red02", "Blue01", "Blue02"}
-
-
-@contextmanager
-def serving(*arguments):
-    with started("serve", *arguments, "--port", 0) as process:
-        port = int(read_until(process, r"Listening on 127\.0\.0\.1:(\d+)")[1])
-        found = read_until(process, r"process (\d+), and logs to (.+)")
-        engine = int(found[1])
-        try:
-            yield process, port, engine, Path(found[2])
-        finally:
-            if is_alive(engine):
-                os.kill(engine, signal.SIGKILL)
-
-
-def names(port):
-    return set(status(port)[1])
-
-
-def listening_addresses(pid):
-    sockets = {link.readlink().name for link in Path(f"/proc/{pid}/fd").iterdir()}
-    tables = (Path(f"/proc/{pid}/net/{name}") for name in ("udp", "udp6"))
-    rows = [line.split() for t in tables if t.exists() for line in t.read_text().splitlines()[1:]]
-    return [row[1].partition(":")[0] for row in rows if f"socket:[{row[9]}]" in sockets]
 
 
 def test_a_server_keeps_what_its_leaders_learn_and_refuses_a_damaged_memory(tmp_path):
@@ -105,7 +80,7 @@ def test_a_server_finds_midfield_on_each_map_though_it_starts_without_routes(mon
         home, middle, away = (np.array(scouts[-1].spots[post].origin) for post in list(Post)[1:])
         return 0.4 < np.linalg.norm(middle - home) / np.linalg.norm(away - home) < 0.6
 
-    with host.server(repeat(matchup)) as server:
+    with host.server(repeat(matchup)) as (server, _):
         eventually(lambda: is_in_the_middle_of_map(1))
         scouts[:] = scouts[-1:]
         query(host.address.port, "rcon x map ps37ctf2")
@@ -124,7 +99,7 @@ def test_a_server_is_private_until_told_otherwise_and_stops_with_us(tmp_path):
         info, _ = status(port)
         shown = [info[key] for key in ("sv_hostname", "g_gametype", "timelimit", "capturelimit")]
         assert shown == ["Mine", "4", "7", "5"]
-        assert listening_addresses(engine) == ["0100007F"]
+        assert listening_addresses(engine) == [f"0100007F:{port:04X}"]
         assert "No rconpassword set" in query(port, 'rcon "" status')
         process.terminate()
         assert process.wait(30) == 0
@@ -133,11 +108,16 @@ def test_a_server_is_private_until_told_otherwise_and_stops_with_us(tmp_path):
 
 def test_only_a_public_server_is_told_of_the_lists():
     private, public = (
-        Host(HostSettings(port=0, **more)).launch(True)
-        for more in ({}, {"public": True, "listen": "0.0.0.0"})
+        Host(HostSettings(port=0, **more)) for more in ({}, {"public": True, "listen": "0.0.0.0"})
     )
-    assert (private.network.get("dedicated"), private.settings["sv_master1"]) == (None, "")
-    assert (public.network["dedicated"], "sv_master1" in public.settings) == (2, False)
+    assert (private.launch(None).is_public, private.promise(None).locked["sv_master1"]) == (
+        False,
+        "",
+    )
+    assert (public.launch(None).is_public, "sv_master1" in public.promise(None).locked) == (
+        True,
+        False,
+    )
 
 
 def test_the_rotation_goes_on_and_so_does_the_game_if_we_stall_or_die():
@@ -221,6 +201,16 @@ def test_play_logs_a_finished_game_and_compares(screen, tmp_path):
     assert compared["seconds"]["mean"] == int(row["seconds"]) > 10
     (leader,) = json.loads((tmp_path / "memory.json").read_text())["leaders"].values()
     assert leader["memory"]["lead"] == [int(row["captures_against"]) - int(row["captures_for"])]
+
+
+def test_play_puts_a_slow_client_on_red_and_brings_the_bots(screen, tmp_path):
+    set_up_client(com_maxfps=2)
+    with started("play", "--size", 2, cwd=tmp_path) as process:
+        engine = eventually(
+            lambda: children(process.pid, "ioquake3") and children(process.pid, "ioq3ded")
+        )[0]
+        port = int(listening_addresses(engine)[0].partition(":")[2], 16)
+        eventually(lambda: names(port) & BOTS == BOTS - {"Red02"} and len(names(port)) == 4)
 
 
 def test_a_port_in_use_is_refused():

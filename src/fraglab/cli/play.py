@@ -45,7 +45,9 @@ def play(
     from fraglab.experiments.hosting import study
     from fraglab.experiments.hosting.host import Host
     from fraglab.experiments.hosting.settings import HostSettings
+    from fraglab.files import user_path
 
+    log = user_path(log)
     game_log = study.GameLog(log)
     if compare and not log.exists():
         raise UserError(f"{log} does not exist. 'fraglab play' writes it; --log names another.")

@@ -34,6 +34,9 @@ def serve(
     server_config: Annotated[
         Path | None, option("Your own server.cfg. Options override it.")
     ] = None,
+    home: Annotated[
+        Path | None, option("The folder that keeps its bans and logs.", default="one for each port")
+    ] = None,
     minutes: Annotated[int | None, option("Time limit; 0 is none.", default=20)] = None,
     captures: Annotated[int | None, option("Capture limit; 0 is none.", default=8)] = None,
     games: options.Games = None,
@@ -55,7 +58,7 @@ def serve(
         game_dirs, maps=maps, listen=listen, port=port, password=password, public=public,
         rcon_password=rcon_password, name=name, server_config=server_config, minutes=minutes,
         captures=captures, size=size, skill=skill, opponent_skill=opponent_skill, world=world,
-        extra_weapons=extra_weapons, seed=seed, memory=memory,
+        extra_weapons=extra_weapons, seed=seed, memory=memory, home=home,
     )  # fmt: skip
     records: list[dict[str, Any]] = []
     with until_stopped(playing.serve(red, blue, **fields), games) as finished:

@@ -11,15 +11,17 @@ from platformdirs import user_log_path
 
 from fraglab.errors import UserError
 from fraglab.experiments.hosting.leader_memory import LeaderMemory
+from fraglab.experiments.hosting.server_home import CONSOLE, addip_bans, server_home
 from fraglab.experiments.hosting.settings import HostSettings
-from fraglab.files import read_bytes
 from fraglab.game.rules import Side
 from fraglab.maps.catalogue import find_map
 from fraglab.teams.team import Team
 from fraglab.worlds.engine.client import require_display, running_client
 from fraglab.worlds.engine.install import BASE_OF_WORLD, find_client
 from fraglab.worlds.engine.link import last_complaint, last_words
-from fraglab.worlds.engine.process import Launch, running
+from fraglab.worlds.engine.opening import Access, Promise, open_server
+from fraglab.worlds.engine.owner_config import read_owner_config
+from fraglab.worlds.engine.process import GAME_LOG, Launch, running
 from fraglab.worlds.engine.protocol import MOST_CLIENTS
 from fraglab.worlds.engine.server import Address, FinishedGame, Matchup, Server
 from fraglab.worlds.engine.world import RealGame
@@ -34,9 +36,10 @@ DEFAULTS = {
     "fraglimit": 0,
     "g_teamAutoJoin": 1,
     "g_allowVote": 0,  # a vote is a player's words, run as a command
+    "g_log": GAME_LOG,
+    "g_logsync": 1,  # or a server that is killed loses the end of its log
 }
 PRIVATE = {f"sv_master{number}": "" for number in range(1, 6)}
-PUBLIC = 2  # as the engine's `dedicated`
 OPENARENA_LIST = {"sv_master1": "dpmaster.deathmask.net"}
 
 log = logging.getLogger(__name__)
@@ -47,6 +50,7 @@ class Host:
 
     def __init__(self, settings: HostSettings) -> None:
         self.settings, self._memory = settings, LeaderMemory(settings.memory, settings.seed)
+        self._config = read_owner_config(settings.server_config) if settings.server_config else None
         self.address = Address(settings.listen, settings.port).checked()
         game = RealGame(settings.world, settings.game_folders, settings.extra_weapons)
         self._install = game.install
@@ -55,18 +59,25 @@ class Host:
                 "No client can join id's game on OpenArena's data. Use --world openarena, "
                 "or name a retail Quake III folder with --game-dir."
             )
-        if settings.server_config:
-            read_bytes(settings.server_config)
         self._maps = [find_map(name, settings.game_folders) for name in settings.maps]
         for source in self._maps:
             game.prepare(source)
 
     def serve(self, red: Team, blue: Team) -> Generator[FinishedGame, None, None]:
         self._require_a_learner(red, blue)
-        with self.server(repeat(self._matchup(red, blue))) as server:
+        with (
+            server_home(self.settings.home, self.settings.port) as home,
+            self.server(repeat(self._matchup(red, blue)), home) as (server, access),
+        ):
             log.info("Listening on %s. To join, type in the game: /connect %s", *[self.address] * 2)
             log.info(
-                "The server is process %d, and logs to %s", server.link.process.pid, self.log_file()
+                "%s The remote console is %s.",
+                "Joining needs the password." if access.needs_password else "Anybody may join.",
+                "on" if access.has_remote_console else "off",
+            )
+            log.info("Its bans and logs are kept in %s", home)
+            log.info(
+                "The server is process %d, and logs to %s", server.link.process.pid, home / CONSOLE
             )
             while True:
                 yield from self._look(server)
@@ -81,9 +92,10 @@ class Host:
     ) -> Generator[FinishedGame, None, None]:
         """Ends when the player leaves."""
         self._require_a_learner(teammates, *opponents)
-        program, console = self.check_client(), self.log_file("client")
+        program, console = self.check_client(), _log_file("client")
+        matchups = self._in_shuffled_rounds(teammates, opponents)
         with (
-            self.server(self._in_shuffled_rounds(teammates, opponents), GUEST_SIDE) as server,
+            self.server(matchups, guest_side=GUEST_SIDE) as (server, _),
             running_client(program, self._install, self._maps, self.address, console) as client,
         ):
             has_come = False
@@ -95,15 +107,29 @@ class Host:
 
     @contextmanager
     def server(
-        self, matchups: Iterator[Matchup], guest_side: Side | None = None
-    ) -> Iterator[Server]:
-        launch = self.launch(outlives_us=guest_side is None)
+        self, matchups: Iterator[Matchup], home: Path | None = None, guest_side: Side | None = None
+    ) -> Iterator[tuple[Server, Access]]:
+        """One with a `home` goes on if we are killed."""
+        launch = self.launch(home)
         with self._memory.opened(), running(launch) as link:
-            server = Server(link, launch, matchups, guest_side, self._memory.new_game)
-            server.check_start(self.address, 2 * self.settings.size)
-            yield server
+            access = open_server(link, launch, self.promise(home))
+            yield Server(link, launch, matchups, guest_side, self._memory.new_game), access
 
-    def launch(self, outlives_us: bool) -> Launch:
+    def launch(self, home: Path | None) -> Launch:
+        return Launch(
+            self._install,
+            self._maps,
+            seed=self.settings.seed % (1 << 30),
+            settings={"g_log": ""},  # nobody plays the game in which the config runs
+            extra_weapons=self.settings.extra_weapons,
+            is_real_time=True,
+            is_public=self.settings.public,
+            files=self._config.files if self._config else {},
+            lasting_home=home,
+            console=home / CONSOLE if home else _log_file("play"),
+        )
+
+    def promise(self, home: Path | None) -> Promise:
         settings = self.settings
         chosen = {
             "sv_hostname": settings.name,
@@ -113,22 +139,16 @@ class Host:
             "rconPassword": settings.rcon_password,
         }
         slots = {"sv_maxclients": min(2 * settings.size + SPARE_SLOTS, MOST_CLIENTS)}
-        return Launch(
-            self._install,
-            self._maps,
-            seed=settings.seed % (1 << 30),
+        return Promise(
+            self.address,
+            players=2 * settings.size,
             defaults=DEFAULTS | slots | (OPENARENA_LIST if settings.world == "openarena" else {}),
-            config=settings.server_config,
-            settings={name: value for name, value in chosen.items() if value is not None}
-            | ({} if settings.public else PRIVATE),
-            extra_weapons=settings.extra_weapons,
-            network=self.address.network | ({"dedicated": PUBLIC} if settings.public else {}),
-            outlives_us=outlives_us,
-            console=self.log_file(None if outlives_us else "play"),
+            config=self._config,
+            options={name: value for name, value in chosen.items() if value is not None},
+            locked={} if settings.public else PRIVATE,
+            banned=addip_bans(home) if home else [],
+            outlives_us=home is not None,
         )
-
-    def log_file(self, name: str | None = None) -> Path:
-        return user_log_path("fraglab") / f"{name or f'server-{self.address.port}'}.log"
 
     def _look(self, server: Server) -> Iterator[FinishedGame]:
         self._memory.save_now_and_then()
@@ -149,3 +169,7 @@ class Host:
         while True:
             for turn in random.permutation(len(opponents)):
                 yield self._matchup(teammates, opponents[turn])
+
+
+def _log_file(name: str) -> Path:
+    return user_log_path("fraglab") / f"{name}.log"

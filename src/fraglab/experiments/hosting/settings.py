@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from fraglab.experiments.settings import DEFAULT_REAL_MAP, GameSettings, Names, Seed
+from fraglab.files import user_path
 from fraglab.game.limits import MOST_MINUTES
 from fraglab.worlds.engine.quoting import check_text
 
@@ -34,6 +35,7 @@ def _check_one_word(text: str) -> str:
 
 
 Password = Annotated[str, AfterValidator(_check_password)]
+UserPath = Annotated[Path, AfterValidator(user_path)]
 
 
 class HostSettings(GameSettings):
@@ -50,8 +52,9 @@ class HostSettings(GameSettings):
     name: Annotated[str, AfterValidator(check_text)] | None = None
     password: Password | None = None
     rcon_password: Annotated[Password, AfterValidator(_check_one_word)] | None = None
-    server_config: Path | None = None
-    memory: Path | None = None
+    server_config: UserPath | None = None
+    home: UserPath | None = None
+    memory: UserPath | None = None
     minutes: int | None = Field(default=None, ge=0, le=MOST_MINUTES)
     captures: int | None = Field(default=None, ge=0, le=10_000)
 

@@ -14,12 +14,15 @@ from fraglab.game.rules import Side
 from fraglab.worlds.engine.link import Link, News, as_text
 from fraglab.worlds.engine.protocol import ENTITY
 
-READ_NUMBER_SETTING, CONSOLE, READ_CONFIG_STRING, TRACE, COULD_SEE = 6, 14, 19, 24, 26
+REGISTER_SETTING, WRITE_SETTING, READ_NUMBER_SETTING, READ_TEXT_SETTING = 3, 5, 6, 7
+CONSOLE, READ_CONFIG_STRING, TRACE, COULD_SEE = 14, 19, 24, 26
 TRAVEL_TIME, QUEUE_MESSAGE, NEXT_ITEM, AREA_OF = 316, 509, 539, 553
-LIST_ENTITIES = -1  # the shim's own
+LIST_ENTITIES, RELEASE = -1, -2  # the shim's own
 
 APPEND, CHAT = 2, 1
-SERVER_INFO_AT, SCORES_AT, PLAYERS_AT = 0, 6, 544  # config strings
+WRITE_PROTECTED = 16  # a flag of a setting
+SETTING_BYTES = 512
+SCORES_AT, PLAYERS_AT = 6, 544  # config strings
 USUAL_MOVES = 0x011C0FBE  # all but rocket jumps, and wading through lava or slime
 GOAL_BYTES, TRACE_BYTES, CONFIG_STRING_BYTES = 56, 56, 1000
 NO_ENTITY = 1023
@@ -64,7 +67,7 @@ def clients(link: Link, news: News) -> list[Client]:
 
 
 def map_name(link: Link) -> str:
-    return info(link, SERVER_INFO_AT).get("mapname", "")
+    return text_setting(link, "mapname")
 
 
 def run_command(link: Link, command: str) -> None:
@@ -74,6 +77,26 @@ def run_command(link: Link, command: str) -> None:
 
 def number_setting(link: Link, name: str) -> int:
     return link.call(READ_NUMBER_SETTING, name.encode())[0]
+
+
+def text_setting(link: Link, name: str) -> str:
+    room = bytes(SETTING_BYTES)
+    return as_text(link.call(READ_TEXT_SETTING, name.encode(), room, len(room))[1])
+
+
+def force_setting(link: Link, name: str, value: object) -> None:
+    """At once, even if it is locked."""
+    link.call(WRITE_SETTING, name.encode(), str(value).encode())
+
+
+def lock_setting(link: Link, name: str) -> None:
+    """From now on the engine refuses any config, vote or remote console that would change it."""
+    link.call(REGISTER_SETTING, 0, name.encode(), b"", WRITE_PROTECTED)
+
+
+def release(link: Link, patience_ms: int, outlives_us: bool) -> None:
+    """Until this, the engine waits for each answer for ever, and ends when our process does."""
+    link.call(RELEASE, patience_ms, outlives_us)
 
 
 def config_string(link: Link, index: int) -> str:

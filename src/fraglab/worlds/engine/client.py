@@ -13,6 +13,7 @@ from fraglab.files import atomic_write, read_bytes
 from fraglab.maps.catalogue import MapSource
 from fraglab.worlds.engine.home import DATA, HOME, link_into, private_folder
 from fraglab.worlds.engine.install import Install
+from fraglab.worlds.engine.owner_config import MAX_CONFIG_BYTES
 from fraglab.worlds.engine.process import command_line, start, stop
 from fraglab.worlds.engine.server import Address
 
@@ -41,7 +42,7 @@ def running_client(
         link_into(root / DATA / install.base, modules)
         in_use = root / HOME / install.base / SETTINGS
         if source := next(filter(Path.is_file, (kept, users_own)), None):
-            in_use.write_bytes(read_bytes(source))
+            in_use.write_bytes(read_bytes(source, MAX_CONFIG_BYTES))
         settings = {**Address(server.ip, 0).network, "cl_motd": 0, "com_introplayed": 1}
         command = [*command_line(program, install.base, settings), "+connect", str(server)]
         process = start(command, root, console)

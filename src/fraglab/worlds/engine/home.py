@@ -7,13 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from fraglab.maps.archives import archives_in
 from fraglab.maps.catalogue import MapSource
-from fraglab.worlds.engine.content import map_files
+from fraglab.worlds.engine.content import game_files, map_files
 from fraglab.worlds.engine.install import Install
 
 PREFIX = "fraglab-engine-"
-HOME, DATA = "home", "data"
+HOME, DATA, LASTING = "home", "data", "lasting"
 
 
 @contextmanager
@@ -22,29 +21,39 @@ def private_folder(install: Install, maps: Sequence[MapSource]) -> Iterator[Path
     with tempfile.TemporaryDirectory(prefix=f"{PREFIX}{os.getpid()}-") as name:
         root = Path(name)
         # Archives only: a config file left in the game's folder must not change the rules.
-        link_into(root / DATA / install.base, {p.name: p for p in archives_in(install.data)})
+        link_into(root / DATA / install.base, game_files(install))
         link_into(root / HOME / install.base, map_files(install, maps))
         yield root
 
 
-def link_into(folder: Path, files: Mapping[str, Path]) -> None:
+def link_into(folder: Path, files: Mapping[str, Path | bytes]) -> None:
+    """Bytes become a file."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, target in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).symlink_to(target.absolute())
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, bytes):
+            with (folder / name).open("xb") as file:  # never through a link
+                file.write(content)
+        else:
+            (folder / name).symlink_to(content.absolute())
+
+
+def has_an_engine(lasting_home: Path) -> bool:
+    """A server goes on when its fraglab is killed."""
+    return _is_in_use(lasting_home, f"cwd/{LASTING}/*")
 
 
 def _remove_abandoned() -> None:
     """A fraglab that was killed leaves its folders behind. A server may still be using one."""
     for folder in Path(tempfile.gettempdir()).glob(f"{PREFIX}*"):
         owner = folder.name.removeprefix(PREFIX).partition("-")[0]
-        if not Path("/proc", owner).exists() and not _is_in_use(folder):
+        if not Path("/proc", owner).exists() and not _is_in_use(folder, "cwd"):
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _is_in_use(folder: Path) -> bool:
-    for link in Path("/proc").glob("[0-9]*/cwd"):
+def _is_in_use(folder: Path, place_in_process: str) -> bool:
+    for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
-            if link.samefile(folder):
+            if any(link.samefile(folder) for link in process.glob(place_in_process)):
                 return True
     return False

@@ -50,10 +50,6 @@ class Install:
         is_usual = re.fullmatch(r"qagame\w+\.so", self.module.name)
         return list(dict.fromkeys([*names, *[self.module.name] * bool(is_usual)]))
 
-    @property
-    def module_name(self) -> str:
-        return self.module_names[0]
-
 
 def find_install(world: str, game_dirs: Sequence[Path]) -> Install:
     require_linux()

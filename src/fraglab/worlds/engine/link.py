@@ -37,7 +37,9 @@ WAIT_MICROSECONDS = 250_000
 MOST_WAITS, MOST_WAITS_TO_START = 40, 120
 CONSOLE_TAIL_BYTES = 8192
 
-_COMPLAINT = re.compile(r"^(?:ERROR: |Sys_Error: |(?=Can't find map))([ -~]{1,200})", re.MULTILINE)
+# Harmless lines begin with "ERROR" too. One that ends the game stands below a row of stars.
+_COMPLAINT = re.compile(r"^(?:\*+\nERROR: |Sys_Error: )([ -~]{1,200})", re.MULTILINE)
+_MISSING_MAP = re.compile(r"^Can't find map [ -~]{1,200}", re.MULTILINE)
 
 
 class GameError(MatchLostError):
@@ -66,7 +68,7 @@ class Link:
     def __init__(
         self, peer: socket.socket, process: subprocess.Popen[bytes], console: Path, seed: int
     ) -> None:
-        self._peer, self.process, self._console = peer, process, console
+        self._peer, self.process, self.console = peer, process, console
         peer.setsockopt(
             socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", 0, WAIT_MICROSECONDS)
         )
@@ -128,7 +130,7 @@ class Link:
         return result, self._data[last if result_at is None else words[result_at] :]
 
     def console_tail(self) -> str:
-        return _tail(self._console)
+        return _tail(self.console)
 
     @property
     def _data(self) -> bytes:
@@ -154,12 +156,15 @@ class Link:
                 raise self._complaint_at_start() or MatchLostError(self._how_it_ended())
             if error := self._complaint_at_start():
                 raise error
-        complaint = last_complaint(self._console)
+        complaint = last_complaint(self.console)
         raise GameError(complaint) if complaint else MatchLostError("The engine has hung.")
 
     def _complaint_at_start(self) -> GameError | None:
-        """After an error the engine idles for ever. Until it speaks, no player can fake one."""
-        complaint = None if self._has_spoken else last_complaint(self._console)
+        """After an error the engine idles for ever. Until it speaks, it runs only our commands."""
+        if self._has_spoken:
+            return None
+        missing = _MISSING_MAP.search(self.console_tail())
+        complaint = missing[0] if missing else last_complaint(self.console)
         return GameError(complaint) if complaint else None
 
     def _how_it_ended(self) -> str:
@@ -169,7 +174,7 @@ class Link:
         caught = [-code] if code < 0 else re.findall(r"Received signal (\d+)", self.console_tail())
         if caught:
             return f"The engine was killed by signal {caught[-1]}."
-        return f"The engine stopped with status {code}. Its last words: {last_words(self._console)}"
+        return f"The engine stopped with status {code}. Its last words: {last_words(self.console)}"
 
 
 def last_words(console: Path) -> str:

@@ -13,52 +13,59 @@ from fraglab.game.rules import FRAME_MS
 from fraglab.maps.catalogue import OPENARENA_BASE, MapSource
 from fraglab.worlds.engine.build import library
 from fraglab.worlds.engine.content import item_names
-from fraglab.worlds.engine.home import DATA, HOME, link_into, private_folder
+from fraglab.worlds.engine.home import DATA, HOME, LASTING, link_into, private_folder
 from fraglab.worlds.engine.install import Install
 from fraglab.worlds.engine.link import Link
+from fraglab.worlds.engine.owner_config import START_CONFIG
 from fraglab.worlds.engine.quoting import setting
 
-PATIENCE_MS = 50  # how long a game in real time waits for an answer
 GOODBYE_SECONDS = 2
-CONFIG = "fraglab.cfg"
+GAME_LOG = "games.log"
 
 EXTRA_ITEMS = (
     *("weapon_nailgun", "weapon_prox_launcher", "weapon_chaingun", "weapon_grapplinghook"),
     *("ammo_nails", "ammo_mines", "ammo_belt"),
     *("holdable_kamikaze", "holdable_invulnerability", "holdable_portal"),
 )
-# Without these, the shim is not loaded, or hears nothing, or its bots are moved about.
+# Without these, the shim is not loaded, or its bots are moved about.
 ESSENTIALS = {
     "vm_game": 0,
     "sv_pure": 0,
     "g_gametype": 4,
-    "g_log": "games.log",
     "g_teamForceBalance": 0,
     "bot_enable": 1,
     "bot_minplayers": 0,
 }
 FULL_SPEED = {"timedemo": 1, "fixedtime": FRAME_MS}
+PRIVATE, PUBLIC = 1, 2  # as the engine's `dedicated`
+# The engine writes to the last of these, and looks for a file from there up.
+LASTING_FOLDERS = {"fs_steampath": DATA, "fs_basepath": HOME, "fs_homepath": LASTING}
 
 
 @dataclass(frozen=True)
 class Launch:
+    """An engine starts on the first map, with no network."""
+
     install: Install
     maps: Sequence[MapSource]  # played in turn
     seed: int
     settings: Mapping[str, object]  # the game's own
     extra_weapons: bool = False
-    network: Mapping[str, object] | None = None  # without one, it plays as fast as it can
-    defaults: Mapping[str, object] = field(default_factory=dict)  # `config` overrides these
-    config: Path | None = None
-    outlives_us: bool = False
-    console: Path | None = None  # where to keep what the engine prints
+    is_real_time: bool = False
+    is_public: bool = False
+    files: Mapping[str, Path | bytes] = field(default_factory=dict)  # more for its game folder
+    lasting_home: Path | None = None  # where to keep the files that the engine writes
+    console: Path | None = None  # and what it prints
+
+    @property
+    def disabled_items(self) -> dict[str, object]:
+        return {} if self.extra_weapons else {f"disable_{item}": 1 for item in EXTRA_ITEMS}
 
 
 @contextmanager
 def running(launch: Launch) -> Iterator[Link]:
-    """Call it from a thread that lasts as long as the engine is to."""
     with private_folder(launch.install, launch.maps) as root:
-        _furnish(root / HOME / launch.install.base, launch)
+        _furnish(root, launch)
         console = launch.console or root / "console.log"
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with ours:
@@ -68,7 +75,7 @@ def running(launch: Launch) -> Iterator[Link]:
                 yield Link(ours, process, console, launch.seed)
             finally:
                 ours.close()
-                if launch.network:  # it tells its players, if it is asked nicely
+                if launch.is_real_time:  # it tells its players, if it is asked nicely
                     stop(process)
                 else:
                     process.kill()
@@ -121,51 +128,40 @@ def command_line(program: Path, base: str, settings: Mapping[str, object]) -> li
     return [str(program), *(word for three in words for word in three)]
 
 
-def _furnish(folder: Path, launch: Launch) -> None:
+def _furnish(root: Path, launch: Launch) -> None:
+    install = launch.install
+    # The shim hears of events through the game's log, so there must be one.
+    settings = {"g_log": GAME_LOG, **launch.settings, **launch.disabled_items, **ESSENTIALS}
+    lines = [*(setting(*pair) for pair in settings.items()), f"map {launch.maps[0].name}"]
     files = {
-        launch.install.module_name: library("shim"),
+        **launch.files,
+        **dict.fromkeys(install.module_names, library("shim")),
         "clock.so": library("clock"),
-        str(ESSENTIALS["g_log"]): Path(os.devnull),
+        START_CONFIG: "".join(f"{line}\n" for line in lines).encode(),
     }
-    if launch.config:
-        # It may `exec` its neighbours. These the engine would run, or write, unasked.
-        unasked = ("default", "autoexec", "q3config", "q3config_server", Path(CONFIG).stem)
-        neighbours = launch.config.parent.glob("*.cfg")
-        files |= {path.name: path for path in neighbours if path.stem not in unasked}
-        files["fraglab-owner.cfg"] = launch.config
-    link_into(folder, files)
-    (folder / CONFIG).write_text("".join(f"{line}\n" for line in _config(launch)))
-
-
-def _config(launch: Launch) -> Iterator[str]:
-    off = {} if launch.extra_weapons else {f"disable_{item}": 1 for item in EXTRA_ITEMS}
-    yield from (setting(*pair) for pair in {**launch.defaults, **ESSENTIALS}.items())
-    if launch.config:
-        yield "exec fraglab-owner.cfg"
-    yield from (setting(*pair) for pair in {**launch.settings, **off, **ESSENTIALS}.items())
-    # The engine itself keeps the rotation, so that it goes on without us.
-    for turn, source in enumerate(launch.maps):
-        following = f"vstr fraglab_map{(turn + 1) % len(launch.maps)}"
-        yield f'set fraglab_map{turn} "map {source.name}; set nextmap {following}"'
-    yield "vstr fraglab_map0"
+    if launch.lasting_home:
+        link_into(root / LASTING, {install.base: launch.lasting_home})
+    else:
+        files[GAME_LOG] = Path(os.devnull)
+    link_into(root / HOME / install.base, files)
 
 
 def _start_server(launch: Launch, root: Path, link: int, console: Path) -> subprocess.Popen[bytes]:
-    install, is_real_time = launch.install, launch.network is not None
+    install = launch.install
     settings = {
         "com_hunkMegs": 128,
-        "dedicated": 1,
-        **(launch.network or {"net_enabled": 0, **FULL_SPEED}),
+        "dedicated": PUBLIC if launch.is_public else PRIVATE,
+        "net_enabled": 0,
+        **({} if launch.is_real_time else FULL_SPEED),
+        **(LASTING_FOLDERS if launch.lasting_home else {}),
     }
-    preloaded = [install.module_name, *["clock.so"] * (not is_real_time)]
+    preloaded = [install.module_names[0], *["clock.so"] * (not launch.is_real_time)]
     environment = {
         "LD_PRELOAD": " ".join(f"{HOME}/{install.base}/{name}" for name in preloaded),
         "FRAGLAB_GAME": str(install.module),
         "FRAGLAB_ITEMS": "\n".join(item_names(install.data)),
         "FRAGLAB_SEED": str(launch.seed),
         "FRAGLAB_SOCKET": str(link),
-        "FRAGLAB_PATIENCE_MS": str(PATIENCE_MS if is_real_time else -1),
-        "FRAGLAB_OUTLIVES": str(int(launch.outlives_us)),
     }
-    command = [*command_line(install.engine, install.base, settings), "+exec", CONFIG]
+    command = [*command_line(install.engine, install.base, settings), "+exec", START_CONFIG]
     return start(command, root, console, {"HOME": str(root), **environment}, link)

@@ -5,6 +5,7 @@ Each look starts from what the engine shows now, so a look that is missed loses 
 
 import logging
 import socket
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,13 +17,15 @@ from fraglab.teams.tactician import Tactician
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.calls import Client
 from fraglab.worlds.engine.coach import Coach
+from fraglab.worlds.engine.content import check_loaded
 from fraglab.worlds.engine.link import Link, News, OvertakenError
-from fraglab.worlds.engine.process import Launch
+from fraglab.worlds.engine.process import ESSENTIALS, Launch
 from fraglab.worlds.engine.roster import (
     BETWEEN_ARRIVALS_MS,
     BOTS_AT_ONCE,
     SEAT_OF_NAME,
     add_bot,
+    bot_name,
     is_ours,
 )
 from fraglab.worlds.world import Entry
@@ -30,6 +33,7 @@ from fraglab.worlds.world import Entry
 LOOK_MS = BETWEEN_ARRIVALS_MS
 SETTLING_MS = 1000  # after a map starts, until everybody is back on it
 SCOREBOARD, SCOREBOARD_DELAY_MS = 5, 1000  # every player's move type, from this long after the end
+MAX_TRIES = 8  # to seat a bot, in a row
 
 log = logging.getLogger(__name__)
 
@@ -95,21 +99,7 @@ class Server:
         self._game, self._is_finished = 0, True
         self.people: dict[int, str] = {}  # what each is doing, by client
         self._clients: list[Client] = []
-
-    def check_start(self, address: Address, players: int) -> None:
-        while True:
-            slots = len(self.link.next_frame().players)
-            with suppress(OvertakenError):
-                port = calls.number_setting(self.link, list(address.network)[-1])
-                self.link.answer()
-                break
-        if port != address.port:
-            raise address.refusal("another program has just taken it")
-        if slots <= players:
-            raise UserError(
-                f"sv_maxclients is {slots}, which leaves no slot for anyone to join {players} "
-                "players. Raise it in your config, or lower --size."
-            )
+        self._guest_command_ms: int | None = None
 
     def look(self) -> FinishedGame | None:
         """Answers the engine for a moment. Gives each game once, when it has ended."""
@@ -125,11 +115,17 @@ class Server:
         return None
 
     def _begin(self, news: News) -> None:
+        check_loaded(self.link, self._launch.maps)
+        if calls.number_setting(self.link, "g_gametype") != ESSENTIALS["g_gametype"]:
+            # `spmap` gets past the lock.
+            calls.force_setting(self.link, "g_gametype", ESSENTIALS["g_gametype"])
+            calls.run_command(self.link, "map_restart 0")
         if self._is_finished:  # a restart keeps its teams
             self._matchup, self._is_finished = next(self._matchups), False
         tacticians = self._new_tacticians(self._matchup)
         self._coach = Coach(self.link, self._launch, self._matchup, tacticians)
         self._game, self._settled_ms = news.game, news.time_ms + SETTLING_MS
+        self._tries = Counter[tuple[Side, int]]()
         self._began_ms = news.time_ms if self._guest_side is None else None
 
     def _play_on(self, news: News) -> FinishedGame | None:
@@ -138,12 +134,17 @@ class Server:
         if any(client.state["move_type"] == SCOREBOARD for client in self._clients):
             return None if self._is_finished else self._result(news, people)
         if self._guest_side is None or self._guest_is_ready(news, people, self._guest_side):
-            self._make_room()
+            self._make_room(free_slots=len(news.players) - len(self._clients))
         return None
 
     def _guest_is_ready(self, news: News, people: Sequence[Client], side: Side) -> bool:
-        """A client stalls on its first frames, and would be dropped if bots arrived meanwhile."""
-        if not people or news.time_ms - people[0].state["command_ms"] > LOOK_MS:
+        """Whether the guest has moved on since the last look, however slowly.
+
+        A client stalls on its first frames, and would be dropped if bots arrived meanwhile.
+        """
+        before = self._guest_command_ms
+        self._guest_command_ms = int(people[0].state["command_ms"]) if people else None
+        if not people or before in (None, self._guest_command_ms):
             return False
         if self._began_ms is None and people[0].side == side:
             self._began_ms = news.time_ms
@@ -151,7 +152,7 @@ class Server:
             calls.run_command(self.link, f"forceteam {people[0].number} {side.name.lower()}")
         return self._began_ms is not None
 
-    def _make_room(self) -> None:
+    def _make_room(self, free_slots: int) -> None:
         """Bots fill the places that people leave."""
         places = [
             entry.size - sum(not c.is_bot and c.side == entry.side for c in self._clients)
@@ -165,13 +166,20 @@ class Server:
             side, seat = SEAT_OF_NAME[bot.name]
             if (side, seat) in missing and bot.side == side:
                 missing.remove((side, seat))
+                del self._tries[side, seat]
             else:
                 surplus.append(bot)
         at_once = 1 if self.people else BOTS_AT_ONCE
         for bot in surplus[:at_once]:
             calls.run_command(self.link, f"clientkick {bot.number}")
-        for side, seat in missing[:at_once]:
-            add_bot(self.link, self._matchup[side], seat)
+        hopeful = [place for place in missing if self._tries[place] <= MAX_TRIES]
+        for side, seat in hopeful[: min(at_once, free_slots)]:
+            if self._tries[side, seat] < MAX_TRIES:
+                add_bot(self.link, self._matchup[side], seat)
+            else:
+                message = "The game will not seat %s, whose place is empty until the next. See %s."
+                log.warning(message, bot_name(side, seat), self.link.console)
+            self._tries[side, seat] += 1
 
     def _result(self, news: News, people: Sequence[Client]) -> FinishedGame:
         played_ms = news.time_ms - SCOREBOARD_DELAY_MS - (self._began_ms or 0)

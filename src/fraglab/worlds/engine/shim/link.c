@@ -14,21 +14,37 @@ struct question question;
 struct reply reply;
 
 static struct pollfd peer = {.fd = -1, .events = POLLIN};
-static int patience_ms; /* negative: wait for ever */
+static int patience_ms = -1; /* negative: wait for ever */
 static enum { READY, ASKING, OVERDUE, CLOSED } state = CLOSED;
+static pid_t parent;
+
+/* Linux signals the end of the thread that started us, though its process may well live on. */
+static void end_if_orphaned(int signal) {
+    (void)signal;
+    if (getppid() != parent)
+        _exit(1);
+}
 
 /* The shim is preloaded, so this runs before the engine does. */
 __attribute__((constructor)) static void open_link(void) {
     if (!getenv("FRAGLAB_SOCKET"))
         return;
     peer.fd = atoi(getenv("FRAGLAB_SOCKET"));
-    patience_ms = atoi(getenv("FRAGLAB_PATIENCE_MS"));
     state = READY;
-    if (!atoi(getenv("FRAGLAB_OUTLIVES"))) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        if (poll(&peer, 1, 0) > 0) /* fraglab died before that took hold */
-            _exit(1);
-    }
+    parent = getppid();
+    struct sigaction action = {.sa_handler = end_if_orphaned, .sa_flags = SA_RESTART};
+    sigaction(SIGUSR1, &action, NULL);
+    sigaddset(&action.sa_mask, SIGUSR1);
+    sigprocmask(SIG_UNBLOCK, &action.sa_mask, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGUSR1);
+    if (poll(&peer, 1, 0) > 0) /* fraglab died before that took hold */
+        _exit(1);
+}
+
+static void release(int32_t wait_ms, bool outlives_fraglab) {
+    patience_ms = wait_ms;
+    if (outlives_fraglab)
+        prctl(PR_SET_PDEATHSIG, 0);
 }
 
 static bool receive(int wait_ms) {
@@ -58,8 +74,12 @@ static void make_call(void) {
     memcpy(question.data, reply.data, DATA_BYTES);
     for (int i = 0; i < MOST_ARGUMENTS; i++)
         arguments[i] = reply.arguments[i] + (reply.pointers >> i & 1 ? AT(question.data) : 0);
-    question.value = reply.value == LIST_ENTITIES ? list_entities(arguments[0], question.data)
-                                                  : call_engine(reply.value, arguments);
+    if (reply.value == RELEASE)
+        release(arguments[0], arguments[1]);
+    else if (reply.value == LIST_ENTITIES)
+        question.value = list_entities(arguments[0], question.data);
+    else
+        question.value = call_engine(reply.value, arguments);
 }
 
 int32_t ask(enum topic topic, const void *end_of_question) {

@@ -10,7 +10,9 @@
 enum { INIT = 0, CLIENT_CONNECT = 2, RUN_FRAME = 8 }; /* from the engine to the game */
 enum {                                                /* from the game to the engine */
     FAIL = 1,
+    WRITE_SETTING = 5,
     READ_SETTING = 6,
+    READ_TEXT_SETTING = 7,
     WRITE_FILE = 12,
     LOCATE_DATA = 15,
     SET_CONFIG_STRING = 18,
@@ -220,6 +222,14 @@ static void end_frame(void) {
     }
 }
 
+/* A new map makes the engine forget which one is next, whoever asked for it. */
+static void keep_rotation(void) {
+    char next[DATA_BYTES];
+    ENGINE(READ_TEXT_SETTING, AT("fraglab_nextmap"), AT(next), sizeof next);
+    if (*next)
+        ENGINE(WRITE_SETTING, AT("nextmap"), AT(next));
+}
+
 /* Called for each map. The game expects to start from zeros, so it is loaded afresh. */
 __attribute__((visibility("default"))) void dllEntry(system_call to_engine) {
     static void *module;
@@ -229,7 +239,7 @@ __attribute__((visibility("default"))) void dllEntry(system_call to_engine) {
     void (*enter)(system_call) = module ? dlsym(module, "dllEntry") : NULL;
     game = enter ? dlsym(module, "vmMain") : NULL;
     if (!game) {
-        fprintf(stderr, "ERROR: %s\n", dlerror());
+        fprintf(stderr, "Sys_Error: %s\n", dlerror());
         exit(1);
     }
     engine = to_engine;
@@ -245,6 +255,8 @@ __attribute__((visibility("default"))) intptr_t vmMain(int command, int a, int b
         question.time_ms = a;
     if (command == INIT)
         b = atoi(getenv("FRAGLAB_SEED")) + question.game;
+    if (command == INIT && !c) /* not a restart */
+        keep_rotation();
     if (command == CLIENT_CONNECT)
         welcome(a);
     intptr_t result = game(command, a, b, c);

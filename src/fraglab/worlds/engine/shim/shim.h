@@ -11,7 +11,7 @@ enum { INVENTORY_SLOTS = 256, COMMAND_INTS = 6, PLAYER_STATE_INTS = 110 };
 
 enum topic { WEAPON, ITEM, FRAME, LOG, FLAGS, GAME_ERROR, RESULT };
 enum { PASS = -2 }; /* the answer that leaves it to the game */
-enum { LIST_ENTITIES = -1 }; /* a call that the shim answers itself */
+enum { LIST_ENTITIES = -1, RELEASE = -2 }; /* calls that the shim answers itself */
 enum { TOP_GOAL = 533, CHOOSE_LONG_TERM_ITEM = 535, CHOOSE_NEARBY_ITEM = 536 };
 enum { GOAL_IS_ITEM = 1, GOAL_IS_DROPPED = 4 };
 
