@@ -4,6 +4,9 @@ from ipaddress import ip_address
 
 import pytest
 
+from fraglab.errors import UserError
+from fraglab.experiments.hosting.host import Host
+from fraglab.experiments.hosting.settings import HostSettings
 from fraglab.maps.catalogue import find_map
 from fraglab.worlds.engine.client import running_client
 from fraglab.worlds.engine.install import find_client, find_install
@@ -37,3 +40,12 @@ def test_a_person_without_the_map_downloads_it_from_the_server(download, tmp_pat
         with running_client(find_client([]), install, [], address, console):
             eventually(lambda: "Guest^7 entered the game" in console.read_text(errors="replace"))
     assert "new.pk3" in console.read_text(errors="replace")
+
+
+def test_a_server_with_another_map_of_that_name_does_not_open(real_game, tmp_path, monkeypatch):
+    source = find_map("oa_bases3")
+    members = {"maps/oasago2.bsp": source.read(), "maps/oasago2.aas": source.find_aas().read()}
+    host = Host(HostSettings(maps=[str(write_zip(tmp_path / "a.pk3", members))], port=0))
+    monkeypatch.setattr("fraglab.worlds.engine.home.map_files", lambda *_: {})
+    with pytest.raises(UserError, match="another map called oasago2"), host.server(iter([])):
+        pass

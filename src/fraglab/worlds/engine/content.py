@@ -51,10 +51,7 @@ def check_map(source: MapSource) -> None:
 
 
 def check_loaded(link: Link, maps: Sequence[MapSource]) -> None:
-    """If the engine is on a map with the name of one of ours, it must be that very map.
-
-    The engine tells a map's name only after its first frames.
-    """
+    """If the engine is on a map with the name of one of ours, it must be that very map."""
     name, checksum = calls.map_name(link), calls.number_setting(link, "sv_mapChecksum")
     for source in maps:
         if source.name.lower() == name.lower() and source.checksum() != checksum:
