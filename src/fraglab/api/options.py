@@ -168,6 +168,7 @@ class ServerOptions(GameOptions, total=False):
     password: str
     rcon_password: str
     server_config: PathLike
+    home: PathLike
     memory: PathLike
     captures: int
 
