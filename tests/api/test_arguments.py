@@ -15,6 +15,7 @@ from numba import njit
 import fraglab
 from fraglab import Category, Role, Team, Weapon
 from fraglab.files.cache import cache_folder
+from fraglab.report.video import caption_font
 from tests.support.commands import command
 from tests.support.scenes import map_text
 
@@ -155,10 +156,14 @@ def test_a_name_is_drawn_as_it_is_written(map_name, team_name, shown, tmp_path):
     assert fraglab.watch(replay, video=replay.with_suffix(".gif"), seconds=1).exists()
 
 
+def test_a_films_caption_tells_accented_letters_apart():
+    assert len({bytes(caption_font().getmask(letter)) for letter in "éñЖ"}) == 3
+
+
 def test_a_run_refuses_a_map_whose_name_its_settings_could_not_hold(tmp_path):
     file = tmp_path / f"{NOT_UTF8}.toml"
     file.write_text(map_text())
-    with pytest.raises(fraglab.UserError, match=r"not UTF-8. Rename .*caf\?\.toml"):
+    with pytest.raises(fraglab.UserError, match="caf\ufffd.toml, which is not UTF-8"):
         fraglab.evolve_ctf(tmp_path / "run", **TINY_RUN | {"maps": file})
 
 

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from fraglab import __version__
 from fraglab.errors import UserError
 from fraglab.experiments.venue import Venue
-from fraglab.files import draft_of, encodable, writing_to
+from fraglab.files import draft_of, writing_to
 from fraglab.game.result import MatchResult
 from fraglab.replays.file import ReplayWriter, is_replay
 from fraglab.replays.floor import survey_floor
@@ -54,7 +54,7 @@ def _header(world: str, fixture: Fixture, floor: Floor) -> Header:
             "format_version": FORMAT_VERSION,
             "fraglab_version": __version__,
             "world": world,
-            "map": encodable(fixture.map.name),
+            "map": fixture.map.name,
             "map_digest": fixture.map.digest(),
             "duration_ms": fixture.duration_ms,
             "moment_ms": MOMENT_MS,

@@ -1,6 +1,7 @@
 """Reading and writing files safely."""
 
 import os
+import re
 import shutil
 import tempfile
 import uuid
@@ -22,8 +23,8 @@ def user_path(path: str | os.PathLike[str]) -> Path:
 
 
 def encodable(text: str) -> str:
-    """With '?' for each byte of a file's name that is not UTF-8."""
-    return text.encode(errors="replace").decode()
+    """With a mark for each byte of a file's name that is not UTF-8."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def is_folder(path: Path) -> bool:
@@ -129,13 +130,5 @@ def locked(lock_file: Path, where: str) -> Iterator[None]:
 
 
 def write_text(path: Path, text: str, make_folder: bool = False) -> None:
-    try:
-        data = text.encode()
-    except UnicodeEncodeError as error:
-        line = text.split("\n")[text.count("\n", 0, error.start)].strip()
-        raise UserError(
-            f"{path} cannot hold a file's name that is not UTF-8. "
-            f"Rename the one in this line: {encodable(line):.200}"
-        ) from error
     with atomic_write(path, make_folder) as file:
-        file.write(data)
+        file.write(text.encode())

@@ -33,11 +33,13 @@ def draw_plans(level: Level, titles: list[str]) -> tuple[Figure, list[Axes]]:
         image = axes.imshow(
             floor, FLOOR_COLOURS, extent=extent, origin="lower", interpolation="none"
         )
-        axes.set(xlabel="x (map units)", ylabel="y (map units)", autoscale_on=False)
+        axes.set(ylabel="y (map units)", autoscale_on=False)
         axes.set_title(literal(title), wrap=True)
         for side in Side:
             flag = level.items[side].origin
             axes.plot(flag.x, flag.y, "*", color=SIDE_COLOURS[side], mec="white", ms=22, zorder=5)
+    for axes in plans[-columns:]:  # higher up, it would run into the next title
+        axes.set_xlabel("x (map units)")
     if np.nanmax(floor) - np.nanmin(floor) > 1:
         figure.colorbar(image, ax=plans, label="height of the top floor (map units)", shrink=0.6)
     return figure, plans

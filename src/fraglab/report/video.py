@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from types import ModuleType
 
+from matplotlib import get_data_path
 from PIL import ImageFont
 from PIL.Image import Dither, Image, Quantize
 
@@ -16,12 +17,13 @@ from fraglab.report.picture_files import check_path
 
 FORMATS = (".gif", ".mp4")
 FRAMES_A_SECOND = 20  # at most. A GIF's frames last whole hundredths of a second.
-CAPTION, FONT_SIZE = 24, 14  # pixels
+CAPTION, FONT_SIZE = 24, 13  # pixels
 
 
 @cache
-def caption_font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(FONT_SIZE)
+def caption_font() -> ImageFont.FreeTypeFont:
+    """The plots' font. Pillow's own has no accents."""
+    return ImageFont.truetype(Path(get_data_path(), "fonts/ttf/DejaVuSans.ttf"), FONT_SIZE)
 
 
 def check_video_path(path: Path) -> None:
