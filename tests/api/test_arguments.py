@@ -163,7 +163,7 @@ def test_a_films_caption_tells_accented_letters_apart():
 def test_a_run_refuses_a_map_whose_name_its_settings_could_not_hold(tmp_path):
     file = tmp_path / f"{NOT_UTF8}.toml"
     file.write_text(map_text())
-    with pytest.raises(fraglab.UserError, match="caf\ufffd.toml, which is not UTF-8"):
+    with pytest.raises(fraglab.UserError, match=r"caf\ufffd\.toml, which is not UTF-8"):
         fraglab.evolve_ctf(tmp_path / "run", **TINY_RUN | {"maps": file})
 
 
