@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from fraglab.errors import UserError
+from fraglab.experiments.logs import Log
 from fraglab.experiments.progress import Progress
-from fraglab.experiments.run_folder import SETTINGS, RunFolder, read_settings
+from fraglab.experiments.run_folder import CHECKPOINT, SETTINGS, RunFolder, read_settings
 from fraglab.experiments.settings import FolderSettings
 from fraglab.experiments.workers import Workers
 
@@ -27,6 +28,7 @@ class Experiment(Generic[S]):
     carry_on: Callable[[RunFolder, S, Workers, Progress], dict[str, Any]]
     budgets: Collection[str] = ()  # the settings that resuming may raise
     quick: Mapping[str, object] | None = None  # a reproduction's settings for a short look
+    logs: Collection[Log] = ()
 
     @property
     def is_reproduction(self) -> bool:
@@ -55,7 +57,16 @@ class Experiment(Generic[S]):
             saved = read_settings(self.settings, path / SETTINGS)
             for name in budget:
                 _refuse_to_lower(name, getattr(saved, name), getattr(settings, name), path)
+            self._check_files(folder)
             return self.carry_on(folder, settings, workers, progress)
+
+    def _check_files(self, folder: RunFolder) -> None:
+        """At once, since preparing the maps and the learners can take minutes."""
+        for run_log in self.logs:
+            run_log.check(folder.path)
+        if (folder.path / CHECKPOINT).exists():
+            with folder.checkpoint():
+                pass
 
 
 def _refuse_unstorable(settings: FolderSettings) -> None:

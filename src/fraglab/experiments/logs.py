@@ -23,6 +23,9 @@ class Log:
     within_step: Sequence[str] = ()  # the columns that tell one step's rows apart
     words: Mapping[str, Callable[[str], str]] = field(default_factory=dict)  # respell, or raise
 
+    def check(self, folder: Path) -> None:
+        Table(folder / self.name, self.columns).check()
+
     def read(self, folder: Path, kind: type[R]) -> list[R]:
         """By run and step. `kind` is a NamedTuple of the wanted columns, with those two."""
         types, rows = kind.__annotations__, dict[tuple[Any, ...], R]()

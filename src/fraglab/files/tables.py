@@ -89,6 +89,10 @@ class Table:
         self.path, self._columns = path, columns
         self._required = columns if required is None else required
 
+    def check(self) -> None:
+        """Its size and its header, which takes no time."""
+        self._form()
+
     def rows(self) -> Iterator[Row]:
         """Blank rows are left out. A file that is missing or empty has none."""
         if not (form := self._form()).header_lines:

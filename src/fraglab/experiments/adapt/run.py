@@ -198,4 +198,6 @@ def _restore(folder: RunFolder, adaptation: Adaptation, maps: list[str]) -> int:
         return int(facts["traced"])
 
 
-ADAPT = Experiment("adapt", AdaptSettings, _check, _carry_on, ("points",))
+ADAPT = Experiment(
+    "adapt", AdaptSettings, _check, _carry_on, ("points",), logs=(POINTS_LOG, POPULATION_LOG)
+)

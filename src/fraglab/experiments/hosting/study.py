@@ -33,8 +33,8 @@ FORMULA_STARTS = ("=", "+", "-", "@", "'")  # a leading ' makes a spreadsheet sh
 class Game(Document):
     player: str
     opponent: str
-    captures_for: int = Field(ge=0)
-    captures_against: int = Field(ge=0)
+    captures_for: int = Field(ge=0, le=1e9)
+    captures_against: int = Field(ge=0, le=1e9)
     seconds: int = Field(ge=0, le=1e9)
     conditions: tuple[str, ...]
 

@@ -116,4 +116,6 @@ def _restore(folder: RunFolder, evolution: VisionEvolution) -> None:
     )
 
 
-VISION = Experiment("evolve vision", VisionSettings, _check, _carry_on, ("generations",))
+VISION = Experiment(
+    "evolve vision", VisionSettings, _check, _carry_on, ("generations",), logs=(GENERATIONS_LOG,)
+)
