@@ -159,7 +159,7 @@ def test_a_person_joins_changes_sides_and_leaves_and_bots_make_room(screen, tmp_
     name = "Kill: 0 1 2: +quit"
     set_up_client(name=name, password="wrong")
     install, console = find_install("openarena", []), tmp_path / "client.log"
-    options = ("--size", 2, "--password", "open sesame", "--captures", 0)
+    options = ("--size", 2, "--password", "open sesame", "--captures", 0, "--rcon-password", "x")
 
     def shows(path, text):
         return lambda: text in path.read_text(errors="replace")
@@ -179,6 +179,10 @@ def test_a_person_joins_changes_sides_and_leaves_and_bots_make_room(screen, tmp_
             read_until(process, re.escape(f"'{name}' plays blue"))
             type_in_client(client.pid, 'say "x; quit"', until=shows(log, "x  quit"))
             type_in_client(client.pid, "callvote kick Red01", until=shows(console, "not allowed"))
+            query(port, "rcon x g_allowVote 1")
+            type_in_client(
+                client.pid, "callvote g_gametype 0", until=shows(console, "not available")
+            )
             type_in_client(client.pid, "disconnect", until=lambda: names(port) == BOTS)
         assert is_alive(engine)
 

@@ -102,7 +102,7 @@ def test_configs_run_however_they_were_saved(config, caplog, encoding, newline, 
         ("/* old\nexec password.cfg", "never closes"),
         ("set timelimit 7\n\0exec password.cfg", "is not plain text"),
         pytest.param("// remark\n" * 20_000 + "exec password.cfg", "128 kB", id="long"),
-        ("quit", "stops the server"),
+        ("quit", "does not come to its end"),
         ("set g_maxGameClients 2", "g_maxGameClients is 2"),
     ],
 )

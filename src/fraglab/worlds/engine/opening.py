@@ -101,7 +101,7 @@ def _run(link: Link, commands: Iterable[str]) -> int:
         news = link.next_frame()
         if calls.number_setting(link, HAS_RUN):
             return len(calls.clients(link, news))
-    raise MatchLostError("The engine's commands never end. Look for a loop or a long 'wait'.")
+    raise MatchLostError("The engine is still waiting.")
 
 
 def _settings(values: Mapping[str, object]) -> list[str]:
@@ -128,7 +128,8 @@ def _run_config(link: Link, config: OwnerConfig, options: Mapping[str, object]) 
     try:
         bots = _run(link, [f"exec {OWNER_CONFIG}", setting(HAS_ENDED, 1)])
     except MatchLostError as error:
-        raise UserError(f"{config.path} stops the server. {error}") from error
+        hint = "Look for 'quit', 'killserver', a long 'wait', or a file that runs itself."
+        raise UserError(f"{config.path} does not come to its end. {error} {hint}") from error
     said = link.console.read_bytes()[start:].decode("ascii", "replace")
     if fault := _fault(said, bool(calls.number_setting(link, HAS_ENDED))):
         raise UserError(f"{config.path} {fault}")
