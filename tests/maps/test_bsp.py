@@ -46,6 +46,10 @@ def test_a_patch_collides_as_its_curve_unless_that_strays_under_16(control_heigh
         ('"notfree" "1"', True),
         ('"gametype" "ffa, oneflag"', False),
         ('"GameType" "ffa, ctf"', True),
+        ('"!gametype" "ctf, dom"', False),
+        ('"!gametype" "dom"', True),
+        ('"notteam" "0.5"', True),
+        ('"notteam" "yes 1"', True),
         ('"targetname" "prize"', False),
     ],
 )
@@ -54,6 +58,34 @@ def test_entities_are_filtered_as_for_capture_the_flag(keys, kept):
         item.kind for item in read(f'{{ "classname" "item_quad" "origin" "0 0 30" {keys} }}').items
     ]
     assert (ITEM_KINDS["item_quad"] in kinds) == kept
+
+
+def test_nobots_bars_only_deathmatch_spawns():
+    spawn = '{{ "classname" "{}" "origin" "9 9 24" "nobots" "1" }}'
+    blueprint = read(spawn.format("team_CTF_redspawn") + spawn.format("info_player_deathmatch"))
+    assert (len(blueprint.spawns[0]), len(blueprint.free_spawns)) == (1, 2)
+
+
+@pytest.mark.parametrize("keys", ['"angles" "0 5 0" "angle" "9"', '"angle" "5" "angles" "0 9 0"'])
+def test_the_later_of_angle_and_angles_counts(keys):
+    assert read(f'{{ "classname" "team_CTF_redspawn" {keys} }}').spawns[0][0].yaw == 9
+
+
+@pytest.mark.parametrize(("wait", "seconds"), [("7.9", 7), ("0.5", -1), ("0", 0)])
+def test_an_items_wait_is_in_whole_seconds(wait, seconds):
+    assert read(f'{{ "classname" "item_quad" "wait" "{wait}" }}').items[2].wait == seconds
+
+
+@pytest.mark.parametrize(
+    ("classname", "spares"), [("target_relay", 2), ("trigger_multiple", 2), ("target_delay", 0)]
+)
+def test_what_passes_a_signal_on_and_whom_it_spares(classname, spares):
+    ((kill, _),) = read(
+        '{ "classname" "trigger_multiple" "model" "*0" "target" "a" }'
+        f'{{ "classname" "{classname}" "targetname" "a" "target" "b" "spawnflags" "1" }}'
+        '{ "classname" "target_kill" "targetname" "b" }'
+    ).triggers
+    assert kill.spares == spares
 
 
 def test_odd_entities_and_text_are_passed_over():
@@ -66,7 +98,7 @@ def test_odd_entities_and_text_are_passed_over():
     assert not blueprint.movers
 
 
-def test_items_drop_to_the_floor_unless_suspended_and_are_lost_in_a_wall():
+def test_items_drop_to_the_floor_unless_suspended_and_are_lost_in_a_wall(caplog):
     item = (
         '{{ "classname" "item_health" "origin" "0 0 {}" "spawnflags" "{}" "wait" "7" "count" "9" }}'
     )
@@ -76,6 +108,7 @@ def test_items_drop_to_the_floor_unless_suspended_and_are_lost_in_a_wall():
     placed = list(level.items)[2:]
     assert [round(item.origin.z) for item in placed] == [15, 200]
     assert (placed[0].respawn_ms, placed[0].quantity) == (7000, 9)
+    assert "an item (item_health) in a wall, at x = 0, y = 0" in caplog.text
 
 
 def test_items_of_one_team_take_turns():

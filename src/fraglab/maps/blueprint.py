@@ -54,6 +54,9 @@ class SpawnSpot:
 @dataclass(kw_only=True)
 class Blueprint(Scenery):
     name: str
+    is_ours: bool = (
+        False  # written for fraglab, so a slip is refused where the game would let it by
+    )
     items: list[ItemSpot] = field(default_factory=list)
     # By side. A side with none of its own uses the free spawns.
     opening_spawns: tuple[list[SpawnSpot], ...] = field(default_factory=lambda: ([], []))

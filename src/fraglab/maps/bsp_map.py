@@ -5,7 +5,7 @@ from fraglab.game.limits import MOST_MOVERS
 from fraglab.game.rules import GRAVITY, Side
 from fraglab.maps.blueprint import Blueprint, ItemSpot, SpawnSpot
 from fraglab.maps.bsp import Bsp
-from fraglab.maps.bsp_movers import MOVER_CLASSES, add_mover
+from fraglab.maps.bsp_movers import add_mover, is_mover
 from fraglab.maps.bsp_triggers import Wiring
 from fraglab.maps.entities import Entity, read_entities
 from fraglab.physics import surfaces
@@ -13,17 +13,25 @@ from fraglab.physics.brushes import join
 
 SUSPENDED = 1  # a spawn flag
 FIXTURES = ("func_static", "func_rotating")  # the arena turns nothing
+FREE_SPAWNS = ("info_player_deathmatch", "info_player_start")  # only these heed `nobots`
 
 
-def blueprint_of(bsp: Bsp) -> Blueprint:
-    world, *entities = read_entities(bsp)
-    blueprint = Blueprint(name=bsp.name, gravity=max(world.number("gravity", GRAVITY), 1.0))
+def outline_of(name: str, entities: list[Entity]) -> Blueprint:
+    """The items alone, which soon tell whether the map has flags."""
+    blueprint = Blueprint(name=name)
     blueprint.items = [
         _item(entity)
         for entity in entities
         if entity.classname in ITEM_KINDS and not entity.text("targetname")
     ]
-    blueprint.check_playable()  # before the brushes, which are the slow part
+    blueprint.check_playable()
+    return blueprint
+
+
+def blueprint_of(bsp: Bsp) -> Blueprint:
+    world, *entities = read_entities(bsp)
+    blueprint = outline_of(bsp.name, entities)  # before the brushes, which are the slow part
+    blueprint.gravity = max(world.number("gravity", GRAVITY), 1.0)
 
     wiring = Wiring(blueprint, _add_movers(blueprint, entities))
     wiring.wire_movers()
@@ -32,11 +40,11 @@ def blueprint_of(bsp: Bsp) -> Blueprint:
         "team_CTF_blueplayer": blueprint.opening_spawns[Side.BLUE],
         "team_CTF_redspawn": blueprint.spawns[Side.RED],
         "team_CTF_bluespawn": blueprint.spawns[Side.BLUE],
-        "info_player_deathmatch": blueprint.free_spawns,
-        "info_player_start": blueprint.free_spawns,
+        **dict.fromkeys(FREE_SPAWNS, blueprint.free_spawns),
     }
     for entity in entities:
-        if entity.classname in spawn_lists and not entity.number("nobots"):
+        is_barred = entity.classname in FREE_SPAWNS and entity.integer("nobots")
+        if entity.classname in spawn_lists and not is_barred:
             spot = SpawnSpot(entity.origin, entity.yaw, wiring.add_targets(entity))
             spawn_lists[entity.classname].append(spot)
         elif entity.classname.startswith("trigger_"):
@@ -50,7 +58,7 @@ def blueprint_of(bsp: Bsp) -> Blueprint:
 def _add_movers(blueprint: Blueprint, entities: list[Entity]) -> list[Entity]:
     added: list[Entity] = []
     for entity in entities:
-        if entity.classname in MOVER_CLASSES and len(added) <= MOST_MOVERS:
+        if is_mover(entity) and len(added) <= MOST_MOVERS:
             brushes = entity.brushes()
             if len(brushes.made_of(surfaces.STOPS_BOTS)):  # any other is an ornament
                 add_mover(blueprint, entity, brushes)
@@ -59,13 +67,14 @@ def _add_movers(blueprint: Blueprint, entities: list[Entity]) -> list[Entity]:
 
 
 def _item(entity: Entity) -> ItemSpot:
+    wait = entity.number("wait")
     return ItemSpot(
         kind=ITEM_KINDS[entity.classname],
         origin=entity.origin,
         suspended=entity.has_flag(SUSPENDED),
-        count=int(entity.number("count")),
-        wait=entity.number("wait"),
+        count=entity.integer("count"),
+        wait=wait and (int(wait) or -1),  # the game counts whole seconds, and takes none for never
         random=entity.number("random"),
         chain=entity.text("team"),
-        for_bots=not entity.number("notbot"),
+        for_bots=not entity.integer("notbot"),
     )

@@ -6,7 +6,6 @@ from collections.abc import Callable
 import numpy as np
 
 from fraglab.compiled import UP, Vec
-from fraglab.game.rules import NEVER
 from fraglab.maps.entities import Entity
 from fraglab.physics.brushes import Brushes, Floats
 from fraglab.physics.mechanisms import Motion, Mover, Span, Stop
@@ -18,6 +17,11 @@ ALONG_X, ALONG_Y = 1, 2
 BOUNDS_SLACK = 2.0  # the game measures a model with a unit to spare on each side
 DEADLY = 100_000
 MOST_STOPS = 256
+
+
+def is_mover(entity: Entity) -> bool:
+    is_scrapped = entity.classname == "func_train" and not entity.text("target")
+    return entity.classname in MOVER_CLASSES and not is_scrapped
 
 
 def add_mover(scenery: Scenery, entity: Entity, brushes: Brushes) -> None:
@@ -49,10 +53,10 @@ def _slider(entity: Entity, motion: Motion, travel: Vec, speed: float, wait: flo
         motion=motion,
         travel=travel,
         duration_ms=max(int(1000 * seconds), 1),
-        wait_ms=NEVER if wait < 0 else int(1000 * wait),
-        damage=0 if motion == Motion.BUTTON else int(entity.number("dmg", 2)),
-        crushes=entity.has_flag(CRUSHER),
-        is_shootable=motion != Motion.LIFT and entity.number("health") > 0,
+        wait_ms=max(int(1000 * wait), 0),  # whatever the editors say, -1 is not "never"
+        damage=0 if motion == Motion.BUTTON else entity.integer("dmg", 2),
+        crushes=motion == Motion.BUTTON or entity.has_flag(CRUSHER),
+        is_shootable=motion != Motion.LIFT and entity.integer("health") != 0,
     )
 
 
@@ -87,13 +91,14 @@ def _bob(scenery: Scenery, entity: Entity, size: Floats) -> tuple[Mover, Vec]:
 
 
 def _train(scenery: Scenery, entity: Entity, size: Floats) -> tuple[Mover, Vec]:
-    """A train's origin goes round its path corners."""
+    """A train's origin goes round its path corners. It starts only if they make a ring."""
     corners: list[Entity] = []
     corner = _next_corner(entity)
     while corner and corner not in corners and len(corners) < MOST_STOPS:
         corners.append(corner)
         corner = _next_corner(corner)
-    corners = corners or [entity]
+    if corner is None:
+        return Mover(motion=Motion.BOB, duration_ms=1), entity.origin * -1  # it never moves
     span, clock_ms = Span(first=len(scenery.stops), count=len(corners) + 1), 0
     for here, there in zip(corners, corners[1:] + corners[:1], strict=True):
         leaves_ms = clock_ms + int(1000 * max(here.number("wait"), 0))

@@ -1,6 +1,6 @@
 """What a Quake III map's entities set off. Chains of targets are followed once, here."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -18,8 +18,25 @@ from fraglab.physics.terrain import Scenery
 
 # Spawn flags
 SPECTATORS_ONLY = STARTS_OFF = RED_ONLY = 1
-BLUE_ONLY, ONCE_A_SECOND = 2, 16
+BLUE_ONLY, RANDOM, ONCE_A_SECOND = 2, 4, 16
 DOOR_REACH, LIFT_RIM, LIFT_HEADROOM, BUTTON_REACH = 121.0, 32.0, 9.0, 1.0
+MOST_CHOICES = 32  # the game picks among no more targets than this
+MOST_STEPS = 200  # of one chain, with all its branches
+
+
+class Chain:
+    """A walk from an entity through its targets, which ends however they are tangled."""
+
+    def __init__(self) -> None:
+        self._path: list[Entity] = []
+        self._steps = 0
+
+    def through(self, entity: Entity, effects: Iterator[Trigger]) -> Iterator[Trigger]:
+        if entity not in self._path and self._steps < MOST_STEPS:
+            self._steps += 1
+            self._path.append(entity)
+            yield from effects
+            self._path.pop()
 
 
 class Wiring:
@@ -27,6 +44,7 @@ class Wiring:
         """`movers` are the entities of the scenery's movers."""
         self._scenery = scenery
         self._numbers: Mapping[Entity, int] = {e: number for number, e in enumerate(movers)}
+        self._draws: dict[Entity, int] = {}
 
     def add_zone(self, entity: Entity) -> None:
         if len(zone := entity.brushes()):
@@ -34,16 +52,19 @@ class Wiring:
 
     def add_targets(self, entity: Entity) -> Span:
         """The triggers that a button or a spawn point sets off."""
-        return self._add(self._on_firing(entity, {entity}), join([]))
+        return self._add(self._on_firing(entity, Chain()), join([]))
 
     def wire_movers(self) -> None:
         for entity, number in self._numbers.items():
             mover, brushes = self._scenery.movers[number]
-            mover.triggers, is_wired = self.add_targets(entity), entity.text("targetname")
+            team = self._team_of(entity)
+            mover.triggers = self.add_targets(entity)
+            mover.wait_ms = self._scenery.movers[team[0]][0].wait_ms
+            is_wired = any(e.text("targetname") for e, n in self._numbers.items() if n in team)
             call = [Trigger(effect=Effect.CALL, mover=number)]
             low, high = brushes.extent
             if mover.is_shootable:
-                mover.when_shot = self._add(self._on_use(entity, set()), join([]))
+                mover.when_shot = self._add(self._on_use(entity, Chain()), join([]))
             elif mover.motion == Motion.BUTTON:
                 self._add(call, _zone(low - BUTTON_REACH, high + BUTTON_REACH))
             elif mover.motion == Motion.LIFT and not is_wired:
@@ -81,39 +102,58 @@ class Wiring:
             case "trigger_push", [apex, *_]:
                 low, high = zone.extent
                 yield from push_to_apex((low + high) / 2, apex.origin, self._scenery.gravity)
-            case "trigger_teleport", [exit, *_] if not entity.has_flag(SPECTATORS_ONLY):
-                yield _teleport(exit)
+            case "trigger_teleport", _ if not entity.has_flag(SPECTATORS_ONLY):
+                yield from self._one_target(entity, _teleport)
             case "trigger_hurt", _ if not entity.has_flag(STARTS_OFF):
                 yield Trigger(
                     effect=Effect.HURT,
-                    damage=int(entity.number("dmg")) or 5,
+                    damage=entity.integer("dmg") or 5,
                     interval_ms=1000 if entity.has_flag(ONCE_A_SECOND) else 100,
                 )
             case "trigger_multiple", _:
                 wait = entity.number("wait", 0.5)
-                for trigger in self._on_firing(entity, {entity}):
+                for trigger in self._on_use(entity, Chain()):
                     trigger.interval_ms = int(1000 * wait) if wait > 0 else NEVER
-                    trigger.spares |= _spared_by(entity)
                     yield trigger
 
-    def _on_firing(self, entity: Entity, seen: set[Entity]) -> Iterator[Trigger]:
-        for target in entity.targets:
-            if target not in seen and len(seen) < 100:
-                seen.add(target)
-                yield from self._on_use(target, seen)
+    def _on_firing(self, entity: Entity, chain: Chain) -> Iterator[Trigger]:
+        def use(target: Entity) -> Iterator[Trigger]:
+            return chain.through(target, self._on_use(target, chain))
 
-    def _on_use(self, entity: Entity, seen: set[Entity]) -> Iterator[Trigger]:
+        if entity.classname == "target_relay" and entity.has_flag(RANDOM):
+            yield from self._one_target(entity, use)
+        else:
+            for target in entity.targets[:MOST_STEPS]:
+                if target is not entity:
+                    yield from use(target)
+
+    def _one_target(
+        self, entity: Entity, effects_of: Callable[[Entity], Iterator[Trigger]]
+    ) -> Iterator[Trigger]:
+        """Each target gets an equal share of a roll. A draw within a draw divides that share."""
+        targets = entity.targets[:MOST_CHOICES]
+        for index, target in enumerate(targets):
+            for trigger in effects_of(target):
+                if len(targets) > 1:
+                    trigger.odds = (trigger.odds if trigger.draw else 1) / len(targets)
+                    trigger.least_roll = (index + trigger.least_roll) / len(targets)
+                    trigger.draw = self._draws.setdefault(entity, len(self._draws) + 1)
+                yield trigger
+
+    def _on_use(self, entity: Entity, chain: Chain) -> Iterator[Trigger]:
         match entity.classname, entity.targets:
             case _ if entity in self._numbers:
                 yield from (Trigger(effect=Effect.OPEN, mover=n) for n in self._team_of(entity))
-            case "target_relay" | "target_delay", _:
-                for trigger in self._on_firing(entity, seen):
+            case "target_delay", _:
+                yield from self._on_firing(entity, chain)
+            case "target_relay" | "trigger_multiple", _:
+                for trigger in self._on_firing(entity, chain):
                     trigger.spares |= _spared_by(entity)
                     yield trigger
             case "target_give", gifts:
                 for gift in (gift for gift in gifts if gift.classname in ITEM_KINDS):
                     kind = ITEM_KINDS[gift.classname]
-                    quantity = quantity_of(kind, int(gift.number("count")))
+                    quantity = quantity_of(kind, gift.integer("count"))
                     yield Trigger(effect=Effect.GIVE, kind=kind, quantity=quantity)
             case "target_push", [apex, *_]:
                 start = np.array(tuple(entity.origin))
@@ -121,16 +161,16 @@ class Wiring:
             case "target_push", _:
                 speed = entity.number("speed") or 1000
                 yield Trigger(effect=Effect.PUSH, velocity=direction_of(entity) * speed)
-            case "target_teleporter", [exit, *_]:
-                yield _teleport(exit)
+            case "target_teleporter", _:
+                yield from self._one_target(entity, _teleport)
             case "target_kill", _:
                 yield Trigger(effect=Effect.HURT, damage=DEADLY)
             case "target_remove_powerups", _:
                 yield Trigger(effect=Effect.STRIP)
 
 
-def _teleport(exit: Entity) -> Trigger:
-    return Trigger(effect=Effect.TELEPORT, destination=exit.origin + UP, yaw=exit.yaw)
+def _teleport(exit: Entity) -> Iterator[Trigger]:
+    yield Trigger(effect=Effect.TELEPORT, destination=exit.origin + UP, yaw=exit.yaw)
 
 
 def _spared_by(entity: Entity) -> int:

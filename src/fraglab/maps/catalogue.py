@@ -11,12 +11,11 @@ from pathlib import Path
 
 from fraglab.errors import UserError, did_you_mean
 from fraglab.files import is_folder, user_path
-from fraglab.game.items import ITEM_KINDS
 from fraglab.maps.aas import UnusableAasError, map_checksum
 from fraglab.maps.archives import Stamp, files_in, stamp_of, subfolders
-from fraglab.maps.blueprint import Blueprint, ItemSpot
+from fraglab.maps.blueprint import Blueprint
 from fraglab.maps.bsp import checksum_of, read_bsp
-from fraglab.maps.bsp_map import blueprint_of
+from fraglab.maps.bsp_map import blueprint_of, outline_of
 from fraglab.maps.entities import read_entities
 from fraglab.maps.packs import PACK_SUFFIXES, GameFile, Pack, packs_in, packs_of, printable
 from fraglab.maps.toml_map import read_toml_map
@@ -93,13 +92,8 @@ class MapSource:
         """Raises for what is wrong with its file or its entities, and looks no further."""
         if self.is_toml:
             self.blueprint()
-            return
-        items = [
-            ItemSpot(ITEM_KINDS[entity.classname], entity.origin)
-            for entity in read_entities(read_bsp(self.name, self.read()))
-            if entity.classname in ITEM_KINDS and not entity.text("targetname")
-        ]
-        Blueprint(name=self.name, items=items).check_playable()
+        else:
+            outline_of(self.name, read_entities(read_bsp(self.name, self.read())))
 
 
 @lru_cache(maxsize=256)  # every real match asks again

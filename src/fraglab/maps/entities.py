@@ -23,19 +23,18 @@ class Entity:
     def text(self, key: str) -> str:
         return self._values.get(key, "")
 
-    def numbers(self, key: str) -> list[float]:
-        """As in the game, text that is no number reads as nothing."""
-        found = _NUMBER.findall(self.text(key)[:100])
-        return [min(max(float(number), -FARTHEST), FARTHEST) for number in found]
-
     def number(self, key: str, default: float = 0.0) -> float:
-        return [*self.numbers(key), default][0]
+        return _leading_number(self._values[key]) if key in self._values else default
+
+    def integer(self, key: str, default: int = 0) -> int:
+        return int(self.number(key, default))
 
     def has_flag(self, flag: int) -> bool:
-        return bool(int(self.number("spawnflags")) & flag)
+        return bool(self.integer("spawnflags") & flag)
 
     def triple(self, key: str) -> Vec:
-        return Vec(*[*self.numbers(key), 0.0, 0.0, 0.0][:3])
+        words = [*self.text(key).split(maxsplit=3), "", "", ""]
+        return Vec(*map(_leading_number, words[:3]))
 
     @property
     def origin(self) -> Vec:
@@ -43,17 +42,27 @@ class Entity:
 
     @property
     def yaw(self) -> float:
-        return self.triple("angles").y if self.text("angles") else self.number("angle")
+        return self.triple("angles").y
 
     @property
     def appears_in_ctf(self) -> bool:
         listed = "gametype" not in self._values or "ctf" in self.text("gametype")
-        return listed and not self.number("notteam") and not self.number("notq3a")
+        barred = (
+            "ctf" in self.text("!gametype") or self.integer("notteam") or self.integer("notq3a")
+        )
+        return listed and not barred
 
     def brushes(self) -> Brushes:
         if not self.text("model").startswith("*"):
             return join([])
-        return self._bsp.model(int(self.number("model"))).moved(tuple(self.origin))
+        number = int(_leading_number(self.text("model")[1:]))
+        return self._bsp.model(number).moved(tuple(self.origin))
+
+
+def _leading_number(text: str) -> float:
+    """As in the game, text that does not begin with a number reads as 0."""
+    found = _NUMBER.match(text[:100].lstrip())
+    return min(max(float(found[0]), -FARTHEST), FARTHEST) if found else 0.0
 
 
 def read_entities(bsp: Bsp) -> list[Entity]:
@@ -81,8 +90,13 @@ def _blocks(bsp: Bsp) -> list[dict[str, str]]:
             continue
         if "}" in bare:
             pairs = zip(words[::2], words[1::2], strict=False)
-            blocks.append({key.lower(): value for key, value in pairs})
+            blocks.append(dict(_field(key.lower(), value) for key, value in pairs))
         words = []
         if len(blocks) > MOST_ENTITIES:
             raise DamagedMapError(bsp.name, f"it has more than {MOST_ENTITIES} entities")
     return blocks
+
+
+def _field(key: str, value: str) -> tuple[str, str]:
+    """`angle` is short for `angles`, so whichever comes later counts."""
+    return ("angles", f"0 {_leading_number(value)} 0") if key == "angle" else (key, value)

@@ -114,7 +114,7 @@ def read_toml_map(name: str, data: bytes, source: str) -> Blueprint:
     fields = parse_toml(data, source)
     check_version(fields, FORMAT_VERSION, source)
     plan = validate(MapFile, fields, source)
-    blueprint = Blueprint(name=name, gravity=plan.gravity)
+    blueprint = Blueprint(name=name, is_ours=True, gravity=plan.gravity)
     as_written = np.ones(3)
     _add_scenery(blueprint, plan, as_written, source)
     _add_base(blueprint, Side.RED, plan.red, as_written)

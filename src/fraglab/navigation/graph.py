@@ -14,6 +14,7 @@ from fraglab.navigation.movers import (
     find_switches,
     movers_used_as,
     nodes_inside,
+    rideable_movers,
     terrain_for_routes,
 )
 from fraglab.navigation.ride_survey import survey_rides
@@ -80,7 +81,7 @@ def build_graph(scenery: Scenery, terrain: Terrain, items: list[Vec], spawns: li
     gates = [trigger for trigger in terrain.triggers if trigger.effect == Effect.TELEPORT]
     grid = build_grid(still, items + spawns + [t.destination for t in gates])
     neighbours, leaps = survey_links(still, grid)
-    leaps = np.concatenate([leaps, survey_rides(terrain, grid, movers_used_as(terrain, Use.FERRY))])
+    leaps = np.concatenate([leaps, survey_rides(terrain, grid, rideable_movers(terrain))])
     hanging = [item for item in items if not in_reach_of(grid, item).any()]
     leaps = np.concatenate([leaps, survey_flights(still, grid, leaps, hanging)])
     origins, footing = grid.nodes.numpy["origin"], grid.nodes.numpy["footing"]

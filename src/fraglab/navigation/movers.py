@@ -37,12 +37,32 @@ class Switch:
 
 
 def use_of(terrain: Terrain, mover: Mover) -> Use:
-    if mover.motion == Motion.DOOR:
-        size = mover.high - mover.low - (BOX_MAX - BOX_MIN)
-        is_trap = mover.crushes and mover.travel.z < 0 and mover.damage > FULL_HEALTH
-        return Use.FIXTURE if size.z < min(size.x, size.y) or is_trap else Use.DOORWAY
-    farthest = max(math.hypot(*offset) for offset in stations_of(terrain, mover))
-    return Use.FIXTURE if mover.motion == Motion.BUTTON or farthest <= STEP_HEIGHT else Use.FERRY
+    if mover.motion in (Motion.DOOR, Motion.BUTTON):
+        return Use.DOORWAY if _makes_way(mover) else Use.FIXTURE
+    return Use.FERRY if _goes_somewhere(terrain, mover) else Use.FIXTURE
+
+
+def _makes_way(mover: Mover) -> bool:
+    """Whether it is a wall that gets out of the way. It may be one leaf of two."""
+    player = BOX_MAX - BOX_MIN
+    size = mover.high - mover.low - player
+    is_floor = size.z < min(size.x, size.y)
+    is_trap = mover.crushes and mover.travel.z < 0 and mover.damage > FULL_HEALTH
+    leaves_room = any(abs(gap) >= need / 2 for gap, need in zip(mover.travel, player, strict=True))
+    return leaves_room and not is_floor and not is_trap
+
+
+def _goes_somewhere(terrain: Terrain, mover: Mover) -> bool:
+    return max(math.hypot(*offset) for offset in stations_of(terrain, mover)) > STEP_HEIGHT
+
+
+def rideable_movers(terrain: Terrain) -> list[int]:
+    """The ferries, and floors that move: many a lift is made of a door."""
+    return [
+        number
+        for number, mover in enumerate(terrain.movers)
+        if use_of(terrain, mover) != Use.DOORWAY and _goes_somewhere(terrain, mover)
+    ]
 
 
 def movers_used_as(terrain: Terrain, use: Use) -> list[int]:

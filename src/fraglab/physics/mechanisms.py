@@ -21,6 +21,9 @@ class Trigger(Struct):
     effect: int
     spares: int  # a bit for each Side that it ignores
     interval_ms: int  # it rests this long after it acts
+    draw: int  # unless 0, the random choice that it hangs on
+    least_roll: float  # it acts if that draw's roll, from 0 to 1, is within `odds` above this
+    odds: float
     velocity: Vec  # of a push
     destination: Vec  # of a teleport
     yaw: float

@@ -63,7 +63,8 @@ def choose_weapon(chooser: WeaponChooser, situation: Situation, channel: Channel
             if score > best_score:
                 best, best_score = weapon, score
     if chooser.rule == WeaponRule.SCRIPT:
-        wanted = int(call_at(chooser.script, situation, situation))
+        answer = int(call_at(chooser.script, situation, situation))
+        wanted = min(max(answer, 0), WEAPON_SLOTS - 1)  # arbitrary, if Ctrl-C cut the call short
         best = wanted if chooser.usable >> wanted & 1 else best
     chooser.last_choice = best
     return best

@@ -143,15 +143,102 @@ def test_a_bot_shoots_a_door_open_from_either_side():
 
 
 def test_time_at_a_jammed_door_counts_as_stuck():
-    door = {"classname": "func_door", "angle": -1, "lip": 128}, DOOR
+    door = {"classname": "func_door", "angle": -1, "lip": 90}, DOOR  # it rises 40, and bots are 56
     match = LiveMatch(level_with(door, *WALLS), fixture_on(None, "rush", sizes=(1, 0), minutes=1))
     match.advance()
     assert match.result().stuck_ms > 50_000
 
 
-def test_a_bot_takes_a_lift_to_a_flag():
+@pytest.mark.parametrize("classname", ["func_door", "func_button"])
+def test_a_gate_of_any_class_is_a_way_only_if_it_slides_aside(classname):
+    keys = {"classname": classname, "angle": 90, "speed": 400}
+    assert captures_alone(level_with((keys, DOOR), *WALLS))
+    with pytest.raises(UserError, match="no way between its flags"):
+        level_with((keys | {"lip": 128}, DOOR), *WALLS)
+
+
+@pytest.mark.parametrize("classname", ["func_door", "func_button"])
+def test_a_mover_with_a_wait_of_minus_1_returns_at_once(classname):
+    keys = {"classname": classname, "angle": -1, "speed": 400, "wait": -1, "health": 1}
+    scene, pose = scene_with((keys, DOOR))
+    scene.shoot(scene.red)
+    scene.time_until(lambda: pose.offset.z >= 122)
+    assert scene.time_until(lambda: pose.offset.z < 122, 1000) == 50
+
+
+def test_a_button_that_is_blocked_waits_and_does_not_turn_back():
+    scene, pose = scene_with(({"classname": "func_button", "angle": -1, "health": 1}, DOOR))
+    scene.shoot(scene.red)
+    scene.time_until(lambda: pose.offset.z == 126)
+    scene.put(scene.red, 108)
+    scene.wait(6000)
+    assert (pose.offset.z, pose.heading) == (pytest.approx(56, abs=3), -1)
+
+
+def test_a_team_of_doors_waits_as_its_first_and_is_wired_if_any_is():
+    first = {"classname": "func_door", "angle": -1, "team": "a", "wait": 5}
+    second = first | {"wait": 1, "targetname": "switch"}
+    scene, pose = scene_with((first, DOOR), (second, ((100, 64, 0), (116, 192, 128))))
+    scene.put(scene.red, 60)
+    scene.wait(500)
+    assert pose.offset.z == 0
+    assert [mover.wait_ms for mover in scene.match.level.terrain.movers] == [5000, 5000]
+
+
+def test_a_train_needs_a_target_to_exist_and_a_ring_to_start():
+    assert len(level_with(({"classname": "func_train"}, DOOR)).terrain.movers) == 0
+    scene, pose = scene_with(
+        ({"classname": "func_train", "target": "a"}, DOOR),
+        ({"classname": "path_corner", "targetname": "a", "target": "b", "origin": "0 0 9"}, None),
+        ({"classname": "path_corner", "targetname": "b", "origin": "0 300 9"}, None),
+    )
+    scene.wait(1000)
+    assert pose.offset == Vec(0, 0, 0)
+
+
+def test_a_random_relay_fires_one_target_each_time_with_equal_odds():
+    guns = {"weapon_railgun": Weapon.RAIL, "weapon_bfg": Weapon.BFG}
+    scene, _ = scene_with(
+        ({"classname": "trigger_multiple", "target": "relay", "wait": 0.05}, DOOR),
+        (
+            {"classname": "target_relay", "targetname": "relay", "target": "a", "spawnflags": 4},
+            None,
+        ),
+        *[({"classname": "target_give", "targetname": "a", "target": gun}, None) for gun in guns],
+        *[({"classname": gun, "targetname": gun, "count": 1}, None) for gun in guns],
+    )
+    scene.put(scene.red, 108)
+    scene.step(200)
+    slugs, cells = (scene.red.ammo[weapon] for weapon in guns.values())
+    assert slugs + cells == 200
+    assert slugs == pytest.approx(100, abs=25)  # 3.5 standard deviations
+
+
+def test_a_teleporter_picks_among_its_destinations():
+    exits = [
+        ({"classname": "target_position", "targetname": "a", "origin": f"-200 {y} 24"}, None)
+        for y in (-100, 100)
+    ]
+    scene, _ = scene_with(({"classname": "trigger_teleport", "target": "a"}, DOOR), *exits)
+    arrivals = set()
+    for _ in range(30):
+        scene.put(scene.red, 108)
+        scene.step()
+        arrivals.add(scene.red.body.origin.y)
+    assert arrivals == {-100, 100}
+
+
+@pytest.mark.parametrize(
+    "lift",
+    [
+        ({"classname": "func_plat", "height": 192}, ((172, -64, 192), (300, 64, 200))),
+        ({"classname": "func_button", "angle": -1, "lip": -182}, ((172, -64, 0), (300, 64, 8))),
+        ({"classname": "func_door", "angle": -1, "lip": -182}, ((172, -64, 0), (300, 64, 8))),
+    ],
+    ids=["plat", "button", "door"],
+)
+def test_a_bot_takes_a_lift_to_a_flag(lift):
     tower = {"classname": "func_static"}, ((300, -512, 0), (512, 512, 200))
-    lift = {"classname": "func_plat", "height": 192}, ((172, -64, 192), (300, 64, 200))
     entities = ENTITIES.replace('"400 0 24"', '"400 0 224"')
     assert captures_alone(level_with(tower, lift, entities=entities))
 

@@ -17,7 +17,7 @@ from fraglab.worlds.world import Fixture, turn_order
 def new_match(level: Level, fixture: Fixture, frame_ms: int = FRAME_MS) -> Match:
     random = np.random.default_rng(fixture.seed)
     match = Match(frame_ms=frame_ms, teleport_ms=-NEVER)
-    match.random.state = int(random.integers(1 << 63))
+    match.random.state = match.draw_seed = int(random.integers(1 << 63))
     for side in Side:
         match.flags[side] = Flag(home=True, carrier=NOBODY)
     reset_machinery(level.terrain, match.machinery)
@@ -35,8 +35,9 @@ def _seat_players(match: Match, fixture: Fixture, random: np.random.Generator) -
         traits = traits_at(entry.skill)
         for seat in range(entry.size):
             player = match.players[number]
-            player.number, player.side, player.is_bot = number, entry.side, True
-            player.full_health = HANDICAPS.get(entry.skill, FULL_HEALTH)
+            player.number, player.side = number, entry.side
+            player.is_bot = seat not in entry.agent_seats
+            player.full_health = HANDICAPS.get(entry.skill_of(seat), FULL_HEALTH)
             mind = player.mind
             mind.traits = traits
             mind.weapon_chooser = entry.team.weapon_chooser(seat)

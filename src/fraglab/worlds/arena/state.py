@@ -119,6 +119,7 @@ class Match(Struct):
     time_ms: int
     frame_ms: int
     random: Random
+    draw_seed: int  # for the map's random triggers
     flags: Annotated[Array[Flag], 2]  # by side
     leaders: Annotated[Array[Leader], 2]
     posts: Annotated[Array[Posts], 2]
@@ -141,6 +142,7 @@ class Match(Struct):
     situation: Situation
     offer: Offer
     squad: Squad
+    trial_body: Body  # scratch, for trying a move out
 
 
 class Batch(Struct):

@@ -1,10 +1,12 @@
 """What triggers do to the player who sets them off."""
 
-from fraglab.compiled import inline_kernel, kernel
+from fraglab.compiled import inline_kernel, kernel, scratch
+from fraglab.compiled.random import Random, uniform
 from fraglab.game.events import Hazard
 from fraglab.game.items import POWERUP_COUNT
+from fraglab.game.limits import MOST_PLAYERS
 from fraglab.game.rules import NOBODY
-from fraglab.physics.mechanisms import Effect, Span
+from fraglab.physics.mechanisms import Effect, Span, Trigger
 from fraglab.physics.movement import carry
 from fraglab.worlds.arena.damage import harm
 from fraglab.worlds.arena.flags import let_go_of_flag, return_flag
@@ -26,10 +28,20 @@ def fire(level: Level, match: Match, player: Player, number: int) -> None:
     if trigger.spares >> player.side & 1 or match.time_ms < match.trigger_ready_ms[number]:
         return
     match.trigger_ready_ms[number] = match.time_ms + trigger.interval_ms
+    if trigger.draw and not _is_drawn(match, player, trigger):
+        return
     if trigger.effect == Effect.OPEN or trigger.effect == Effect.CALL:
         activate(level, match, player, trigger.mover, trigger.effect)
     elif player.alive:
         _act_on(level, match, player, number)
+
+
+@kernel
+def _is_drawn(match: Match, player: Player, trigger: Trigger) -> bool:
+    """All triggers of a draw see one roll, in whatever order a player sets them off in a frame."""
+    random, occasion = scratch(Random), match.time_ms * MOST_PLAYERS + player.number
+    random.state = match.draw_seed ^ (trigger.draw << 40 | occasion)
+    return trigger.least_roll <= uniform(random) < trigger.least_roll + trigger.odds
 
 
 @inline_kernel
