@@ -30,14 +30,12 @@ from fraglab.navigation.areas import (
 from fraglab.navigation.grid import Spot, is_afloat, judge_spot
 from fraglab.navigation.leaps import Leap, TakeOff
 from fraglab.navigation.trials import TIME_PER_UNIT, TIME_PER_UNIT_AFLOAT, Trial, play_leap
-from fraglab.physics.search import NO_BRUSH
-from fraglab.physics.sweep import brush_at, is_clear, stop_of, sweep
+from fraglab.physics.sweep import is_clear, stop_of, sweep
 from fraglab.physics.terrain import Terrain
 
 MOST_AREAS, MOST_LINKS, MOST_PAD_LINKS = 5000, 60_000, 2000
 WATER, BURNING, KEEP_OUT, JUMP_PAD = 1, 2 | 4, 256, 128  # an area's contents
 STANDING_ROOM = 2  # in an area's presence
-MOST_BURIED = 0.2  # the share of areas in walls, beyond which the file is another map's
 FARTHEST_RIDE = 400.0  # from a link's two ends to those of the ride that we surveyed
 HANGING_HEIGHT, SETTLING_DEPTH = 32.0, 50.0
 FLIGHT_SECONDS = np.arange(0, 3, 0.025)[:, None, None]
@@ -75,10 +73,6 @@ def plan_atlas(aas: Aas, terrain: Terrain, leaps: NDArray[Any]) -> Atlas:
         raise UnusableAasError(f"it has over {limits}")
     links = _usable_links(aas, is_routed, leaps)
     links = links[~_is_fatal(terrain, links)]
-    centres = aas.areas["centre"][routed[1:]].tolist()
-    buried = sum(brush_at(terrain.walls, Vec(*centre)) != NO_BRUSH for centre in centres)
-    if buried > MOST_BURIED * len(routed):
-        raise UnusableAasError("it was made for another version of the map")
     for end in ("source", "target"):
         links[end] = numbers[links[end]]
     ways = np.zeros(len(routed) ** 2, Way.dtype)

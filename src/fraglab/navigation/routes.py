@@ -1,7 +1,7 @@
 """Ready-made routes from every node to a few hundred hubs.
 
 Every item has a hub of its own. Any other place is reached by way of the hub nearest to it.
-Where the map has the game's own routes, in an atlas, those come first.
+Where the map has the game's own routes, in an atlas, those come first, as far as they reach.
 """
 
 from fraglab.compiled import I32, U16, Array, Struct, Vec, inline_kernel, kernel
@@ -58,7 +58,7 @@ def is_routed(routes: Routes, place: Place) -> bool:
 @inline_kernel
 def travel_time(routes: Routes, start: Place, goal: Place) -> int:
     """In 1/100 s, as the game counts it: at least 1, and UNREACHABLE if there is no way."""
-    if len(routes.atlas.areas):
+    if len(routes.atlas.areas) and routes.atlas.areas[start.area].leads_to_flags:
         if goal.area == NO_AREA:
             return UNREACHABLE
         return time_to_area(routes.atlas, start.area, start.origin, goal.area)

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from fraglab.compiled import UP, Array, Vec
-from fraglab.game.items import ITEMS, Category, quantity_of
+from fraglab.game.items import ITEM_KINDS, ITEMS, Category, quantity_of
 from fraglab.game.rules import ITEM_RADIUS, NEVER, REACH_MAX, REACH_MIN, SPAWN_LIFT, Side
 from fraglab.maps.aas import UnusableAasError, read_aas
 from fraglab.maps.blueprint import Blueprint, ItemSpot, SpawnSpot, UnplayableMapError
@@ -51,14 +51,15 @@ class Layout:
     items: list[ItemSpot]  # settled, flags first
     spawn_lists: list[list[SpawnSpot]]  # opening red and blue, later red and blue, free
     switches: list[Switch]
+    losses: list[str]  # what the map places in vain
 
 
 def lay_out(blueprint: Blueprint) -> Layout:
     name = blueprint.name
     terrain = build_terrain(blueprint)
-    items = _settle_items(blueprint, terrain)
+    items, losses = _settle_items(blueprint, terrain)
     flags = [item.origin for item in items[: len(Side)]]
-    spots = chain(blueprint.free_spawns, *blueprint.spawns, *blueprint.opening_spawns)
+    spots = list(chain(blueprint.free_spawns, *blueprint.spawns, *blueprint.opening_spawns))
     try:
         graph = build_graph(
             blueprint, terrain, [i.origin for i in items], [s.origin for s in spots]
@@ -90,11 +91,19 @@ def lay_out(blueprint: Blueprint) -> Layout:
     spawn_lists = [*opening, *later, free or later[0] + later[1]]
     usable |= graph.reached_from([node_below(graph.grid, s.origin) for s in chain(*spawn_lists)])
     switches = [s for s in find_switches(blueprint, terrain, graph.grid) if usable[s.node]]
-    return Layout(name, terrain, graph, usable, items, spawn_lists, switches)
+    losses += [
+        f"a spawn point that is in a wall or cut off from the flags, {_whereabouts(spot.origin)}"
+        for spot in (spots if blueprint.is_ours else [])
+        if not _usable_spawns(terrain, graph, [spot])
+    ]
+    return Layout(name, terrain, graph, usable, items, spawn_lists, switches, losses)
 
 
 def build_level(layout: Layout, aas: bytes | None = None) -> Level:
     items = layout.items
+    if losses := list(dict.fromkeys(layout.losses)):
+        others = f", and {len(losses) - 1} more" * (len(losses) > 1)
+        log.warning("%s is played without %s%s.", layout.name, losses[0], others)
     atlas, spots = (empty_atlas(), {}) if aas is None else _chart(layout, aas)
     nodes = [
         _node_in_reach(layout.graph, layout.usable, item.origin)
@@ -150,8 +159,25 @@ def _chart(layout: Layout, data: bytes) -> tuple[Atlas, dict[int, tuple[int, Vec
     except UnusableAasError as error:
         log.warning("Passing over the .aas file of %s: %s.", layout.name, error)
         return empty_atlas(), {}
+    times = atlas.ways.numpy["time"].reshape(len(atlas.areas), -1)
+    atlas.areas.numpy["leads_to_flags"] = times[spots[Side.RED][0]] != UNREACHABLE
+    _warn_of_uncharted_spawns(layout, atlas)
     survey_gaps(Ground(terrain=layout.terrain, grid=layout.graph.grid))
     return atlas, spots
+
+
+def _warn_of_uncharted_spawns(layout: Layout, atlas: Atlas) -> None:
+    grid = layout.graph.grid
+    for spot in chain(*layout.spawn_lists[: 2 * len(Side)]):
+        points = spot.origin, grid.nodes[node_below(grid, spot.origin)].origin
+        if not any(atlas.areas[area_near(atlas, point)].leads_to_flags for point in points):
+            log.warning(
+                "The .aas file of %s has no way from the spawn point %s. "
+                "The game's bots may stand still there. The arena's take routes of our own.",
+                layout.name,
+                _whereabouts(spot.origin),
+            )
+            return
 
 
 def _place_at(routes: Routes, node: int) -> Place:
@@ -163,24 +189,39 @@ def _place_at(routes: Routes, node: int) -> Place:
     )
 
 
-def _settle_items(blueprint: Blueprint, terrain: Terrain) -> list[ItemSpot]:
-    """Drop items to the floor. As in the game, one that starts inside a wall is lost."""
+def _settle_items(blueprint: Blueprint, terrain: Terrain) -> tuple[list[ItemSpot], list[str]]:
+    """Drop items to the floor, and name those that start in a wall, which the game loses too."""
     solids = fixed_brushes(blueprint, terrain).made_of(surfaces.SOLID)
     floors = build_hull([solids.grown([-ITEM_RADIUS] * 3, [ITEM_RADIUS] * 3)])
-    settled = []
+    settled, losses = [], []
     for item in blueprint.items:
         start, end = item.origin, item.origin - UP * LONGEST_ITEM_DROP
         if item.suspended:
             settled.append(item)
-        elif brush_at(floors, start) == NO_BRUSH:
-            settled.append(replace(item, origin=stop_of(sweep(floors, start, end), start, end)))
+        elif brush_at(floors, start) != NO_BRUSH:
+            losses.append(f"{_described(item)} in a wall, {_whereabouts(start)}")
+        else:
+            floor = sweep(floors, start, end)
+            settled.append(replace(item, origin=stop_of(floor, start, end)))
+            if blueprint.is_ours and floor.brush == NO_BRUSH and item.kind >= len(Side):
+                losses.append(f"{_described(item)} with no floor under it, {_whereabouts(start)}")
     flags = []
     for side in Side:
         flag = next((item for item in settled if item.kind == side), None)
         if flag is None:
             raise UnplayableMapError(blueprint.name, f"has its {side.name.lower()} flag in a wall")
         flags.append(replace(flag, chain=""))
-    return flags + [item for item in settled if ITEMS[item.kind].category != Category.FLAG]
+    if losses and blueprint.is_ours:
+        raise UnplayableMapError(blueprint.name, f"has {losses[0]}")
+    return flags + [item for item in settled if ITEMS[item.kind].category != Category.FLAG], losses
+
+
+def _described(item: ItemSpot) -> str:
+    return f"an item ({list(ITEM_KINDS)[item.kind]})"
+
+
+def _whereabouts(point: Vec) -> str:
+    return f"at x = {point.x + 0.0:g}, y = {point.y + 0.0:g}"
 
 
 def _node_in_reach(graph: Graph, usable: np.ndarray, item: Vec) -> int:

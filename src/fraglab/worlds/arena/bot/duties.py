@@ -91,6 +91,8 @@ def do_duty(level: Level, match: Match, bot: Player, retreating: bool) -> bool:
     elif task == Task.ESCORT and not retreating:
         is_busy = _escort(level, match, bot)
     is_busy = is_busy or collect_items(level, match, bot)
+    if not is_busy and bot.mind.duty.task != Task.ROAM:
+        bot.mind.feet.gait = Gait.WAIT
     _keep_to_post(match, bot)
     return is_busy
 
@@ -173,5 +175,5 @@ def _escort(level: Level, match: Match, bot: Player) -> bool:
         return False
     mark(level.routes, feet.goal, ward.body.origin)
     is_beside = in_sight and length(ward.body.origin - bot.body.origin) < ESCORT_DISTANCE
-    feet.gait = Gait.STAND if is_beside or not ward.alive else Gait.TRAVEL
+    feet.gait = Gait.WAIT if is_beside or not ward.alive else Gait.TRAVEL
     return True

@@ -39,6 +39,7 @@ class Gait(IntEnum):
     STAND = 0
     TRAVEL = 1
     STRAFE = 2
+    WAIT = 3  # it stands because its task says so
 
 
 class Duty(Struct):
@@ -101,6 +102,7 @@ class Progress(Struct):
     has_new_goal: bool  # since then, even if only for a moment
     time: int  # the travel time that was left
     since_ms: int
+    is_lost: bool  # no route leads from where it is, so no move is progress
     checked_ms: int
     counted_ms: int
 

@@ -58,7 +58,7 @@ def wake(match: Match, bot: Player) -> None:
     mind.aim.yaw, mind.aim.pitch = bot.controls.yaw, 0.0
     feet.gait, feet.leap, feet.course.link = Gait.STAND, NO_LEAP, NO_LINK
     feet.here.node, feet.here.area = NO_NODE, NO_AREA
-    feet.anchor_ms, feet.coasting = match.time_ms, False
+    feet.anchor_ms, feet.swerve_until_ms, feet.coasting = match.time_ms, 0, False
     bot.controls.wish, bot.controls.use = ZERO, False
     forget_items(match, bot)
 

@@ -10,6 +10,7 @@ from fraglab.navigation.routes import NO_HUB, Place, Routes, next_step, way_by_g
 from fraglab.physics.body import Body
 from fraglab.worlds.arena.bot.aiming import look_along
 from fraglab.worlds.arena.bot.course import follow_links, knows_the_way, point_ahead
+from fraglab.worlds.arena.bot.escape import swerving
 from fraglab.worlds.arena.bot.mind import NO_LEAP, Feet, Gait
 from fraglab.worlds.arena.bot.stride import is_in_the_open, run_to
 from fraglab.worlds.arena.level import Level
@@ -84,8 +85,7 @@ def _ride(level: Level, match: Match, bot: Player) -> None:
 def _travel(level: Level, match: Match, bot: Player) -> None:
     feet, body = bot.mind.feet, bot.body
     if match.time_ms < feet.swerve_until_ms and not body.launched:
-        bot.controls.wish = feet.swerve
-        bot.controls.jump = feet.swerve.z > 0.0 and not body.jump_held
+        bot.controls.wish, bot.controls.jump = swerving(body, feet.swerve)
     elif follow_links(level, match, bot):
         # On a brink it minds every frame, or it would fall where the game's bots just get by.
         feet.coasting = feet.leap == NO_LEAP and not feet.course.is_on_brink
