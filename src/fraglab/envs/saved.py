@@ -1,5 +1,6 @@
 """A saved moment of some games."""
 
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,13 +9,23 @@ from fraglab.errors import UserError
 from fraglab.experiments.workers import edition
 
 
+@dataclass
+class Course:
+    """How far the episode has come, and what seeds those to come."""
+
+    steps: int = 0
+    # By game. The others share the environment's `np_random`.
+    own_randoms: dict[int, np.random.Generator] = field(default_factory=dict)
+
+
 class SavedState(NamedTuple):
     """It is raw memory, so it means something only to the code and settings that made it."""
 
     edition: str
     identity: object  # of the environment
     snapshot: Any
-    random: np.random.Generator  # which seeds the episodes to come
+    random: np.random.Generator
+    course: Course
 
 
 def checked(state: object, identity: object) -> SavedState:

@@ -1,6 +1,7 @@
 """A batch of matches in which some players are agents."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -11,12 +12,12 @@ from numpy.typing import NDArray
 from fraglab.api.options import settings_of
 from fraglab.api.team import inner_team
 from fraglab.compiled import Array, Struct, Vec
-from fraglab.envs.batch import Rows, unit_box
 from fraglab.envs.ctf.controls import Action, Pilots, press
 from fraglab.envs.ctf.outcome import Outcome, Score, Worth, take_stock
 from fraglab.envs.ctf.pitches import ArenaPitch, EnginePitch, Pitch
-from fraglab.envs.ctf.senses import Senses
+from fraglab.envs.ctf.senses import Senses, is_behind_mover
 from fraglab.envs.ctf.settings import CtfEnvSettings
+from fraglab.envs.driver import Rows, unit_box
 from fraglab.errors import UserError
 from fraglab.game.items import ITEM_KINDS
 from fraglab.game.rules import FRAME_MS, Side
@@ -26,6 +27,7 @@ from fraglab.vision.retina import VIEW_HEIGHT, VIEW_WIDTH
 from fraglab.worlds.arena.bot.senses import is_hidden
 from fraglab.worlds.arena.camera.cast import DAYLIGHT, DEAD_DIMMING, figures_of
 from fraglab.worlds.arena.camera.frames import Camera
+from fraglab.worlds.arena.camera.looks import Figure
 from fraglab.worlds.arena.level_cache import load_level
 from fraglab.worlds.arena.state import Batch, Match, eye_of
 from fraglab.worlds.engine.world import RealGame
@@ -44,7 +46,8 @@ class CtfGames:
         self.names = settings.agent_names
         self.rows = rows or len(self.names)
         self._players = np.array([settings.player_names.index(name) for name in self.names])
-        self._states = np.zeros(self._match_count(rows), Match.dtype)
+        self.count = self._match_count(rows)
+        self._states = np.zeros(self.count, Match.dtype)
         self._map = find_map(settings.map, settings.game_folders)
         self._level, self._batch = (
             load_level(self._map),
@@ -75,9 +78,8 @@ class CtfGames:
 
     @cached_property
     def identity(self) -> object:
-        """A match holds its scripts' addresses, so they must be the very same."""
         teams = [
-            (team.model_dump(), {name: script.address for name, script in team.scripts.items()})
+            (team.model_dump(), {name: script.identity for name, script in team.scripts.items()})
             for team in self._teams
         ]
         return self._settings.model_dump(), self.rows, self._map.digest(), teams
@@ -87,11 +89,13 @@ class CtfGames:
         """The frame in which everybody appears does not count."""
         return bool(self._states["time_ms"][0] - FRAME_MS >= self._settings.duration_ms)
 
-    def reset(self, random: np.random.Generator) -> None:
-        entries = self._settings.entries(self._teams, Side.RED)
-        seeds = random.integers(1 << 63, size=len(self._states)).tolist()
-        duration_ms = self._settings.duration_ms
-        self._pitch.begin([Fixture(self._map, entries, duration_ms, (seed,)) for seed in seeds])
+    def reset(self, seeds: Sequence[int]) -> None:
+        settings, duration_ms = self._settings, self._settings.duration_ms
+        red, blue = (
+            replace(entry, agent_seats=settings.agent_seats(entry.side))
+            for entry in settings.entries(self._teams, Side.RED)
+        )
+        self._pitch.begin([Fixture(self._map, (red, blue), duration_ms, (seed,)) for seed in seeds])
         self._take_stock()
 
     def step(self, actions: Rows) -> Rows:
@@ -123,6 +127,9 @@ class CtfGames:
                 for kind, origin in zip(there["kind"], there["origin"].tolist(), strict=True)
             ),
         )
+        if len(match.machinery.poses):  # which the camera leaves out
+            is_shown = [not is_behind_mover(self._level, match, viewer, f) for f in figures]
+            figures = Array.of(Figure, figures.numpy[np.array(is_shown, bool)])
         view = eye_of(viewer), viewer.controls.yaw, viewer.controls.pitch
         frame = self._camera.frame(*view, figures, colour=True)
         return np.ascontiguousarray(frame if viewer.alive else frame // DEAD_DIMMING)
@@ -133,7 +140,7 @@ class CtfGames:
     def restore(self, snapshot: Any) -> None:
         snapshots, senses = snapshot
         if not self._states["time_ms"][0]:
-            self.reset(np.random.default_rng(0))  # so that there are matches to restore
+            self.reset(range(self.count))  # so that there are matches to restore
         self._pitch.restore(snapshots)
         self._senses[:] = senses
 
@@ -161,12 +168,12 @@ class CtfGames:
         return rows.view(np.float32).reshape(self.rows, -1), Array.of(kind, rows)
 
     def _open_pitch(self) -> Pitch:
-        settings, parts = self._settings, (self._level, self._batch, self._pilots)
+        settings, parts = self._settings, (self._level, self._batch)
         if settings.world == "arena":
             return ArenaPitch(*parts)
         game = RealGame(settings.world, settings.game_folders, settings.extra_weapons)
         game.prepare(self._map)
-        return EnginePitch(game, *parts)
+        return EnginePitch(game, *parts, self._pilots)
 
     def _take_stock(self) -> None:
         self._senses.fill(0)

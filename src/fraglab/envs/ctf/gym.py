@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from fraglab.envs.batch import RENDER_MODES, BatchedEnv, OneEnv, check_count
+from fraglab.envs.batch import BatchedEnv, OneEnv
 from fraglab.envs.ctf.games import CtfGames
+from fraglab.envs.driver import RENDER_MODES
 from fraglab.errors import UserError
 from fraglab.game.rules import FRAME_MS
 
@@ -24,5 +25,5 @@ class CtfEnv(OneEnv):
 class CtfVectorEnv(BatchedEnv):
     metadata = METADATA | BatchedEnv.BATCHED
 
-    def __init__(self, num_envs: int = 1, render_mode: str | None = None, **options: Any) -> None:
-        super().__init__(CtfGames(ONE_PLAYER | options, check_count(num_envs)), render_mode)
+    def _new_games(self, options: dict[str, Any], rows: int) -> CtfGames:
+        return CtfGames(ONE_PLAYER | options, rows)

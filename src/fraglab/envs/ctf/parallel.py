@@ -8,9 +8,9 @@ import gymnasium
 import numpy as np
 from pettingzoo import ParallelEnv
 
-from fraglab.envs.batch import Driver, info_of
 from fraglab.envs.ctf.games import CtfGames
 from fraglab.envs.ctf.gym import METADATA
+from fraglab.envs.driver import Driver, checked_action, checked_seed, info_of
 from fraglab.errors import UserError
 
 ByAgent = dict[str, Any]
@@ -32,19 +32,19 @@ class CtfParallelEnv(Driver, ParallelEnv):
     @property
     def agents(self) -> list[str]:
         """A frag ends nobody, for this interface would not let them back."""
-        return list(self.possible_agents) if self._has_begun and not self._games.is_over else []
+        return [] if self._why_idle or self._games.is_over else list(self.possible_agents)
 
     def action_space(self, agent: str) -> gymnasium.spaces.Box:
-        return self.action_spaces[agent]
+        return self.action_spaces[self._checked_name(agent)]
 
     def observation_space(self, agent: str) -> gymnasium.spaces.Box:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._checked_name(agent)]
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
         if seed is not None:
-            self.np_random = np.random.default_rng(seed)
+            self.np_random = np.random.default_rng(checked_seed(seed))
         self._begin()
         return self._present(self._games.observations()), self._infos()
 
@@ -52,12 +52,8 @@ class CtfParallelEnv(Driver, ParallelEnv):
         names, games, shape = self.possible_agents, self._games, self._games.action_space.shape
         if not isinstance(actions, Mapping):
             raise UserError("The actions should be a dict, by agent.")
-        for name in dict.fromkeys([*actions, *names]) if self.agents else ():
-            if name not in names or name not in actions:
-                raise UserError(f"'{name}' {'has no action' if name in names else 'is no agent'}.")
-            if np.shape(actions[name]) != shape:
-                raise UserError(f"The action of '{name}' should have the shape {shape}.")
-        rewards = self._play([actions.get(name, ()) for name in names], (len(names), *shape))
+        rows = self._rows_of(actions) if self.agents else []
+        rewards = self._play(rows, (len(names), *shape))
         return (
             self._present(games.observations()),
             self._present(rewards.tolist()),
@@ -71,7 +67,19 @@ class CtfParallelEnv(Driver, ParallelEnv):
         return self._picture()
 
     def close(self) -> None:
-        self._games.close()
+        self._close()
+
+    def _checked_name(self, name: str) -> str:
+        if name not in self.possible_agents:
+            raise UserError(f"{name!r} is no agent. They are {', '.join(self.possible_agents)}.")
+        return name
+
+    def _rows_of(self, actions: Mapping[str, Any]) -> list[Any]:
+        names, shape = self.possible_agents, self._games.action_space.shape
+        for name in dict.fromkeys([*actions, *names]):
+            if self._checked_name(name) not in actions:
+                raise UserError(f"'{name}' has no action.")
+        return [checked_action(actions[name], shape, f"The action of '{name}'") for name in names]
 
     def _present(self, observations: Any) -> ByAgent:
         return dict(zip(self.possible_agents, observations, strict=True))

@@ -19,7 +19,7 @@ from fraglab.worlds.arena.state import Batch, Match
 from fraglab.worlds.arena.step import advance
 from fraglab.worlds.engine import world as engine
 from fraglab.worlds.engine.calls import NO_ENTITY
-from fraglab.worlds.engine.protocol import WEAPONS_AND_ARMOUR, Controls, FlagStatus
+from fraglab.worlds.engine.protocol import FIRE_BUTTON, WEAPONS_AND_ARMOUR, Controls, FlagStatus
 from fraglab.worlds.engine.watching import items_and_missiles
 from fraglab.worlds.world import Fixture
 
@@ -39,16 +39,14 @@ class Pitch(Protocol):
 
 
 class ArenaPitch:
-    def __init__(self, level: Level, batch: Batch, pilots: Pilots) -> None:
-        self._level, self._batch, self._agents = level, batch, pilots.players.numpy
-        self._states = batch.matches.numpy
+    def __init__(self, level: Level, batch: Batch) -> None:
+        self._level, self._batch, self._states = level, batch, batch.matches.numpy
         self._times, self._kinds = self._states["time_ms"], self._states["kinds_this_frame"]
         self._matches: list[arena.LiveMatch] = []
 
     def begin(self, fixtures: Sequence[Fixture]) -> None:
         homes = zip(fixtures, self._batch.matches, strict=True)
         self._matches = [arena.LiveMatch(self._level, f, home=home) for f, home in homes]
-        self._states["players"]["rows"]["is_bot"][:, self._agents] = False
         self.play_frame()
 
     def play_frame(self) -> None:
@@ -61,8 +59,14 @@ class ArenaPitch:
         return [match.snapshot() for match in self._matches]
 
     def restore(self, snapshots: Any) -> None:
+        """A copy of a script has another address, so the matches keep their own."""
+        minds, leaders = self._states["players"]["rows"]["mind"], self._states["leaders"]["rows"]
+        deciders = minds["weapon_chooser"], minds["item_chooser"], leaders
+        addresses = [decider["script"].copy() for decider in deciders]
         for match, snapshot in zip(self._matches, snapshots, strict=True):
             match.restore(snapshot)
+        for decider, own in zip(deciders, addresses, strict=True):
+            decider["script"] = own
 
     def close(self) -> None:
         pass
@@ -74,16 +78,21 @@ class EnginePitch:
     def __init__(self, game: engine.RealGame, level: Level, batch: Batch, pilots: Pilots) -> None:
         self._game, self._level, self._pilots = game, level, pilots
         self._mirror, self._running = batch.matches[0], ExitStack()
+        self._is_in_mid_frame = False
 
     def begin(self, fixtures: Sequence[Fixture]) -> None:
         self.close()
         self._real = self._running.enter_context(self._game.live_match(fixtures[0]))
         self._mirror.memory[:] = new_match(self._level, fixtures[0]).memory
         self._pilots.actions.numpy.fill(0)
+        self._is_in_mid_frame = False
         self._reflect()
         self.play_frame()
 
     def play_frame(self) -> None:
+        if self._is_in_mid_frame:
+            raise UserError("The last step was cut short, so the real game is lost. Call reset().")
+        self._is_in_mid_frame = True
         for number, action in zip(self._pilots.players, self._pilots.actions, strict=True):
             player = self._mirror.players[number]
             held, keys = player.controls, tuple(map(int, keys_of(action)))
@@ -93,6 +102,7 @@ class EnginePitch:
             )
         self._real.advance(self._real.time_ms + FRAME_MS)
         self._reflect()
+        self._is_in_mid_frame = False
 
     def snapshots(self) -> Any:
         raise UserError("Only a match in the arena can be saved and restored.")
@@ -137,4 +147,4 @@ class EnginePitch:
         body["walking"] = states["ground"] != NO_ENTITY
         controls["pitch"], controls["yaw"] = states["view"][:, :2].T
         controls["weapon"][~was_alive] = Weapon.MACHINEGUN
-        controls["fire"] &= players["alive"]
+        controls["fire"] = players["alive"] & (states["buttons"] & FIRE_BUTTON != 0)

@@ -10,9 +10,10 @@ from fraglab.game.rules import MOST_AMMO
 from fraglab.game.weapons import UNLIMITED
 from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, Grid, column_of, node_below
 from fraglab.navigation.routes import Place, time_by_grid, way_by_grid
-from fraglab.physics.machinery import is_all_clear
+from fraglab.physics.machinery import is_all_clear, misses_movers
 from fraglab.worlds.arena.bot.senses import can_see, is_hidden
 from fraglab.worlds.arena.bot.travel import locate
+from fraglab.worlds.arena.camera.looks import Figure
 from fraglab.worlds.arena.level import Level
 from fraglab.worlds.arena.state import Match, Player, eye_of
 
@@ -115,6 +116,12 @@ def sense(level: Level, match: Match, player: Player, senses: Senses) -> None:
     _see_missile(level, match, view, senses)
 
 
+@kernel
+def is_behind_mover(level: Level, match: Match, viewer: Player, figure: Figure) -> bool:
+    middle = (figure.low + figure.high) * 0.5
+    return not misses_movers(level.terrain.sight, match.machinery, eye_of(viewer), middle)
+
+
 @inline_kernel
 def _keep_track(level: Level, match: Match, player: Player) -> None:
     """Its area is slow to find, and only a leader asks for that."""
@@ -184,37 +191,33 @@ def _see_players(level: Level, match: Match, player: Player, view: View, senses:
 
 @inline_kernel
 def _see_items(level: Level, match: Match, view: View, senses: Senses) -> None:
-    """Of the nearest in its field of view, those that nothing hides."""
     nearest = _none(scratch(Nearest), ITEMS_SEEN)
     for number in range(len(match.items)):
         item = match.items[number]
         offset = item.origin - view.eye
         is_near = (dot(offset, offset) < ITEM_RANGE**2) & (item.appears_ms <= match.time_ms)
         if is_near & _is_in_view(view, offset):
-            _keep(nearest, number, offset)
-    seen = 0
+            _keep_if_in_sight(level, match, view, nearest, number, item.origin)
     for place in range(ITEMS_SEEN):
         if nearest.squares[place] < FAR:
             item = match.items[nearest.numbers[place]]
-            if _is_in_sight(level, match, view, item.origin):
-                _note_bearing(senses.items[seen].bearing, view, item.origin)
-                senses.items[seen].category[ITEMS[item.kind].category] = 1.0
-                seen += 1
+            _note_bearing(senses.items[place].bearing, view, item.origin)
+            senses.items[place].category[ITEMS[item.kind].category] = 1.0
 
 
 @inline_kernel
 def _see_missile(level: Level, match: Match, view: View, senses: Senses) -> None:
-    """The nearest that is coming closer, likewise."""
+    """The nearest in sight that is coming closer."""
     nearest = _none(scratch(Nearest), 1)
     for number in range(len(match.missiles)):
-        offset = match.missiles[number].origin - view.eye
-        if dot(offset, match.missiles[number].velocity) < 0.0 and _is_in_view(view, offset):
-            _keep(nearest, number, offset)
+        missile = match.missiles[number]
+        offset = missile.origin - view.eye
+        if dot(offset, missile.velocity) < 0.0 and _is_in_view(view, offset):
+            _keep_if_in_sight(level, match, view, nearest, number, missile.origin)
     if nearest.squares[0] < FAR:
         missile = match.missiles[nearest.numbers[0]]
-        if _is_in_sight(level, match, view, missile.origin):
-            _note_bearing(senses.missile.bearing, view, missile.origin)
-            _note_way(senses.missile.velocity, view, missile.velocity * (1 / FULL_MISSILE_SPEED))
+        _note_bearing(senses.missile.bearing, view, missile.origin)
+        _note_way(senses.missile.velocity, view, missile.velocity * (1 / FULL_MISSILE_SPEED))
 
 
 @inline_kernel
@@ -225,8 +228,13 @@ def _is_in_view(view: View, offset: Vec) -> bool:
 
 
 @kernel
-def _is_in_sight(level: Level, match: Match, view: View, point: Vec) -> bool:
-    return is_all_clear(level.terrain.sight, match.machinery, view.eye, point)
+def _keep_if_in_sight(
+    level: Level, match: Match, view: View, nearest: Nearest, number: int, point: Vec
+) -> None:
+    """What is hidden must take no place from what is not."""
+    offset, sight = point - view.eye, level.terrain.sight
+    if _would_keep(nearest, offset) and is_all_clear(sight, match.machinery, view.eye, point):
+        _keep(nearest, number, offset)
 
 
 @kernel

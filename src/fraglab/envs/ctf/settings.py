@@ -37,6 +37,10 @@ class CtfEnvSettings(PlaySettings):
         wanted = {name.lower() for name in self.agents}
         return [name for name in self.player_names if {name, name.partition("_")[0]} & wanted]
 
+    def agent_seats(self, side: Side) -> tuple[int, ...]:
+        agents, names = self.agent_names, self.player_names[side * self.size :][: self.size]
+        return tuple(seat for seat, name in enumerate(names) if name in agents)
+
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
         known = ["red", "blue", *self.player_names]

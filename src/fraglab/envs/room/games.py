@@ -1,5 +1,6 @@
 """A batch of hunts."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import gymnasium
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from fraglab.compiled import F32, Array
-from fraglab.envs.batch import Rows, unit_box
+from fraglab.envs.driver import Rows, unit_box
 from fraglab.files.documents import Document
 from fraglab.vision import retina
 from fraglab.vision.agent import ArenaRoom
@@ -31,7 +32,8 @@ class RoomSettings(Document):
 
 class RoomGames:
     def __init__(self, settings: RoomSettings, rows: int) -> None:
-        self._settings, self.rows, self._room = settings, rows, build_room(settings.room)
+        self._settings, self._room = settings, build_room(settings.room)
+        self.count = self.rows = rows
         self._camera = Camera(self._room.terrain, self._room.decor)
         blocks = retina.RETINAS[settings.retina][: None if settings.observation == "retina" else 0]
         self._memory = np.zeros(rows, Hunt.dtype)
@@ -61,10 +63,10 @@ class RoomGames:
     def is_over(self) -> bool:
         return bool(self._memory["time_ms"][0] >= TRIAL_FRAMES * ROOM_FRAME_MS)
 
-    def reset(self, random: np.random.Generator) -> None:
+    def reset(self, seeds: Sequence[int]) -> None:
         self._memory[:] = Hunt().memory
-        for hunt in self._hunts.hunts:
-            begin(self._room, hunt, int(random.integers(1 << 63)), self._settings.enemy_speed)
+        for hunt, seed in zip(self._hunts.hunts, seeds, strict=True):
+            begin(self._room, hunt, seed, self._settings.enemy_speed)
         play_and_look(self._room, self._hunts, False)
 
     def step(self, actions: Rows) -> Rows:

@@ -3,7 +3,8 @@
 from typing import Any
 
 from fraglab.api.options import settings_of
-from fraglab.envs.batch import RENDER_MODES, BatchedEnv, OneEnv, check_count
+from fraglab.envs.batch import BatchedEnv, OneEnv
+from fraglab.envs.driver import RENDER_MODES
 from fraglab.envs.room.games import RoomGames, RoomSettings
 from fraglab.worlds.arena.room.hunt import ROOM_FRAME_MS
 
@@ -20,6 +21,5 @@ class RoomEnv(OneEnv):
 class RoomVectorEnv(BatchedEnv):
     metadata = METADATA | BatchedEnv.BATCHED
 
-    def __init__(self, num_envs: int = 1, render_mode: str | None = None, **options: Any) -> None:
-        games = RoomGames(settings_of(RoomSettings, options), check_count(num_envs))
-        super().__init__(games, render_mode)
+    def _new_games(self, options: dict[str, Any], rows: int) -> RoomGames:
+        return RoomGames(settings_of(RoomSettings, options), rows)

@@ -1,0 +1,147 @@
+"""What an environment is made of, and the rules that all of its interfaces share."""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from typing import Any, Protocol
+
+import gymnasium
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fraglab.envs.saved import Course, SavedState, checked
+from fraglab.errors import UserError
+from fraglab.experiments.workers import edition
+
+Rows = NDArray[Any]  # one for each agent of each game
+Box = Any  # a gymnasium.spaces.Box, which is generic only in some versions
+RENDER_MODES = ["rgb_array"]
+NOT_BEGUN, CLOSED = "The episode has not begun.", "The environment was closed."
+
+
+class Games(Protocol):
+    """Several games that begin together, and end together when their time is up.
+
+    Kernels know their arrays by address, so a copy must be built afresh, by `__reduce__`.
+    """
+
+    action_space: Box  # these two are one agent's
+    observation_space: Box
+    count: int
+    rows: int
+
+    @property
+    def is_over(self) -> bool: ...
+
+    @property
+    def identity(self) -> object:
+        """Equal for games that can take each other's snapshots."""
+
+    def reset(self, seeds: Sequence[int]) -> None:
+        """One for each game."""
+
+    def step(self, actions: Rows) -> Rows:
+        """Gives the rewards."""
+
+    def observations(self) -> Rows: ...
+
+    def infos(self) -> dict[str, Rows]: ...
+
+    def picture(self, row: int) -> NDArray[np.uint8]: ...
+
+    def snapshot(self) -> Any: ...
+
+    def restore(self, snapshot: Any) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Driver:
+    np_random: np.random.Generator
+
+    def __init__(self, games: Games, render_mode: str | None) -> None:
+        if render_mode not in (None, *RENDER_MODES):
+            raise UserError(f"'render_mode' should be 'rgb_array' or None, not {render_mode!r}.")
+        self._games, self.render_mode, self._course = games, render_mode, Course()
+        self._why_idle: str | None = NOT_BEGUN
+
+    def save_state(self) -> object:
+        """All of the episode so far, for `restore_state`. It can be pickled."""
+        self._require_episode()
+        games, random, course = self._games, deepcopy(self.np_random), deepcopy(self._course)
+        return SavedState(edition(), games.identity, games.snapshot(), random, course)
+
+    def restore_state(self, state: object) -> Any:
+        """Go back to a saved moment, from which play repeats exactly. Gives its observation."""
+        saved = checked(state, self._games.identity)
+        self._games.restore(saved.snapshot)
+        self.np_random, self._course = deepcopy((saved.random, saved.course))
+        self._why_idle = None
+        return self._present(self._games.observations())
+
+    def __getstate__(self) -> tuple[dict[str, Any], object]:
+        return vars(self), None if self._why_idle else self.save_state()
+
+    def __setstate__(self, state: tuple[dict[str, Any], object]) -> None:
+        attributes, episode = state
+        vars(self).update(attributes)
+        if episode:
+            self.restore_state(episode)
+
+    def _present(self, observations: Rows) -> Any:
+        return observations
+
+    def _begin(self) -> None:
+        self._why_idle, self._course.steps = NOT_BEGUN, 0
+        own = self._course.own_randoms
+        randoms = (own.get(game, self.np_random) for game in range(self._games.count))
+        self._games.reset([int(random.integers(1 << 63)) for random in randoms])
+        self._why_idle = None
+
+    def _play(self, actions: ArrayLike, shape: tuple[int, ...]) -> Rows:
+        self._require_episode()
+        if self._games.is_over:
+            raise UserError("The episode has ended. Call reset().")
+        rows = checked_action(actions, shape)
+        rewards = self._games.step(rows.clip(-1, 1).reshape(self._games.rows, -1))
+        self._course.steps += 1
+        return rewards
+
+    def _picture(self, row: int = 0) -> NDArray[np.uint8] | None:
+        self._require_episode()
+        return self._games.picture(row) if self.render_mode else None
+
+    def _close(self) -> None:
+        self._why_idle = CLOSED
+        self._games.close()
+
+    def _require_episode(self) -> None:
+        if self._why_idle:
+            raise UserError(f"{self._why_idle} Call reset().")
+
+
+def checked_action(action: ArrayLike, shape: tuple[int, ...], what: str = "The action") -> Rows:
+    try:
+        numbers = np.asarray(action, np.float32)
+    except (TypeError, ValueError) as error:
+        raise UserError(f"{what} should be numbers in the shape {shape}: {error}") from error
+    if numbers.shape != shape:
+        raise UserError(f"{what} should have the shape {shape}, not {numbers.shape}.")
+    if np.isnan(numbers).any():
+        raise UserError(f"{what} holds a NaN.")
+    return numbers
+
+
+def checked_seed(seed: object) -> int | None:
+    if seed is None:
+        return None
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise UserError(f"A seed should be a whole number from 0 up, not {seed!r:.60}.")
+    return int(seed)
+
+
+def info_of(infos: Mapping[str, Rows], row: int) -> dict[str, Any]:
+    return {name: rows[row].item() for name, rows in infos.items()}
+
+
+def unit_box(length: int) -> Box:
+    return gymnasium.spaces.Box(-1, 1, (length,), np.float32)
