@@ -33,7 +33,7 @@ class BothWorlds:
         return Venue(self._settings.model_copy(update={"world": "arena"}), [name], self._workers)
 
     def real_venue(self, name: str) -> Venue:
-        game = RememberedGame(open_world(self._settings, self._workers), self.game.install)
+        game = RememberedGame(open_world(self._settings, self._workers), self.game)
         return Venue(self._settings, [name], self._workers, RETRIES, game)
 
     def _draw(self, count: int, named: list[str]) -> list[str]:

@@ -1,52 +1,51 @@
 """Keeps the real game's matches, which are slow to play and do not depend on the arena."""
 
 import hashlib
-import io
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from fraglab import __version__
-from fraglab.files import atomic_write, read_bytes
-from fraglab.files.cache import cache_folder
+from fraglab.compiled.sources import source_digest
+from fraglab.files.cache import cache_folder, caching, is_intact
 from fraglab.game.result import MatchResult
 from fraglab.maps.archives import archives_in
 from fraglab.replays.moments import Watcher
 from fraglab.worlds.arena.level_cache import aas_of
-from fraglab.worlds.engine.install import Install
+from fraglab.worlds.engine.build import shim_digest
+from fraglab.worlds.engine.world import RealGame
 from fraglab.worlds.world import Fixture, World
 
 
 class RememberedGame:
     """A world that plays a fixture once, and afterwards reads its events back from the cache."""
 
-    def __init__(self, game: World, install: Install) -> None:
-        self._game = game
-        self.prepare, self.why_unplayable = game.prepare, game.why_unplayable
-        self.abandoning = game.abandoning
+    def __init__(self, world: World, game: RealGame) -> None:
+        """`world` plays `game`, perhaps on a cluster."""
+        self._world, install = world, game.install
+        self.prepare, self.why_unplayable = world.prepare, world.why_unplayable
+        self.abandoning = world.abandoning
+        files = install.engine, install.module, *archives_in(install.data)
         self._game_digests = (
-            [_digest(read_bytes(program)) for program in (install.engine, install.module)],
-            [(archive.name, archive.stat().st_size) for archive in archives_in(install.data)],
+            code_digest(),
+            [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files],
+            game.extra_weapons,
         )
         self._map_digests = cache(lambda source: (source.digest(), _digest(aas_of(source) or b"")))
 
     def play(self, fixture: Fixture, watcher: Watcher | None = None) -> MatchResult:
-        if watcher or fixture.has_scripts:
-            return self._game.play(fixture, watcher)
+        if watcher or fixture.has_scripts or fixture.most_captures:
+            return self._world.play(fixture, watcher)
         path, (first, second) = self._path(fixture), fixture.entries
-        with suppress(OSError, ValueError, EOFError):
-            events = np.load(io.BytesIO(path.read_bytes()))
-            return MatchResult((first.size, second.size), fixture.duration_ms, events)
-        result = self._game.play(fixture)
-        with atomic_write(path, make_folder=True) as file:
+        if is_intact(path):
+            return MatchResult((first.size, second.size), fixture.duration_ms, np.load(path))
+        result = self._world.play(fixture)
+        with caching(path) as file:
             np.save(file, result.events)
         return result
 
     def _path(self, fixture: Fixture) -> Path:
         causes = (
-            __version__,
             self._game_digests,
             self._map_digests(fixture.map),
             [
@@ -58,6 +57,11 @@ class RememberedGame:
         )
         name = _digest(repr(causes).encode())[:32]
         return cache_folder() / "real-matches" / f"{name}.npy"
+
+
+def code_digest() -> str:
+    """Of all our code that takes part in a real match."""
+    return source_digest(RealGame.__module__) + shim_digest()
 
 
 def _digest(data: bytes) -> str:

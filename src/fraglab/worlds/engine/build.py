@@ -2,13 +2,14 @@
 
 import hashlib
 import os
+import platform
 import subprocess
 import tempfile
 from pathlib import Path
 
 from fraglab.errors import UserError
 from fraglab.files import atomic_write
-from fraglab.files.cache import cache_folder
+from fraglab.files.cache import cache_folder, caching, is_intact
 from fraglab.worlds.engine.install import APT, find_compiler
 from fraglab.worlds.engine.protocol import SHIM_SIZES
 
@@ -21,15 +22,17 @@ FLAGS = ("-O2", "-Wall", "-Wextra", "-shared", "-fPIC", "-fvisibility=hidden")
 DEFINITIONS = [f"-D{name}={size}" for name, size in SHIM_SIZES.items()]
 
 
+def shim_digest() -> str:
+    sources = [path.read_bytes() for path in sorted(SOURCES.glob("*.[ch]"))]
+    causes = sources, LIBRARIES, FLAGS, DEFINITIONS, os.uname().machine, platform.libc_ver()
+    return hashlib.sha256(repr(causes).encode()).hexdigest()[:16]
+
+
 def library(name: str) -> Path:
-    sources = b"".join(path.read_bytes() for path in sorted(SOURCES.glob("*.[ch]")))
-    version = hashlib.sha256(
-        sources + repr((DEFINITIONS, os.uname().machine)).encode()
-    ).hexdigest()[:16]
-    path = cache_folder().absolute() / "shim" / version / f"{name}.so"
-    if not path.exists():
+    path = cache_folder().absolute() / "shim" / shim_digest() / f"{name}.so"
+    if not is_intact(path):
         code = compile_library(name)
-        with atomic_write(path, make_folder=True) as file:
+        with caching(path) as file:
             file.write(code)
     return path
 

@@ -1,0 +1,97 @@
+"""Whatever befalls a file in the cache, it is made again."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import fraglab
+from fraglab.experiments.comparison import remembered
+from fraglab.game.rules import Side
+from fraglab.maps.catalogue import find_map
+from fraglab.teams.catalogue import find_team
+from fraglab.worlds.engine.build import library
+from fraglab.worlds.engine.world import RealGame
+from fraglab.worlds.world import Entry, Fixture
+
+DAMAGE = {
+    "emptied": lambda data: b"",
+    "cut short": lambda data: data[: len(data) // 2],
+    "partly zeroed": lambda data: data[: len(data) // 2].ljust(len(data), b"\0"),
+}
+damages = pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
+
+
+def spoil(path, damage):
+    """As a new file, since this process may have the old one loaded."""
+    data = path.read_bytes()
+    path.unlink()
+    path.write_bytes(damage(data))
+
+
+@damages
+def test_a_damaged_kernel_is_compiled_again(damage, tmp_path):
+    script = "from fraglab.compiled.random import *; print(uniform(Random(state=0)))"
+    environment = os.environ | {"FRAGLAB_CACHE": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+    spoil(max(tmp_path.rglob("*"), key=lambda path: path.stat().st_size), damage)
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment)
+    assert float(printed) == (0xE220A8397B1DCDAF >> 11) / 2**53  # SplitMix64's first
+
+
+@damages
+def test_a_damaged_shim_is_built_again(damage, real_game, tmp_path, monkeypatch):
+    monkeypatch.setenv("FRAGLAB_CACHE", str(tmp_path))
+    whole = library("clock").read_bytes()
+    spoil(library("clock"), damage)
+    assert library("clock").read_bytes() == whole
+
+
+@pytest.fixture
+def replaying(real_game, tmp_path, monkeypatch):
+    """Plays one real match, and counts how often the engine had to."""
+    monkeypatch.setattr(remembered, "cache_folder", lambda: tmp_path)
+    played, play = [], RealGame.play
+    monkeypatch.setattr(RealGame, "play", lambda *given: played.append(given) or play(*given))
+    entries = tuple(Entry(find_team("stock"), side, 2, 4) for side in Side)
+
+    def replay(extra_weapons=False):
+        game = RealGame("openarena", [], extra_weapons)
+        fixture = Fixture(find_map("ps37ctf2"), entries, 20_000, (1,))
+        return remembered.RememberedGame(game, game).play(fixture).events, len(played)
+
+    return replay
+
+
+@damages
+def test_a_damaged_real_match_is_played_again(damage, replaying, tmp_path):
+    events, _ = replaying()
+    again, count = replaying()
+    assert (count, np.array_equal(events, again)) == (1, True)
+    spoil(next(tmp_path.rglob("*.npy")), damage)
+    assert replaying()[1] == 2
+
+
+def test_a_real_match_with_other_weapons_is_another_match(replaying):
+    assert [replaying()[1], replaying(extra_weapons=True)[1]] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("changed", "is_kept"),
+    [
+        ("teams/weapon_choice.py", False),
+        ("worlds/engine/shim/items.c", False),
+        ("worlds/arena/step.py", True),
+    ],
+)
+def test_real_matches_are_kept_until_the_code_that_played_them_changes(changed, is_kept, tmp_path):
+    package = Path(shutil.copytree(fraglab.__path__[0], tmp_path / "fraglab"))
+    script = f"from {remembered.__name__} import code_digest; print(code_digest())"
+    with (package / changed).open("a") as file:
+        file.write("\n")
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert (printed.strip() == remembered.code_digest()) == is_kept
