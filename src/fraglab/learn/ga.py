@@ -43,8 +43,7 @@ class GeneticAlgorithm:
         return save_state(self._arrays(), self._random)
 
     def restore(self, state: State) -> None:
-        sorted_already = {"ranking": np.arange(len(self._ranking))}  # where a stored run has none
-        load_state({**sorted_already, **state}, self._arrays(), self._random)
+        load_state(state, self._arrays(), self._random)
 
     def _arrays(self) -> State:
         return {"population": self._population, "ranking": self._ranking}
