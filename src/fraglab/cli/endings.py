@@ -24,7 +24,7 @@ def conclude(result: Result, as_json: bool) -> None:
 
 def _print_ctf(folder: Path, result: Result) -> None:
     from fraglab.experiments.run_folder import SETTINGS, read_settings
-    from fraglab.experiments.settings import CtfSettings, GameSettings
+    from fraglab.experiments.settings import CtfSettings, GameSettings, without_derived
     from fraglab.report.repeat import flags_of
 
     print(f"After {result['generations']} generations, in fresh matches with sides alternating:")
@@ -38,7 +38,8 @@ def _print_ctf(folder: Path, result: Result) -> None:
         print(f"It ended at {settings.captures} captures. 'resume --captures' raises that limit.")
     elif settings.captures:
         print("It ran out of generations. 'resume --generations' raises that limit.")
-    game = GameSettings(**settings.model_dump(include=set(GameSettings.model_fields) - {"seed"}))
+    shared = GameSettings.model_fields.keys() - {"seed"}
+    game = GameSettings(**without_derived(settings.model_dump(include={*shared, "derived"})))
     command = ["fraglab", "match", str(folder), settings.opponent, "--map", settings.maps[0]]
     command += [*flags_of(game), "--replay", str(folder / "match.replay")]
     print(f"\nTry next:\n  {shlex.join(['fraglab', 'teams', 'show', str(folder)])}")

@@ -31,7 +31,7 @@ def ctf(
         str | None, option("Any of weapons, items and roles.", default="weapons,items")
     ] = None,
     observation: Annotated[
-        str | None, option("What the networks see: gerrits or rich.", default="gerrits")
+        str | None, option("What the networks see: rich or gerrits; by default, rich with cma.")
     ] = None,
     comms: Annotated[bool | None, option("Evolve signals between teammates.", "--comms")] = None,
     method: Annotated[str | None, option("ga, pso, cma, or none.", default="cma")] = None,
@@ -56,7 +56,8 @@ def ctf(
     ] = None,
     sigma: Annotated[float | None, option("For cma: the first step size.", default=0.5)] = None,
     matches: Annotated[
-        int | None, option("Matches for each genome in a generation; by default 6, or for cma 1.")
+        int | None,
+        option("Matches for each genome in a generation; by default 1 for cma, or else 6 or so."),
     ] = None,
     minutes: options.Minutes = None,
     test_captures: options.TestCaptures = None,

@@ -13,7 +13,9 @@ def vision(
     widths: Annotated[
         str | None, option("A graduated retina of your own: pixels from the centre, as 4,12,36.")
     ] = None,
-    method: Annotated[str | None, option("ga (the Queue GA) or cma.", default="ga")] = None,
+    method: Annotated[
+        str | None, option("cma, or ga: the paper's Queue GA.", default="cma")
+    ] = None,
     start: Annotated[
         str | None, option("random, or teacher to imitate a script first.", default="random")
     ] = None,

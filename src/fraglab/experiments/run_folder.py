@@ -17,7 +17,7 @@ from fraglab.errors import UserError
 from fraglab.experiments import arena_rules
 from fraglab.experiments.arena_rules import current_rules, rules_in_words, stored_rules
 from fraglab.experiments.logs import reading
-from fraglab.experiments.settings import FORMAT_VERSION, FolderSettings
+from fraglab.experiments.settings import FORMAT_VERSION, FolderSettings, without_derived
 from fraglab.files import atomic_write, locked, read_bytes, write_text
 from fraglab.files.documents import (
     MOST_JSON_BYTES,
@@ -50,6 +50,7 @@ S = TypeVar("S", bound=FolderSettings)
 
 
 def read_settings(model: type[D], path: Path, options: Mapping[str, Any] | None = None) -> D:
+    """With `options`, even none, the settings are for a new run."""
     fields = respelt(model, read_toml(path), str(path))
     check_version(fields, FORMAT_VERSION, str(path))
     own = model.model_fields.get("experiment")
@@ -57,8 +58,9 @@ def read_settings(model: type[D], path: Path, options: Mapping[str, Any] | None 
         raise UserError(
             f"{path} holds settings for the experiment {kind!r:.60}, but this is '{own.default}'."
         )
-    source = f"{path}, with the options" if options else str(path)
-    return validate(model, {**fields, **(options or {})}, source)
+    if options is not None:
+        fields = without_derived(fields) | dict(options)
+    return validate(model, fields, f"{path}, with the options" if options else str(path))
 
 
 def read_result(folder: Path) -> dict[str, Any]:
@@ -128,8 +130,10 @@ class RunFolder:
 
     def refuse_changes(self, played: Mapping[str, Any], settings: FolderSettings) -> None:
         current = settings.model_dump(mode="json")
+        chosen = without_derived(current)
         for key, value in played.items():
-            if key not in CHANGEABLE and (now := current.get(key, value)) != value:
+            now = chosen.get(key) if value is None else current.get(key, value)
+            if key not in CHANGEABLE and now != value:
                 raise UserError(
                     f"{self.path / SETTINGS} says '{key}' is {now}, but the run was played with "
                     f"{value}. Change it back, or start a new run from the file with --config."

@@ -1,6 +1,8 @@
 """Every setting, with its default and its range. Flags, --config and run folders all come here."""
 
+import math
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -8,6 +10,7 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
+    ModelWrapValidatorHandler,
     ValidationError,
     ValidatorFunctionWrapHandler,
     WrapValidator,
@@ -15,6 +18,7 @@ from pydantic import (
 )
 
 from fraglab import __version__
+from fraglab.errors import UserError
 from fraglab.files import user_path
 from fraglab.files.documents import Document
 from fraglab.game.limits import MOST_MINUTES, MOST_PER_REAL_SIDE, MOST_PER_SIDE
@@ -24,7 +28,7 @@ from fraglab.teams.catalogue import built_in_team
 from fraglab.teams.team import Observation, Team
 from fraglab.worlds.world import Entry
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DEFAULT_MAP, DEFAULT_REAL_MAP = "bastion", "ps37ctf2"
 MOST_GENOMES, MOST_CAUTION = 10_000, 1000
 HOUR_MS = 3_600_000
@@ -48,7 +52,12 @@ def split_commas(value: Any) -> Any:
 
 
 def _absolute(name: str) -> str:
-    return str(user_path(name).resolve())
+    path = str(user_path(name).resolve())
+    try:
+        path.encode()
+    except UnicodeEncodeError:
+        raise UserError(f"A run's settings cannot hold {path!r}, which is not UTF-8.") from None
+    return path
 
 
 def portable_team(name: str) -> str:
@@ -173,18 +182,55 @@ class TournamentSettings(PlaySettings):
     matches: int = Field(default=6, ge=2, le=1_000_000, multiple_of=2)  # for a pair, on a map
 
 
+def without_derived(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """A new run from an old one's settings works those out afresh, unless they were edited."""
+    derived = notes if isinstance(notes := fields.get("derived"), list) else []
+    chosen = {key: v for key, v in fields.items() if _as_derived(key, v) not in derived}
+    return {key: value for key, value in chosen.items() if key != "derived"}
+
+
+def _as_derived(name: str, value: object) -> str:
+    return f"{name} = {value}"
+
+
 class FolderSettings(Document):
     """Of an experiment that has a folder."""
 
-    format_version: Literal[1] = 1
+    format_version: Literal[2] = 2
     fraglab_version: str | None = None  # that began the run
+    derived: Names = Field(default=[])  # such as "matches = 1": worked out from the others
+
+    def implied(self) -> dict[str, Any]:
+        """What each setting that hangs on others is, unless it is set."""
+        return {}
 
     def made_portable(self) -> Self:
-        return self.model_copy(update={"fraglab_version": __version__})
+        return self._filled(self.implied()).model_copy(update={"fraglab_version": __version__})
+
+    def _filled(self, implied: dict[str, Any]) -> Self:
+        """A run keeps what it began with, though a later fraglab may work it out otherwise."""
+        derived = {name: value for name, value in implied.items() if getattr(self, name) is None}
+        notes = [_as_derived(name, value) for name, value in derived.items()]
+        return self.model_copy(update=derived | {"derived": notes})
+
+    def _implied_in_version_1(self) -> dict[str, Any]:
+        return self.implied()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _migrate(cls, fields: dict[str, Any], check: ModelWrapValidatorHandler[Self]) -> Self:
+        if fields.get("format_version") != 1:
+            return check(fields)
+        settings = check(fields | {"format_version": FORMAT_VERSION})
+        is_a_runs = settings.fraglab_version is not None
+        return settings._filled(settings._implied_in_version_1()) if is_a_runs else settings
 
 
 class RunSettings(FolderSettings, PlaySettings):
     maps: Names = Field(default=[DEFAULT_MAP], min_length=1)
+
+    def implied(self) -> dict[str, Any]:
+        return {"opponent_skill": self.skill}
 
     def made_portable(self) -> Self:
         """With absolute paths, so that the run resumes from any directory."""
@@ -203,7 +249,7 @@ class CtfSettings(TrainingSettings):
     pool: Names = Field(default=[])  # more opponents to train against
     pool_every: int | None = Field(default=None, ge=1)  # generations, until its best joins them
     learn: Decisions = Field(default=["weapons", "items"], min_length=1)
-    observation: Observation = "gerrits"
+    observation: Observation | None = None
     comms: bool = False
     method: Literal["ga", "pso", "cma", "none"] = "cma"
     population: int | None = Field(default=None, ge=2, le=MOST_GENOMES)
@@ -219,14 +265,40 @@ class CtfSettings(TrainingSettings):
     mutation: float = Field(default=0.05, ge=0, le=100)
     sigma: float = Field(default=0.5, gt=0, le=100)
 
+    def implied(self) -> dict[str, Any]:
+        # CMA-ES does better to spend the same matches on more genomes.
+        genomes, matches = (USUAL_MATCHES, 1) if self.method == "cma" else (1, USUAL_MATCHES)
+        if self.method == "pso":
+            matches = math.ceil(matches / self.round_of_matches) * self.round_of_matches
+        # The thesis's optimisers have been measured on its own networks.
+        is_rich = self.method == "cma" and self.learns_networks
+        return super().implied() | {
+            "observation": "rich" if is_rich else "gerrits",
+            "population": self.size * genomes,
+            "matches": matches,
+            "fitness": "team" if "roles" in self.learn else "personal",
+        }
+
+    @property
+    def learns_networks(self) -> bool:
+        return set(self.learn) != {"roles"}
+
+    @property
+    def observation_name(self) -> str:
+        return self.observation or str(self.implied()["observation"])
+
     @property
     def population_size(self) -> int:
-        """CMA-ES does better to spend the same matches on more genomes."""
-        return self.population or self.size * (USUAL_MATCHES if self.method == "cma" else 1)
+        return self.population or int(self.implied()["population"])
 
     @property
     def matches_each(self) -> int:
-        return self.matches or (1 if self.method == "cma" else USUAL_MATCHES)
+        return self.matches or int(self.implied()["matches"])
+
+    @property
+    def round_of_matches(self) -> int:
+        """How many it takes to meet every opponent on each side of every map."""
+        return 2 * len(self.maps) * (1 + len(self.pool))
 
     @property
     def has_team_fitness(self) -> bool:
@@ -260,9 +332,12 @@ class CtfSettings(TrainingSettings):
         for name, method in METHOD_OF_SETTING.items():
             if self._is_changed(name) and self.method != method:
                 raise ValueError(f"'{name}' is for the method '{method}', not '{self.method}'.")
-        if set(self.learn) == {"roles"} and (self.comms or self.observation != "gerrits"):
+        if not self.learns_networks and (self.comms or self.observation == "rich"):
             raise ValueError("'comms' and 'observation' are for networks: learn weapons or items.")
         return self
+
+    def _implied_in_version_1(self) -> dict[str, Any]:
+        return self.implied() | ({"matches": 6} if self.method == "pso" else {})
 
     def _is_changed(self, name: str) -> bool:
         return bool(getattr(self, name) != CtfSettings.model_fields[name].default)

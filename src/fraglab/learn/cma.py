@@ -6,7 +6,6 @@ With a thousand genes, a full covariance matrix would need far more games than w
 from dataclasses import dataclass
 
 import numpy as np
-from cmaes import SepCMA
 
 from fraglab.learn.learner import Matrix, State, Vector, load_state, save_state
 
@@ -28,6 +27,8 @@ class CmaEvolution:
         random: np.random.Generator,
         ancestor: Vector | None = None,
     ) -> None:
+        from cmaes import SepCMA  # it is slow to import
+
         self._random = random
         mean = np.zeros(genes) if ancestor is None else ancestor.copy()  # no habits to unlearn
         self._strategy = SepCMA(mean, parameters.sigma, population_size=parameters.population)

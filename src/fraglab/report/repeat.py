@@ -6,13 +6,15 @@ from collections.abc import Container
 from fraglab.experiments.settings import FolderSettings
 from fraglab.files.documents import Document
 
-UNSAID = {"format_version", "fraglab_version", "experiment"}
+UNSAID = {"format_version", "fraglab_version", "experiment", "derived"}
 ALWAYS_SAID = {"seed", "generations", "points"}  # a default here may hang on the others
 REPEATED = {"maps": "map", "opponents": "opponent", "game_dirs": "game-dir", "pool": "pool"}
 
 
 def repeating_command(command: str, settings: FolderSettings) -> str:
-    return shlex.join(["fraglab", *command.split(), *flags_of(settings, ALWAYS_SAID)])
+    implied = [name for name, value in settings.implied().items() if dict(settings)[name] == value]
+    said = settings.model_copy(update=dict.fromkeys(implied))
+    return shlex.join(["fraglab", *command.split(), *flags_of(said, ALWAYS_SAID)])
 
 
 def flags_of(settings: Document, always: Container[str] = ()) -> list[str]:

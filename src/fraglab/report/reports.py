@@ -117,7 +117,7 @@ def _save(picture: Picture, stem: Path) -> dict[str, str]:
 
 def _settings(chapters: Sequence[Chapter]) -> dict[str, Any]:
     columns = [
-        chapter.settings.model_dump(exclude_none=True, exclude={"format_version"})
+        chapter.settings.model_dump(exclude_none=True, exclude={"format_version", "derived"})
         | ({"arena_rules": chapter.rules} if chapter.rules else {})
         for chapter in chapters
     ]

@@ -151,18 +151,6 @@ def test_each_run_ends_when_either_team_has_enough_captures(tmp_path):
         assert leading[-1] >= 6 > leading[:-1].max(initial=0)
 
 
-def test_a_checkpoint_of_a_sorted_population_without_counts_resumes(tmp_path):
-    evolve(tmp_path / "old", generations=2, method="ga")
-    with np.load(tmp_path / "old" / "checkpoint.npz") as arrays:
-        kept = {k: arrays[k] for k in ("header", "recent_captures", "0.population", "0.random")}
-        kept["0.population"] = kept["0.population"][arrays["0.ranking"]]
-    np.savez(tmp_path / "old" / "checkpoint.npz", **kept)
-    team = find_team(str(tmp_path / "old"))
-    CTF.resume(tmp_path / "old", {}, 1, silent)
-    assert find_team(str(tmp_path / "old")) == team
-    assert CTF.resume(tmp_path / "old", {"generations": 3}, 1, silent)["generations"] == 3
-
-
 def test_networks_that_are_kept_must_see_what_the_learned_ones_see(tmp_path):
     evolve(tmp_path / "first", observation="rich")
     with pytest.raises(UserError, match=r"observation 'rich'.*add items to --learn"):

@@ -145,8 +145,17 @@ def test_what_is_not_learned_is_done_as_the_opponent_does(tmp_path):
     assert (team.weapons, team.items, team.leader) == ("network", rush.items, rush.leader)
 
 
-def test_evolution_raises_the_teams_frags(tmp_path):
-    evolve(tmp_path, generations=60, minutes=2, maps=["bastion"], test_captures=1)
+@pytest.mark.parametrize("method", ["ga", "cma"])
+def test_evolution_raises_the_teams_frags(method, tmp_path):
+    evolve(
+        tmp_path,
+        method=method,
+        generations=60,
+        minutes=2,
+        matches=2 if method == "ga" else 1,
+        maps=["bastion"],
+        test_captures=1,
+    )
     with (tmp_path / "generations.csv").open() as file:
         leads = [int(row["frags_for"]) - int(row["frags_against"]) for row in csv.DictReader(file)]
     assert sum(leads[-20:]) / 20 > max(sum(leads[:3]) / 3, 0)

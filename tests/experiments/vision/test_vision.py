@@ -46,7 +46,7 @@ def test_a_resumed_run_on_three_workers_equals_an_uninterrupted_one_on_one(tmp_p
 
 @pytest.mark.parametrize(("bar", "speed"), [(0, 0.21), (1e9, 0)])
 def test_the_enemy_gains_a_hundredth_for_each_six_trials_over_the_bar(bar, speed):
-    evolution = VisionEvolution(VisionSettings(bar=bar, retina="blind"))
+    evolution = VisionEvolution(VisionSettings(bar=bar, retina="blind", method="ga"))
     with GalleryVenue("plain", 1) as venue:
         [first], [second] = evolution.advance(venue), evolution.advance(venue)
     assert (first.frames, second.frames) == (132 * 24 * 40, 258 * 24 * 40)
@@ -54,7 +54,7 @@ def test_the_enemy_gains_a_hundredth_for_each_six_trials_over_the_bar(bar, speed
 
 
 def test_a_taught_population_starts_far_above_random_play(tmp_path):
-    result = evolve(tmp_path, generations=1, start="teacher", test_trials=20)
+    result = evolve(tmp_path, generations=1, method="ga", start="teacher", test_trials=20)
     assert result["test_kills"]["ci95"][0] > 4 * result["random_kills"]["ci95"][1]
 
 

@@ -97,6 +97,8 @@ class CtfEvolution:
 
     def _foe(self, run: Run, number: int) -> Team:
         """One for each pair of matches. The run's champions share one place in the pool."""
+        if self.settings.method == "pso" and not run.champions:  # every generation meets them all
+            return self._pool[number // (2 * len(self.settings.maps)) % len(self._pool)]
         random = self._random(Purpose.OPPONENT, run.number, number // 2)
         place = random.integers(len(self._pool) + bool(run.champions))
         if place < len(self._pool):

@@ -26,7 +26,10 @@ class GenomeLayout:
             if decision not in learned and getattr(opponent, decision) == "network"
         ]
         replaced = {*learned, *["leader"] * ("roles" in settings.learn)}
-        senses = {"observation": settings.observation, "comms": "on" if settings.comms else "off"}
+        senses = {
+            "observation": settings.observation_name,
+            "comms": "on" if settings.comms else "off",
+        }
         kept = {name: s for name, s in opponent.scripts.items() if name not in replaced}
         self._template = opponent.with_scripts(kept).model_copy(
             update=dict.fromkeys(learned, "network") | (senses if learned else {})

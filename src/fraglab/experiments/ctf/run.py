@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fraglab.errors import UserError
 from fraglab.experiments.ctf import checkpoint
 from fraglab.experiments.ctf.evolution import RECENT_GENERATIONS, CtfEvolution, Generation
 from fraglab.experiments.ctf.genome import GenomeLayout
@@ -29,7 +30,20 @@ MEMBERS_LOG = Log("members.csv", ("run", "generation", "member", "fitness"), "ge
 def _check(settings: CtfSettings) -> None:
     opponent, *_ = [find_team(name) for name in (settings.opponent, *settings.pool)]
     GenomeLayout(settings, opponent)
+    if settings.method == "pso":
+        _refuse_unlike_generations(settings)
     check_maps(settings)
+
+
+def _refuse_unlike_generations(settings: CtfSettings) -> None:
+    why = "'pso' compares scores from different generations, so"
+    if settings.pool_every:
+        raise UserError(f"{why} its opponents cannot change. Leave out 'pool_every'.")
+    if (each := settings.round_of_matches) > 2 and settings.matches_each % each:
+        raise UserError(
+            f"{why} each must meet every opponent on both sides of every map. "
+            f"Leave out 'matches', or make it a multiple of {each}."
+        )
 
 
 def _carry_on(
@@ -103,4 +117,11 @@ def _log(folder: RunFolder, generations: list[Generation]) -> None:
     MEMBERS_LOG.append(folder.path, members)
 
 
-CTF = Experiment("evolve ctf", CtfSettings, _check, _carry_on, ("generations", "captures"))
+CTF = Experiment(
+    "evolve ctf",
+    CtfSettings,
+    _check,
+    _carry_on,
+    ("generations", "captures"),
+    logs=(GENERATIONS_LOG, MEMBERS_LOG),
+)

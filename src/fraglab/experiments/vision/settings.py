@@ -37,7 +37,7 @@ class VisionSettings(GallerySettings):
     room: Room = "plain"
     retina: Literal["graduated", "uniform", "evolved", "blind"] = "graduated"
     widths: Widths | None = None  # of a graduated retina's blocks, from the centre outwards
-    method: Literal["ga", "cma"] = "ga"
+    method: Literal["ga", "cma"] = "cma"
     start: Literal["random", "teacher"] = "random"
 
     @model_validator(mode="before")

@@ -8,7 +8,6 @@ import tempfile
 from pathlib import Path
 
 from fraglab.errors import UserError
-from fraglab.files import atomic_write
 from fraglab.files.cache import cache_folder, caching, is_intact
 from fraglab.worlds.engine.install import APT, find_compiler
 from fraglab.worlds.engine.protocol import SHIM_SIZES
