@@ -1,5 +1,7 @@
 """The events agree with the game's own books."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,8 @@ from fraglab.game.events import EventKind, Hazard
 from fraglab.game.items import ITEM_KINDS
 from fraglab.game.rules import Side
 from fraglab.game.scoring import QUAKE3_SCORING, personal_scores
+from fraglab.game.weapons import Weapon
+from fraglab.teams.catalogue import find_team
 from fraglab.maps.catalogue import find_map
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.build import LIBRARIES, compile_library
@@ -71,3 +75,20 @@ def test_every_bot_joins_with_its_skill(real_game, sizes, skills):
         match.advance()
         infos = [calls.info(match.link, calls.PLAYERS_AT + c.number) for c in match.clients]
     assert [float(info["skill"]) for info in infos] == np.repeat(skills, sizes).tolist()
+
+
+def test_a_grenades_velocity_is_the_one_that_it_flies_at(one_core):
+    throwers = find_team("stock").model_copy(update={"weapons": ("grenade", "machinegun")})
+    fixture, errors, before = fixture_on(find_map("ps9ctf")), [], []
+    fixture = replace(fixture, entries=tuple(replace(e, team=throwers) for e in fixture.entries))
+    with RealGame("quake3", []).live_match(fixture) as match:
+        while len(errors) < 200 and match.time_ms < 600_000:
+            match.advance(match.time_ms + 50)
+            seen = calls.entities(match.link)
+            now = seen[(seen["weapon"] == Weapon.GRENADE) & seen["velocity"].any(axis=1)]
+            if len(now) == len(before) == 1:
+                climb = (now["origin"] - before["origin"])[0, 2] / 0.05
+                errors.append(abs(climb - (now["velocity"] + before["velocity"])[0, 2] / 2))
+            before = now
+    assert len(errors) == 200
+    assert np.median(errors) < 1  # the rest are bounces

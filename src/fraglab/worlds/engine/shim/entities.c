@@ -5,7 +5,8 @@
 
 /* In an entity, by byte: */
 enum { TYPE = 4, STATE_FLAGS = 8, VELOCITY = 36, MODEL = 160, IS_DROPPED = 164, WEAPON_OF = 192 };
-enum { IS_LINKED = 416, ORIGIN = 488 };
+enum { PATH_KIND = 12, PATH_START_MS = 16, IS_LINKED = 416, ORIGIN = 488 };
+enum { FALLING = 5, GRAVITY = 800 };
 enum { ITEM_TYPE = 2, MISSILE_TYPE = 3, HIDDEN = 128 };
 
 struct entity {
@@ -37,6 +38,8 @@ int32_t list_entities(int32_t first, char *data) {
             return number;
         memcpy(entity.origin, own + ORIGIN, sizeof entity.origin);
         memcpy(entity.velocity, own + VELOCITY, sizeof entity.velocity);
+        if (word(own, PATH_KIND) == FALLING) /* the game keeps the velocity of its last bounce */
+            entity.velocity[2] -= GRAVITY * (question.time_ms - word(own, PATH_START_MS)) / 1000.f;
         memcpy(data + used, &entity, sizeof entity);
         used += sizeof entity;
     }
