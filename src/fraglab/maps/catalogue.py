@@ -10,14 +10,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from fraglab.errors import UserError, did_you_mean
-from fraglab.files import is_folder, user_path
+from fraglab.files import encodable, is_folder, user_path
 from fraglab.maps.aas import UnusableAasError, map_checksum
 from fraglab.maps.archives import Stamp, files_in, stamp_of, subfolders
 from fraglab.maps.blueprint import Blueprint
 from fraglab.maps.bsp import checksum_of, read_bsp
 from fraglab.maps.bsp_map import blueprint_of, outline_of
 from fraglab.maps.entities import read_entities
-from fraglab.maps.packs import PACK_SUFFIXES, GameFile, Pack, packs_in, packs_of, printable
+from fraglab.maps.packs import PACK_SUFFIXES, GameFile, Pack, packs_in, packs_of
 from fraglab.maps.toml_map import read_toml_map
 
 BUILT_IN = Path(__file__).parent / "builtin"
@@ -52,7 +52,7 @@ class MapSource:
     @property
     def label(self) -> str:
         outermost = [self.path, *(pack.download or pack.path for pack in self.packs)][-1]
-        return "built-in" if self.path.parent == BUILT_IN else printable(outermost)
+        return "built-in" if self.path.parent == BUILT_IN else encodable(str(outermost))
 
     @property
     def is_toml(self) -> bool:
@@ -85,7 +85,7 @@ class MapSource:
         """`data` is the file, if it has been read."""
         data = self.read() if data is None else data
         if self.is_toml:
-            return read_toml_map(self.name, data, printable(self.path))
+            return read_toml_map(self.name, data, encodable(str(self.path)))
         return blueprint_of(read_bsp(self.name, data))
 
     def check_quickly(self) -> None:
@@ -109,7 +109,7 @@ def find_map(name: str, game_dirs: Sequence[Path] = ()) -> MapSource:
     if name.lower() in (built_in := _built_in_maps()):
         return built_in[name.lower()]
     known, unreadable = list_maps(game_dirs)
-    if (key := printable(name).lower()) in known:
+    if (key := encodable(name).lower()) in known:
         return known[key]
     hint = did_you_mean(name, known) + "".join(f" {problem}" for problem in unreadable)
     if len(known) == len(built_in):
@@ -155,7 +155,7 @@ def _map_at(path: Path, choice: str | None, game: Sequence[Path]) -> MapSource:
         own = packs_of(path.absolute())
         source = _chosen(_maps_in(own), path, choice)
     else:
-        own, source = [Pack(folder)], MapSource(printable(path.stem), path)
+        own, source = [Pack(folder)], MapSource(encodable(path.stem), path)
         folder = folder.parent if folder.name.lower() == "maps" else folder
         if folder.suffix.lower() == ".pk3dir" and not source.is_toml:
             source, folder = replace(source, packs=(Pack(folder),)), folder.parent
@@ -183,7 +183,7 @@ def _maps_in(packs: Sequence[Pack]) -> dict[str, MapSource]:
         came_in = () if pack.is_loose else tuple(downloaded or [pack])
         for key, file in pack.map_files().items():
             if not key.endswith(".aas"):
-                name = printable(file.own_name.stem)
+                name = encodable(file.own_name.stem)
                 maps[name.lower()] = MapSource(name, file.path, file.member, packs=came_in)
     return maps
 
@@ -194,7 +194,7 @@ def _aas_files(packs: Iterable[Pack]) -> dict[str, list[GameFile]]:
     for pack in packs:
         for key, file in pack.map_files().items():
             if key.endswith(".aas"):
-                found[printable(key.removesuffix(".aas"))].append(file)
+                found[encodable(key.removesuffix(".aas"))].append(file)
     return found
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fraglab.errors import UserError
-from fraglab.files import read_bytes
+from fraglab.files import encodable, read_bytes
 from fraglab.files.cache import cache_folder, caching, is_intact
 from fraglab.files.documents import MOST_TOML_BYTES
 from fraglab.maps.archives import (
@@ -125,7 +125,7 @@ class Pack:
         if not is_intact(copy):
             with caching(copy) as written, zipfile.ZipFile(written, "w") as pk3:
                 for name, data in self._contents(files):
-                    entry = zipfile.ZipInfo(printable(name))  # undated, so every copy is the same
+                    entry = zipfile.ZipInfo(encodable(name))  # undated, so every copy is the same
                     pk3.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=1)
         return copy
 
@@ -186,8 +186,3 @@ def _cached(kind: str, like: Path, origin: Path, *causes: object) -> Path:
 def plain_name(name: str) -> str:
     """One that any file system takes, and any of the engine's messages."""
     return re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)
-
-
-def printable(name: object) -> str:
-    """A file's name need not be UTF-8, but what we show and store must."""
-    return os.fsencode(str(name)).decode(errors="replace")

@@ -136,7 +136,7 @@ def _ask(question: Question, function: Callable[..., Any], addresses: tuple[int,
     )
     answer = function(*copies)
     is_number = isinstance(answer, int | float | np.number | np.bool_)
-    is_in_range = is_number and question.span[0] <= float(answer) <= question.span[1]
+    is_in_range = is_number and question.span[0] <= answer <= question.span[1]
     if not is_in_range or question.refuses(type(answer)) or (question.choices and answer % 1):
         raise UserError(f"{_name(function)} returned {answer!r}. It must give {question.answer}.")
     return float(answer)

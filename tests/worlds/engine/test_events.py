@@ -10,8 +10,8 @@ from fraglab.game.items import ITEM_KINDS
 from fraglab.game.rules import Side
 from fraglab.game.scoring import QUAKE3_SCORING, personal_scores
 from fraglab.game.weapons import Weapon
-from fraglab.teams.catalogue import find_team
 from fraglab.maps.catalogue import find_map
+from fraglab.teams.catalogue import find_team
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.build import LIBRARIES, compile_library
 from fraglab.worlds.engine.world import RealGame

@@ -1,18 +1,17 @@
 """How the arena's cost grows with the team, the length of a run, and the map."""
 
 import multiprocessing
-import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from fraglab.errors import UserError
 from fraglab.experiments.bench.speed import peak_megabytes, speed_of, untrained_team
 from fraglab.experiments.progress import Progress
 from fraglab.experiments.settings import MatchSettings
+from fraglab.files import temporary_folder
 from fraglab.game.rules import FRAME_MS
 from fraglab.maps.catalogue import find_map, list_maps
 from fraglab.worlds.arena.level_cache import load_level
@@ -76,10 +75,10 @@ def _run(settings: MatchSettings) -> Row:
 
 def _prepare(settings: MatchSettings) -> Row:
     source, seconds = find_map(settings.map, settings.game_folders), []
-    with tempfile.TemporaryDirectory() as empty_cache:
+    with temporary_folder() as empty_cache:
         for _ in range(2):
             started = time.perf_counter()
-            nodes = len(load_level(source, Path(empty_cache)).routes.grid.nodes)
+            nodes = len(load_level(source, empty_cache).routes.grid.nodes)
             seconds.append(time.perf_counter() - started)
     return {
         "map": source.name,

@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
@@ -22,6 +21,7 @@ from fraglab.experiments.series import play_series
 from fraglab.experiments.settings import MatchSettings
 from fraglab.experiments.venue import Venue
 from fraglab.experiments.workers import usable_cores
+from fraglab.files import temporary_folder
 from fraglab.game.rules import FRAME_MS
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.teams.team import NETWORKS, Member, Team
@@ -143,8 +143,8 @@ def _time_command(arguments: list[str], **environment: str) -> float:
 
 def _time_first_start(arguments: list[str], progress: Progress) -> float:
     progress("Compiling from nothing", 0, 1)
-    with tempfile.TemporaryDirectory() as cache:
-        return _time_command(arguments, FRAGLAB_CACHE=cache)
+    with temporary_folder() as cache:
+        return _time_command(arguments, FRAGLAB_CACHE=str(cache))
 
 
 def peak_megabytes() -> float | None:

@@ -4,10 +4,10 @@ import hashlib
 import os
 import platform
 import subprocess
-import tempfile
 from pathlib import Path
 
 from fraglab.errors import UserError
+from fraglab.files import temporary_folder
 from fraglab.files.cache import cache_folder, caching, is_intact
 from fraglab.worlds.engine.install import APT, find_compiler
 from fraglab.worlds.engine.protocol import SHIM_SIZES
@@ -38,7 +38,7 @@ def library(name: str) -> Path:
 
 def compile_library(name: str, *more_flags: str) -> bytes:
     compiler = find_compiler()
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         output, sources = Path(folder, "out.so"), [SOURCES / file for file in LIBRARIES[name]]
         done = subprocess.run(
             [compiler, *FLAGS, *DEFINITIONS, *more_flags, *sources, "-ldl", "-o", output],
