@@ -56,6 +56,7 @@ def test_the_example_in_the_docs_is_playable():
         (map_text(more="gravity = -1"), "'gravity' should be greater than or equal to 50, not -1"),
         (map_text(more="format_version = 2"), "format version 2"),
         (map_text(more='symmetry = "rotate"'), r"Remove \[blue\]"),
+        (map_text().partition("[blue]")[0], "or set 'symmetry'"),
         (
             map_text("{ from = [0, 0, 0], to = [0, 1, 1] }"),
             "'blocks #2': 'from' and 'to' must differ",
@@ -70,7 +71,7 @@ def test_the_example_in_the_docs_is_playable():
             "needs an apex above",
         ),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_mistake_is_named(text, cause):
     with pytest.raises(UserError, match=cause):

@@ -107,6 +107,8 @@ class MapFile(Document):
     def _blue_is_given_once(self) -> Self:
         if self.blue and self.symmetry != "none":
             raise ValueError("'symmetry' makes the blue base from the red one. Remove [blue].")
+        if self.red and not self.blue and self.symmetry == "none":
+            raise ValueError("it has no blue base. Add a [blue] table, or set 'symmetry'.")
         return self
 
 

@@ -18,6 +18,7 @@ GUTTER = """ramps = [
     { from = [-400, 0, 0], to = [400, 120, 200], rises = "+y" },
     { from = [-400, -120, 0], to = [400, 0, 200], rises = "-y" },
 ]"""
+BRIDGE = "{ from = [-32, -200, 200], to = [32, 200, 208] }"
 CELL = ", ".join(
     f"{{ from = [{x}, {y}, 0], to = [{x + width}, {y + depth}, 300] }}"
     for x, y, width, depth in (
@@ -39,7 +40,9 @@ def lone_attacker(**options):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_bot_slides_out_of_a_gutter(seed):
-    scene = lone_attacker(more=GUTTER, seed=seed)
+    scene = lone_attacker(blocks=BRIDGE, more=GUTTER, seed=seed)
+    scene.put(scene.red, 0, height=208)  # so the last node that it knows of is straight above it
+    scene.step(2)
     scene.put(scene.red, 0, height=30)
     # Air control gives 320 a second each second, so the 415 to either end take 1.7 s.
     assert scene.time_until(lambda: abs(scene.red.body.origin.x) > 415) < 5000
