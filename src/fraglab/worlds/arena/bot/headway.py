@@ -18,6 +18,7 @@ STALLED_MS, WRIGGLE_MS = 800, 300
 CHECK_MS, STUCK_MS, DOUBT_MS = 1000, 3000, 2500
 LEAST_GAIN, SETBACK = 15, 150  # travel times
 NEW_GROUND = 96.0
+EXPLORING_MS = 12_000  # then a lost bot goes back to where it fell in, where it can be shot
 
 
 @kernel
@@ -76,7 +77,8 @@ def _seek_way_back(level: Level, match: Match, bot: Player) -> None:
     feet.progress.is_lost = is_stranded and not has_link
     is_doubtful = not has_link or now < feet.course.in_doubt_until_ms
     if is_stranded and is_doubtful and not _is_escaping(feet, now):
-        escape(level, match, bot, not has_link)
+        is_hopeful = now - feet.progress.since_ms < EXPLORING_MS
+        escape(level, match, bot, is_hopeful and not has_link)
 
 
 @inline_kernel
