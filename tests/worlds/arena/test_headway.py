@@ -2,7 +2,6 @@
 
 import pytest
 
-from fraglab.errors import UserError
 from fraglab.game.events import EventKind
 from fraglab.game.rules import NEVER
 from fraglab.maps.toml_map import read_toml_map
@@ -81,10 +80,10 @@ def test_a_bot_sets_out_from_where_the_aas_file_has_no_area(caplog):
     ("at", "cause"),
     [("0, 0, 0", "in a wall, at x = 0, y = 0"), ("0, 900, 0", "with no floor under it")],
 )
-def test_a_toml_map_that_would_lose_an_item_is_refused(at, cause):
+def test_a_toml_map_that_loses_an_item_still_opens_and_names_it(at, cause, caplog):
     block = "{ from = [-64, -64, 0], to = [64, 64, 64] }"
-    with pytest.raises(UserError, match=rf"\(item_quad\) {cause}"):
-        level_of(map_text(block, f'items = [{{ kind = "item_quad", at = [[{at}]] }}]'))
+    level_of(map_text(block, f'items = [{{ kind = "item_quad", at = [[{at}]] }}]'))
+    assert f"(item_quad) {cause}" in caplog.text
 
 
 def test_a_toml_maps_buried_spawn_point_is_named(caplog):

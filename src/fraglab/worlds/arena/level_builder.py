@@ -211,8 +211,6 @@ def _settle_items(blueprint: Blueprint, terrain: Terrain) -> tuple[list[ItemSpot
         if flag is None:
             raise UnplayableMapError(blueprint.name, f"has its {side.name.lower()} flag in a wall")
         flags.append(replace(flag, chain=""))
-    if losses and blueprint.is_ours:
-        raise UnplayableMapError(blueprint.name, f"has {losses[0]}")
     return flags + [item for item in settled if ITEMS[item.kind].category != Category.FLAG], losses
 
 
