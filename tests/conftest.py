@@ -8,6 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from fraglab.errors import UserError
 from fraglab.experiments.checkup import check_machine
+from fraglab.files import encodable
 from fraglab.maps.catalogue import find_map
 from fraglab.worlds.engine.cores import one_free_core
 
@@ -85,3 +86,11 @@ def screen(real_game, monkeypatch):
         monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
         yield
         server.terminate()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Parallel workers cannot send a log that names a file whose name is not UTF-8."""
+    report = yield
+    report.sections = [(title, encodable(text)) for title, text in report.sections]
+    return report

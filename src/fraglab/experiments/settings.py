@@ -18,7 +18,6 @@ from pydantic import (
 )
 
 from fraglab import __version__
-from fraglab.errors import UserError
 from fraglab.files import user_path
 from fraglab.files.documents import Document
 from fraglab.game.limits import MOST_MINUTES, MOST_PER_REAL_SIDE, MOST_PER_SIDE
@@ -52,12 +51,7 @@ def split_commas(value: Any) -> Any:
 
 
 def _absolute(name: str) -> str:
-    path = str(user_path(name).resolve())
-    try:
-        path.encode()
-    except UnicodeEncodeError:
-        raise UserError(f"A run's settings cannot hold {path!r}, which is not UTF-8.") from None
-    return path
+    return str(user_path(name).resolve())
 
 
 def portable_team(name: str) -> str:
