@@ -6,14 +6,22 @@ import pytest
 from fraglab.errors import UserError
 from fraglab.vision import retina
 from fraglab.vision.agent import Agent, read_agent, write_agent
-from fraglab.vision.brain import Manner, layers_of, new_brain, react, seen_by, weight_count
+from fraglab.vision.brain import (
+    Manner,
+    blocks_of,
+    layers_of,
+    new_brain,
+    react,
+    seen_by,
+    weight_count,
+)
 from fraglab.vision.imitation import imitate
 
 
 def seen_through(blocks, frame, manner=Manner.SEEING):
     brain = new_brain(blocks, np.zeros(weight_count(len(blocks))), manner)
-    react(brain, retina.band_of(frame))
-    return seen_by(brain)
+    react(brain, retina.view_of(frame))
+    return seen_by(brain)[0]
 
 
 def test_the_graduated_retina_grows_by_the_golden_ratio():
@@ -54,9 +62,32 @@ def test_the_network_is_elmans_with_the_papers_squashing():
     brain = new_brain(retina.GRADUATED, genes, Manner.SEEING)
     into_hidden, outputs = genes[:380].reshape(38, 10), genes[380:].reshape(10, 4)
     for frame in random.integers(256, size=(5, 1, 320), dtype=np.uint8).repeat(240, axis=1):
-        action = react(brain, retina.band_of(frame))
+        action = react(brain, retina.view_of(frame))
         hidden = squash(np.append(seen_by(brain), hidden) @ into_hidden)
         assert action == pytest.approx(squash(hidden @ outputs), abs=1e-3)
+
+
+def test_a_colour_retina_tells_apart_what_is_equally_grey():
+    frame = np.zeros((240, 320, 3), np.uint8)
+    frame[:, :160, 0], frame[120:, 160:, 2] = 97, 255  # both have a grey of 29
+    brain = new_brain(retina.mirrored([160]), np.zeros(260), Manner.SEEING, colour=True)
+    react(brain, retina.view_of(frame))
+    red, green, blue = 255 * seen_by(brain).reshape(3, 4)
+    assert [*red, *green, *blue] == pytest.approx([97, 0, 97, 0, 0, 0, 0, 0, 0, 0, 0, 255])
+
+
+@pytest.mark.parametrize(("weight", "centre"), [(9, 240), (0, 160), (-9, 80)])
+def test_a_moving_retina_looks_where_its_fifth_output_said(weight, centre):
+    frame = np.full((240, 320), 255, np.uint8)
+    frame[:, centre - 1 : centre + 1] = 0
+    brain = new_brain(retina.GRADUATED, np.ones(420), Manner.SEEING, focus_weights=[weight] * 10)
+    react(brain, retina.view_of(frame))
+    assert blocks_of(brain) == pytest.approx(retina.GRADUATED)
+    react(brain, retina.view_of(frame))
+    lefts, rights = blocks_of(brain).T
+    assert (lefts[0], lefts[7], rights[-1]) == pytest.approx((0, centre, 320), abs=1e-3)
+    assert lefts[1:] == pytest.approx(rights[:-1])
+    assert np.flatnonzero(seen_by(brain)[0, 0] < 0.99).tolist() == [6, 7]
 
 
 def test_imitation_learns_a_rule():
@@ -75,7 +106,9 @@ def test_imitation_learns_a_rule():
         ({"weights": [0] * 419}, "wrong length.*needs 420 weights, not 419"),
         ({"blocks": [[300, 330]]}, "wider than the view.*300 to 330"),
         ({"blocks": [[20, 10]]}, "from 20 to 10"),
-        ({"format_version": 2}, "Upgrade fraglab"),
+        ({"format_version": 3}, "Upgrade fraglab"),
+        ({"colour": True}, "in colour needs 980 weights"),
+        ({"focus_weights": [0] * 9}, "focus_weights.*at least 10"),
         ({"wieghts": []}, "Did you mean 'weights'"),
     ],
 )

@@ -14,7 +14,7 @@ from fraglab.experiments.run_folder import read_settings
 from fraglab.experiments.workers import Workers, open_workers
 from fraglab.files.documents import Document, validate
 from fraglab.teams.observation import Role
-from fraglab.vision.agent import Room
+from fraglab.vision.rooms import Room
 
 D = TypeVar("D", bound=Document)
 
@@ -97,18 +97,25 @@ class CtfOptions(ProblemOptions, total=False):
     test_captures: int
 
 
-class VisionOptions(WorkOptions, total=False):
-    world: Literal["arena", "vizdoom"]
+class GalleryOptions(WorkOptions, total=False):
     room: Room
-    retina: Literal["graduated", "uniform", "evolved", "blind"]
-    widths: Sequence[float]
-    method: Literal["ga", "cma"]
-    start: Literal["random", "teacher"]
+    enemy_size: float
+    contrast: float
+    texture: float
+    portals: int
     generations: int
     runs: int
     bar: float
     test_trials: int
     seed: int
+
+
+class VisionOptions(GalleryOptions, total=False):
+    world: Literal["arena", "vizdoom"]
+    retina: Literal["graduated", "uniform", "evolved", "moving", "colour", "blind"]
+    widths: Sequence[float]
+    method: Literal["ga", "cma"]
+    start: Literal["random", "teacher"]
 
 
 class AdaptOptions(PlayOptions, total=False):
@@ -138,15 +145,13 @@ class BakkesOptions(WorldOptions, WorkOptions, total=False):
     opponents: Paths
     points: int
     search_points: int
+    reading: str
+    sensitivity: bool
     size: int
 
 
-class ParkerOptions(WorkOptions, total=False):
-    runs: int
-    generations: int
-    bar: float
-    test_trials: int
-    seed: int
+class ParkerOptions(GalleryOptions, total=False):
+    sensitivity: bool
 
 
 class ReproductionOptions(GerritsOptions, BakkesOptions, ParkerOptions):

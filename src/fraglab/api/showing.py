@@ -18,7 +18,8 @@ from fraglab.maps.catalogue import find_map
 from fraglab.replays.file import Replay, read_replay
 from fraglab.report.picture_files import PAGE_FORMATS, check_path
 from fraglab.report.words import clock
-from fraglab.vision.agent import AGENT_FILE, Room, read_agent
+from fraglab.vision.agent import AGENT_FILE, read_agent
+from fraglab.vision.rooms import Room
 
 GIF_SECONDS, LONGEST_GIF_SECONDS = 20, 120  # its frames are all held in memory
 
@@ -118,6 +119,8 @@ def film(
     enemy_speed = settings_of(FilmSettings, {"enemy_speed": enemy_speed}).enemy_speed
     if settings.world != "arena" and enemy_speed != 1:
         raise UserError(f"--enemy-speed is for the arena's rooms, not {settings.room}.")
+    if settings.world != "arena" and found.colour:
+        raise UserError(f"The agent sees colour, and {settings.room} is drawn in grey.")
     file = path / AGENT_FILE if is_folder(path) else path
     target = optional_path(out, "out") or file.with_suffix(".gif")
     kills = film_agent(target, found, settings.room, settings.seed, enemy_speed, not grey)

@@ -8,7 +8,8 @@ from fraglab.cli.options import option
 
 def vision(
     retina: Annotated[
-        str | None, option("graduated, uniform, evolved, or blind.", default="graduated")
+        str | None,
+        option("graduated, uniform, evolved, moving, colour, or blind.", default="graduated"),
     ] = None,
     widths: Annotated[
         str | None, option("A graduated retina of your own: pixels from the centre, as 4,12,36.")
@@ -23,6 +24,10 @@ def vision(
     room: Annotated[
         str | None, option(options.ROOM_HELP, "--room", "--map", default="the world's first")
     ] = None,
+    enemy_size: options.EnemySize = None,
+    contrast: options.Contrast = None,
+    texture: options.Texture = None,
+    portals: options.Portals = None,
     generations: Annotated[
         int | None, option("Each is 128 trials.", default="500; in vizdoom, 30")
     ] = None,
@@ -43,6 +48,7 @@ def vision(
 
     fields = options.given(
         None, retina=retina, widths=widths, method=method, start=start, world=world, room=room,
+        enemy_size=enemy_size, contrast=contrast, texture=texture, portals=portals,
         generations=generations, runs=runs, bar=bar, test_trials=test_trials, seed=seed,
     )  # fmt: skip
     result = api.evolve_vision(out, config=config, **fields, **options.work(workers, scheduler))

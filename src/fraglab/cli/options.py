@@ -15,7 +15,7 @@ def option(text: str, *names: str, default: object = None, **details: Any) -> An
 
 MAP_HELP = "A built-in map, an installed game's map, or a .toml, .bsp, .pk3 or .zip file."
 SIZE_HELP = "Players a side, 1 to 16; in the real game, to 12."
-ROOM_HELP = "In the arena, plain or hard. In vizdoom, defend_the_center or basic."
+ROOM_HELP = "In the arena, plain, paper or hard. In vizdoom, defend_the_center or basic."
 TEAM_HELP = "A built-in team, a team file or a run's folder."
 
 World = Annotated[
@@ -58,7 +58,23 @@ GameDirs = Annotated[
 
 # For the vision agent
 Bar = Annotated[
-    float | None, option("The mean fitness above which the enemy speeds up.", default=600)
+    float | None,
+    option(
+        "The mean fitness above which the enemy speeds up.",
+        default="600; in the paper's room, 1200",
+    ),
+]
+EnemySize = Annotated[
+    float | None, option("In the paper's room, its breadth; 1 is a person's.", default=1)
+]
+Contrast = Annotated[
+    float | None, option("There, the enemy's: from 0, the wall's grey, to 1.", default=1)
+]
+Texture = Annotated[
+    float | None, option("There, how much the walls vary, from 0 to 0.5.", default=0.2)
+]
+Portals = Annotated[
+    int | None, option("There, spawn places along each side; 0 for anywhere.", default=3)
 ]
 TestTrials = Annotated[int | None, option("Trials in the final test.", default=100)]
 Grey = Annotated[bool, option("Leave out the colour.", "--grey")]

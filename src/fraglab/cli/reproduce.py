@@ -42,7 +42,14 @@ def gerrits(
 @app.command()
 def bakkes(
     quick: Annotated[bool, option("A look in a minute or two: 10 runs to 200.", "--quick")] = False,
-    maps: options.OpenMaps = None,
+    sensitivity: Annotated[
+        bool | None,
+        option("Run the grid of readings: 16 runs to 200 points each.", "--sensitivity"),
+    ] = None,
+    reading: Annotated[
+        str | None, option("Changes to TEAM's reading, such as shape=one,mutation=0.25.")
+    ] = None,
+    maps: Annotated[list[str] | None, option(options.MAP_HELP, "--map", default="strip")] = None,
     opponents: Annotated[
         list[str] | None, option("Repeatable.", "--opponent", default="static and impatient")
     ] = None,
@@ -65,7 +72,8 @@ def bakkes(
 
     fields = options.given(
         game_dirs, maps=maps, opponents=opponents, runs=runs, points=points,
-        search_points=search_points, size=size, world=world, seed=seed,
+        search_points=search_points, size=size, world=world, seed=seed, reading=reading,
+        sensitivity=sensitivity,
     )  # fmt: skip
     result = api.reproduce("bakkes", out, quick=quick, **fields, **options.work(workers, scheduler))
     conclude(result, as_json)
@@ -76,6 +84,14 @@ def parker(
     quick: Annotated[bool, option("A look in minutes: 3 runs of 100.", "--quick")] = False,
     runs: Annotated[int | None, option("Runs of each retina.", default=6)] = None,
     generations: Annotated[int | None, option("Each is 128 trials.", default=500)] = None,
+    sensitivity: Annotated[
+        bool | None, option("Vary the enemy's size, its contrast and the bar.", "--sensitivity")
+    ] = None,
+    room: Annotated[str | None, option("paper, plain or hard.", default="paper")] = None,
+    enemy_size: options.EnemySize = None,
+    contrast: options.Contrast = None,
+    texture: options.Texture = None,
+    portals: options.Portals = None,
     bar: options.Bar = None,
     test_trials: options.TestTrials = None,
     out: Annotated[Path | None, option("Its folder.", default="runs/parker-DATE-TIME")] = None,
@@ -88,7 +104,9 @@ def parker(
     from fraglab.api import runs as api
 
     fields = options.given(
-        None, runs=runs, generations=generations, bar=bar, test_trials=test_trials, seed=seed
-    )
+        None, runs=runs, generations=generations, sensitivity=sensitivity, room=room,
+        enemy_size=enemy_size, contrast=contrast, texture=texture, portals=portals, bar=bar,
+        test_trials=test_trials, seed=seed,
+    )  # fmt: skip
     result = api.reproduce("parker", out, quick=quick, **fields, **options.work(workers, scheduler))
     conclude(result, as_json)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageDraw
 
 from fraglab.experiments.venue import Purpose
@@ -17,7 +18,8 @@ from fraglab.report.video import (
     write_video,
 )
 from fraglab.vision.agent import Agent
-from fraglab.vision.retina import BLOCK_HEIGHT, VIEW_HEIGHT, VIEW_WIDTH, WHITE
+from fraglab.vision.retina import BLOCK_HEIGHT, COLOURS, VIEW_HEIGHT, VIEW_WIDTH, WHITE
+from fraglab.vision.rooms import USUAL_DETAILS
 from fraglab.worlds.gallery import Glimpse, Trial
 
 GAP = 8
@@ -38,9 +40,9 @@ def film_agent(
         for number, glimpse in enumerate(glimpses):
             kills = glimpse.kills
             if number % stride == 0:
-                yield _beside_retina(glimpse, agent)
+                yield _beside_retina(glimpse)
 
-    with closing(open_gallery(room)) as gallery:
+    with closing(open_gallery(room, agent.details or USUAL_DETAILS)) as gallery:
         stride = math.ceil(gallery.frames_a_second / FRAMES_A_SECOND)
         write_video(
             path, pictures(gallery.film(trial, colour), stride), gallery.frames_a_second / stride
@@ -48,7 +50,7 @@ def film_agent(
     return kills
 
 
-def _beside_retina(glimpse: Glimpse, agent: Agent) -> Image.Image:
+def _beside_retina(glimpse: Glimpse) -> Image.Image:
     picture = Image.new("RGB", (RETINA_LEFT + VIEW_WIDTH, CAPTION + VIEW_HEIGHT), PAPER)
     picture.paste(Image.fromarray(glimpse.frame), (0, CAPTION))
     pen, font = ImageDraw.Draw(picture), caption_font()
@@ -56,12 +58,14 @@ def _beside_retina(glimpse: Glimpse, agent: Agent) -> Image.Image:
     pen.text((VIEW_WIDTH - GAP, 4), f"Kills: {glimpse.kills}", INK, font, anchor="ra")
     pen.text((RETINA_LEFT + GAP, 4), "What its retina sees", INK, font)
     # An evolved retina's blocks may overlap, so the narrow ones go on top.
-    blocks = zip(agent.blocks, glimpse.inputs.T, strict=True)
+    levels = np.rint(glimpse.inputs.T.astype(float) * WHITE).astype(int)
+    colours = np.broadcast_to(levels, (*levels.shape[:2], COLOURS))
+    blocks = zip(glimpse.blocks.tolist(), colours.tolist(), strict=True)
     for (left, right), values in sorted(blocks, key=lambda block: block[0][0] - block[0][1]):
         first = RETINA_LEFT + round(left)
         last = max(RETINA_LEFT + round(right) - 1, first)
         for top, value in zip((HORIZON - BLOCK_HEIGHT, HORIZON), values, strict=True):
-            pen.rectangle((first, top, last, top + BLOCK_HEIGHT - 1), (round(value * WHITE),) * 3)
+            pen.rectangle((first, top, last, top + BLOCK_HEIGHT - 1), tuple(value))
         for x in (first, min(last + 1, picture.width - 1)):
             for side in (-1, 1):
                 pen.line([(x, HORIZON + side * (BLOCK_HEIGHT + gap)) for gap in (3, 9)], MARK)

@@ -78,9 +78,8 @@ def _chapters(name: str, folder: Path) -> Iterator[Chapter]:
     command = repeating_command(experiment.command, settings)
     if experiment.is_reproduction and not result:
         parts = sorted(file.parent for file in folder.glob(f"*/{SETTINGS}"))
-        answer = (
-            f"It has begun {count_of(len(parts), 'part')}, and makes its tests when all have ended."
-        )
+        begun = f"It has begun {count_of(len(parts), 'part')}, and" if parts else "It"
+        answer = f"{begun} makes its tests when all its runs have ended."
         yield Chapter(name, Story(f"Reproducing {kind.title()}", answer, False), settings, command)
         for part in parts:
             yield from _chapters(f"{name}/{part.name}", part)

@@ -1,31 +1,33 @@
 """An agent's file, described in docs/vision.md."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Final, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from fraglab.files import file_or_its_run
 from fraglab.files.documents import Document, check_version, read_json, validate, write_json
-from fraglab.vision.brain import Brain, Manner, new_brain, weight_count
+from fraglab.vision.brain import HIDDEN, Brain, Manner, new_brain, weight_count
 from fraglab.vision.retina import MOST_BLOCKS, VIEW_WIDTH
+from fraglab.vision.rooms import Details, Room
 
-FORMAT_VERSION = 1
+FORMAT_VERSION: Final = 2
 AGENT_FILE = "agent.json"
 NARROWEST_BLOCK = 0.5
 
-ArenaRoom = Literal["plain", "hard"]  # of each world, the usual one is first
-DoomRoom = Literal["defend_the_center", "basic"]
-Room = Literal[ArenaRoom, DoomRoom]
+Weights = Annotated[list[Annotated[float, Field(ge=-1e9, le=1e9)]], Field(fail_fast=True)]
 
 
 class Agent(Document):
-    format_version: Literal[1]
+    format_version: Literal[1, 2]  # the first had no details, colour or focus
     room: Room = "plain"  # where it learned
+    details: Details | None = None  # of the paper's room
     blind: bool = False
+    colour: bool = False
     blocks: list[tuple[float, float]] = Field(min_length=1, max_length=MOST_BLOCKS)
-    weights: Annotated[list[Annotated[float, Field(ge=-1e9, le=1e9)]], Field(fail_fast=True)]
+    weights: Weights
+    focus_weights: Annotated[Weights, Field(min_length=HIDDEN, max_length=HIDDEN)] | None = None
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
@@ -40,16 +42,18 @@ class Agent(Document):
                     f"a block runs from {left:g} to {right:g}. "
                     f"It must end at least {NARROWEST_BLOCK} to the right of where it begins."
                 )
-        if len(self.weights) != (wanted := weight_count(len(self.blocks))):
+        if len(self.weights) != (wanted := weight_count(len(self.blocks), self.colour)):
             raise ValueError(
                 f"the genome has the wrong length: a retina of {len(self.blocks)} blocks a row "
-                f"needs {wanted} weights, not {len(self.weights)}."
+                f"{'in colour ' * self.colour}needs {wanted} weights, not {len(self.weights)}."
             )
         return self
 
     def new_brain(self) -> Brain:
         manner = Manner.BLIND if self.blind else Manner.SEEING
-        return new_brain(np.array(self.blocks), np.array(self.weights), manner)
+        return new_brain(
+            np.array(self.blocks), np.array(self.weights), manner, self.colour, self.focus_weights
+        )
 
 
 def read_agent(path: Path) -> Agent:
@@ -61,4 +65,4 @@ def read_agent(path: Path) -> Agent:
 
 
 def write_agent(path: Path, agent: Agent) -> None:
-    write_json(path, agent.model_dump())
+    write_json(path, agent.model_dump(exclude_none=True))

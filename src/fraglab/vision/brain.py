@@ -4,18 +4,29 @@ from enum import IntEnum
 from typing import Annotated, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fraglab.compiled import F32, Array, Lanes, Pool, Struct, inline_kernel, kernel
 from fraglab.compiled.lanes import WIDTH, in_all_lanes
 from fraglab.compiled.random import Random, around_zero
 from fraglab.teams.network import sigmoid
-from fraglab.vision.retina import MOST_BLOCKS, ROWS, Band, Block, Blocks, as_rows, block_means
+from fraglab.vision.retina import (
+    COLOURS,
+    MOST_BLOCKS,
+    ROWS,
+    Block,
+    Blocks,
+    View,
+    as_rows,
+    block_means,
+    refocused,
+)
 
 HIDDEN, OUTPUTS = 10, 4
+FOCUS = OUTPUTS  # the number of one more output, which moves the retina
 STEEPNESS = 6.0
 MID_GREY = 0.5
-MOST_INPUTS = ROWS * MOST_BLOCKS
+MOST_INPUTS = COLOURS * ROWS * MOST_BLOCKS
 
 
 class Action(NamedTuple):
@@ -43,8 +54,12 @@ class Units(Struct):
 class Brain(Struct):
     manner: int
     random: Random
-    blocks: Annotated[Pool[Block], MOST_BLOCKS]
-    inputs: Annotated[Array[F32], MOST_INPUTS]  # the upper row, then the lower
+    sees_colour: bool
+    moves_retina: bool
+    focus: float  # where it will look next
+    centred_blocks: Annotated[Pool[Block], MOST_BLOCKS]
+    blocks: Annotated[Pool[Block], MOST_BLOCKS]  # where it last looked
+    inputs: Annotated[Array[F32], MOST_INPUTS]  # for each colour, the upper row, then the lower
     hidden: Units
     input_weights: Annotated[Array[Units], MOST_INPUTS]
     context_weights: Annotated[Array[Units], HIDDEN]
@@ -59,8 +74,8 @@ class Weights(NamedTuple):
     outputs: NDArray[np.float64]
 
 
-def weight_count(blocks: int) -> int:
-    return (ROWS * blocks + HIDDEN + OUTPUTS) * HIDDEN
+def weight_count(blocks: int, colour: bool = False) -> int:
+    return ((COLOURS if colour else 1) * ROWS * blocks + HIDDEN + OUTPUTS) * HIDDEN
 
 
 def layers_of(weights: NDArray[np.float64]) -> Weights:
@@ -70,27 +85,52 @@ def layers_of(weights: NDArray[np.float64]) -> Weights:
     return Weights(into_hidden[:-HIDDEN], into_hidden[-HIDDEN:], outputs)
 
 
-def new_brain(blocks: Blocks, weights: NDArray[np.float64], manner: Manner) -> Brain:
-    brain = Brain(manner=manner, blocks=as_rows(blocks))
+def new_brain(
+    blocks: Blocks,
+    weights: NDArray[np.float64],
+    manner: Manner,
+    colour: bool = False,
+    focus_weights: ArrayLike | None = None,
+) -> Brain:
+    """With `focus_weights`, one for each hidden unit, the retina moves."""
+    layers = layers_of(weights)
+    brain = Brain(manner=manner, sees_colour=colour, blocks=as_rows(blocks))
+    if focus_weights is not None:
+        brain.moves_retina, brain.centred_blocks = True, brain.blocks
+        layers = layers._replace(
+            outputs=np.column_stack([layers.outputs, np.asarray(focus_weights)])
+        )
     names = ("input_weights", "context_weights", "output_weights")
-    for name, layer in zip(names, layers_of(weights), strict=True):
+    for name, layer in zip(names, layers, strict=True):
         rows = brain.memory[name]["rows"][0]
         rows.view(np.float32).reshape(len(rows), -1)[: len(layer), : layer.shape[1]] = layer
     return brain
 
 
 def seen_by(brain: Brain) -> NDArray[np.float32]:
-    """The retina's latest values, by row and by block."""
-    return brain.inputs.numpy[: ROWS * len(brain.blocks)].reshape(ROWS, -1).copy()
+    """The retina's latest values, by colour, by row and by block."""
+    return brain.inputs.numpy[: input_count(brain)].reshape(-1, ROWS, len(brain.blocks)).copy()
+
+
+def blocks_of(brain: Brain) -> Blocks:
+    """Where those were seen."""
+    return brain.blocks.numpy.view(float).reshape(-1, 2).copy()
+
+
+@inline_kernel
+def input_count(brain: Brain) -> int:
+    return (COLOURS if brain.sees_colour else 1) * ROWS * len(brain.blocks)
 
 
 @kernel
-def react(brain: Brain, band: Band) -> Action:
+def react(brain: Brain, view: View) -> Action:
     if brain.manner == Manner.RANDOM:
         return _any_action(brain.random)
-    _sense(brain, band)
+    if brain.moves_retina:
+        _move_retina(brain)
+    _sense(brain, view)
     first = rest = outputs = in_all_lanes(0.0)
-    for source in range(ROWS * len(brain.blocks)):
+    for source in range(input_count(brain)):
         value, weights = brain.inputs[source], brain.input_weights[source]
         first, rest = first + weights.first * value, rest + weights.rest * value
     for source in range(HIDDEN):
@@ -100,17 +140,28 @@ def react(brain: Brain, band: Band) -> Action:
     for source in range(HIDDEN):
         outputs += brain.output_weights[source] * _unit(brain.hidden, source)
     outputs = _squash(outputs)
+    brain.focus = outputs[FOCUS]
     return Action(outputs[0], outputs[1], outputs[2], outputs[3])
 
 
 @inline_kernel
-def _sense(brain: Brain, band: Band) -> None:
+def _move_retina(brain: Brain) -> None:
+    for number in range(len(brain.blocks)):
+        block, centred = brain.blocks[number], brain.centred_blocks[number]
+        block.left = refocused(centred.left, brain.focus)
+        block.right = refocused(centred.right, brain.focus)
+
+
+@inline_kernel
+def _sense(brain: Brain, view: View) -> None:
     count = len(brain.blocks)
-    for number in range(count):
-        upper = lower = MID_GREY
-        if brain.manner == Manner.SEEING:
-            upper, lower = block_means(band, brain.blocks[number])
-        brain.inputs[number], brain.inputs[count + number] = upper, lower
+    for colour in range(COLOURS if brain.sees_colour else 1):
+        first = colour * ROWS * count
+        for number in range(count):
+            upper = lower = MID_GREY
+            if brain.manner == Manner.SEEING:
+                upper, lower = block_means(view.bands[colour], brain.blocks[number])
+            brain.inputs[first + number], brain.inputs[first + count + number] = upper, lower
 
 
 @inline_kernel

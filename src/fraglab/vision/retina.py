@@ -11,6 +11,7 @@ from fraglab.compiled.lanes import WIDTH, in_all_lanes
 
 VIEW_WIDTH, VIEW_HEIGHT = 320, 240
 BLOCK_HEIGHT, ROWS = 23, 2
+COLOURS = 3  # red, green and blue
 USUAL_BLOCKS, MOST_BLOCKS = 14, 32  # in a row
 STRIPS = VIEW_WIDTH // WIDTH
 WHITE = 255.0
@@ -18,6 +19,7 @@ GRADUATION = 1.618
 # What a gene of 1 does to a block of an evolved retina.
 SHIFT_PIXELS, STRETCH = 48.0, 4.0
 LARGEST_STRETCH_GENE = 9  # any more could overflow
+FARTHEST_FOCUS = 80.0  # pixels from the middle of the view, for a retina that moves
 
 COLUMNS = Array.of(Lanes, np.arange(VIEW_WIDTH).reshape(STRIPS, WIDTH))
 
@@ -30,6 +32,10 @@ class Band(Struct):
 
     upper: Annotated[Array[Lanes], STRIPS]
     lower: Annotated[Array[Lanes], STRIPS]
+
+
+class View(Struct):
+    bands: Annotated[Array[Band], COLOURS]  # a grey view has only the first
 
 
 class Block(Struct):
@@ -67,10 +73,21 @@ def evolved(genes: NDArray[np.float64]) -> Blocks:
     return np.column_stack([lefts, np.minimum(lefts + widths, VIEW_WIDTH)])
 
 
-def band_of(frame: Frame) -> Band:
+def view_of(frame: Frame) -> View:
     middle = frame[VIEW_HEIGHT // 2 - BLOCK_HEIGHT : VIEW_HEIGHT // 2 + BLOCK_HEIGHT]
-    sums = middle.reshape(ROWS, BLOCK_HEIGHT, VIEW_WIDTH).sum(axis=1, dtype=np.uint16)
-    return Band.view(sums.astype(np.float32).ravel().view(Band.dtype), {})
+    sums = middle.reshape(ROWS, BLOCK_HEIGHT, VIEW_WIDTH, -1).sum(axis=1, dtype=np.uint16)
+    bands = np.zeros((COLOURS, ROWS, VIEW_WIDTH), np.float32)
+    bands[: sums.shape[-1]] = sums.transpose(2, 0, 1)
+    return View.view(bands.ravel().view(View.dtype), {})
+
+
+@inline_kernel
+def refocused(edge: float, focus: float) -> float:
+    """Where a block's edge goes when the centre moves to `focus`, from -1 at the left to 1.
+
+    One half is squeezed and the other stretched, so that the retina still spans the view.
+    """
+    return edge + FARTHEST_FOCUS * focus * (1.0 - abs(edge * (2 / VIEW_WIDTH) - 1.0))
 
 
 @inline_kernel

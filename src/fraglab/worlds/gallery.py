@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fraglab.vision.brain import Brain
-from fraglab.vision.retina import Frame
+from fraglab.vision.retina import Blocks, Frame
 
 TRIAL_SECONDS = 24
 
@@ -30,7 +30,8 @@ class Score(NamedTuple):
 
 class Glimpse(NamedTuple):
     frame: Frame
-    inputs: NDArray[np.float32]  # what the retina made of it
+    blocks: Blocks  # where the retina was
+    inputs: NDArray[np.float32]  # what it made of the frame
     seconds: float
     kills: int
 

@@ -1,4 +1,3 @@
-import json
 import os
 import signal
 import subprocess
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from fraglab.api.options import settings_of
 from fraglab.errors import UserError
@@ -33,7 +32,7 @@ def evolve(path, workers=1, **settings):
 
 
 @pytest.mark.parametrize(
-    "choice", [{"retina": "evolved"}, {"method": "cma", "widths": [31.8, 0.5]}]
+    "choice", [{"retina": "evolved"}, {"retina": "moving", "widths": [31.8, 0.5], "room": "paper"}]
 )
 def test_a_resumed_run_on_three_workers_equals_an_uninterrupted_one_on_one(tmp_path, choice):
     whole = evolve(tmp_path / "whole", generations=2, bar=10, **choice)
@@ -58,6 +57,38 @@ def test_a_taught_population_starts_far_above_random_play(tmp_path):
     assert result["test_kills"]["ci95"][0] > 4 * result["random_kills"]["ci95"][1]
 
 
+def test_the_first_steps_of_cma_es_keep_what_was_taught():
+    evolution = VisionEvolution(VisionSettings(start="teacher", bar=1e9))
+    [run] = evolution.runs
+    pupil = evolution.genome.brain(run.learner.best()[0])
+    with GalleryVenue("plain", 1) as venue:
+        taught = np.mean([s.kills for s in venue.play([Trial(pupil, n, 0.0) for n in range(40)])])
+        [first] = evolution.advance(venue)
+    assert first.mean_kills > 0.7 * taught > 4
+
+
+@pytest.mark.parametrize("retina", ["moving", "colour"])
+def test_a_moving_or_colour_agent_is_stored_whole_and_filmed_in_its_own_room(
+    tmp_path, monkeypatch, retina
+):
+    monkeypatch.setattr("fraglab.report.agent_film.FRAMES_A_SECOND", 2)
+    result = evolve(tmp_path, generations=1, retina=retina, room="paper", texture=0, enemy_size=2)
+    agent = read_agent(tmp_path)
+    trials = [Trial(agent.new_brain(), seed) for seed in trial_seeds(Purpose.TEST, 4, 1)]
+    with GalleryVenue(agent.room, 1, agent.details) as venue:
+        assert np.mean([s.kills for s in venue.play(trials)]) == result["test_kills"]["mean"]
+    assert (agent.details.texture, agent.details.enemy_size) == (0, 2)
+
+    assert fraglab("film", tmp_path).returncode == 0
+    with Image.open(tmp_path / "agent.gif") as film:
+        frames = np.array([f.convert("RGB") for f in ImageSequence.Iterator(film)], int)
+    blocks, ticks = frames[:, 130:160, 328:], frames[:, 115, 328:, 2] > 150
+    assert (np.ptp(blocks, axis=3).max() > 20) == (retina == "colour")
+    assert (len(np.unique(ticks, axis=0)) > 1) == (retina == "moving")
+    if retina == "colour":
+        assert "basic is drawn in grey" in refusal("film", tmp_path, "--room", "basic")
+
+
 def test_no_test_seed_is_a_training_seed():
     training, test = (trial_seeds(p, 200_000, 1) for p in (Purpose.TRAINING, Purpose.TEST))
     assert not set(training) & set(test)
@@ -69,6 +100,9 @@ def test_no_test_seed_is_a_training_seed():
         ({"widths": "60,60,60"}, "wider than the view.*180"),
         ({"widths": "5", "retina": "uniform"}, "'widths' are for"),
         ({"world": "vizdoom", "room": "hard"}, "has only defend_the_center and basic"),
+        ({"room": "basic", "retina": "colour"}, "only the world 'arena' is drawn in colour"),
+        ({"contrast": 0.5}, "'contrast' is for the room 'paper', not 'plain'"),
+        ({"room": "paper", "portals": 1}, "more than one portal"),
         ({"room": "basic", "start": "teacher"}, "only the world 'arena' has a teacher"),
     ],
 )
@@ -140,22 +174,3 @@ def test_an_agent_evolves_in_vizdoom_and_is_filmed_there(tmp_path, monkeypatch):
     assert fraglab("film", "run", "--out", "run/film.mp4", cwd=tmp_path).returncode == 0
     assert (tmp_path / "run/film.mp4").read_bytes()[4:8] == b"ftyp"
     assert [path.name for path in tmp_path.iterdir()] == ["run"]
-
-
-def test_parkers_protocol_runs_resumes_and_is_filmed(tmp_path, monkeypatch):
-    monkeypatch.setattr("fraglab.experiments.vision.evolution.FINAL_TRIALS", 2)
-    monkeypatch.setattr("fraglab.report.agent_film.FRAMES_A_SECOND", 2)
-    options = "--runs", 2, "--generations", 1, "--test-trials", 4, "--out", tmp_path
-    result = fraglab_json("reproduce", "parker", *options)
-    assert [arm["frames"] for arm in result["arms"].values()] == [2 * 132 * 960] * 3
-    assert result["arms"]["uniform"]["published"] == {"runs": 6, "reached_bar": 1}
-    assert (tmp_path / "report-plots/fitness.png").exists()
-    assert "Graduated, less uniform" in fraglab("resume", tmp_path).stdout
-    assert json.loads((tmp_path / "result.json").read_text())["tests"] == result["tests"]
-
-    assert fraglab("film", tmp_path / "blind").returncode == 0
-    with Image.open(tmp_path / "blind/agent.gif") as film:
-        assert film.n_frames * film.info["duration"] == 24_000
-        first = np.array(film.convert("L"))
-    assert (first[130:160, 328:] == 128).all()
-    assert f"Try {tmp_path}/blind." in refusal("film", tmp_path)

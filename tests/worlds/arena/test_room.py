@@ -3,12 +3,14 @@ import pytest
 
 from fraglab.compiled import Vec
 from fraglab.vision import retina
-from fraglab.vision.brain import Action, Manner, new_brain, react, seen_by
-from fraglab.worlds.arena.camera.frames import Camera
+from fraglab.vision.brain import Action, Manner, new_brain, react, seen_by, weight_count
+from fraglab.vision.rooms import USUAL_DETAILS, Details
+from fraglab.worlds.arena.camera.looks import LUMA
 from fraglab.worlds.arena.room.band import look
-from fraglab.worlds.arena.room.hunt import Hunt, begin, eye_of, step
+from fraglab.worlds.arena.room.hunt import Hunt, begin, step
 from fraglab.worlds.arena.room.plan import build_room
 from fraglab.worlds.arena.room.teacher import teach
+from fraglab.worlds.arena.room.view import RoomCamera
 
 REST, FIRE = Action(0, 0, 0, -1), Action(0, 0, 0, 1)
 
@@ -28,25 +30,93 @@ def landed(room, agent=(-200, 0), enemy=(200, 200)):
     return hunt
 
 
-@pytest.mark.parametrize("name", ["plain", "hard"])
-def test_the_band_gives_the_block_means_of_the_full_frame_within_2_grey_levels(name):
-    room, random, band = build_room(name), np.random.default_rng(0), retina.Band()
-    camera = Camera(room.terrain, room.decor)
-    blocks = np.vstack([retina.GRADUATED, retina.UNIFORM])
-    brain = new_brain(blocks, np.zeros(700), Manner.SEEING)
-    darkest, most_figures = 1.0, 0
+def quick_view(room, hunt, colour=False):
+    view = retina.View()
+    for band, tint in zip(view.bands, np.eye(3) if colour else [LUMA], strict=False):
+        look(room, hunt, Vec(*tint), band)
+    return view
+
+
+@pytest.mark.parametrize(
+    ("name", "details", "colour"),
+    [
+        ("plain", USUAL_DETAILS, False),
+        ("hard", USUAL_DETAILS, False),
+        ("hard", USUAL_DETAILS, True),
+        ("paper", USUAL_DETAILS, False),
+        ("paper", Details(enemy_size=3, texture=0.1), True),
+    ],
+)
+def test_the_band_gives_the_block_means_of_the_full_frame_within_2_grey_levels(
+    name, details, colour
+):
+    room, random = build_room(name, details), np.random.default_rng(0)
+    camera, blocks = RoomCamera(room), np.vstack([retina.GRADUATED, retina.UNIFORM])
+    brain = new_brain(blocks, np.zeros(weight_count(28, colour)), Manner.SEEING, colour)
+    darkest, most_bolts = 1.0, 0
     for seed in range(6):
         hunt = new_hunt(room, seed, enemy_speed=1.0)
         for _ in range(200):
-            look(room, hunt, band)
-            react(brain, band)
+            react(brain, quick_view(room, hunt, colour))
             quick = seen_by(brain)
-            frame = camera.frame(eye_of(hunt), hunt.agent.yaw, 0, hunt.figures)
-            react(brain, retina.band_of(frame))
+            react(brain, retina.view_of(camera.frame(hunt, colour)))
             assert 255 * np.abs(quick - seen_by(brain)).max() < 2
-            darkest, most_figures = min(darkest, quick.min()), max(most_figures, len(hunt.figures))
+            darkest, most_bolts = min(darkest, quick.min()), max(most_bolts, len(hunt.bolts))
             step(room, hunt, teach(room, hunt) if seed % 2 else Action(*random.uniform(-0.5, 1, 4)))
-    assert darkest < 0.1 and most_figures > 2  # the poses did hold the enemy, and bolts
+    assert darkest < 0.1 and most_bolts > 1  # the poses did hold the enemy, and bolts
+
+
+@pytest.mark.parametrize("size", [0.5, 1, 2])
+def test_the_papers_enemy_has_a_head_two_arms_and_two_legs(size):
+    room = build_room("paper", Details(enemy_size=size))
+    is_dark = RoomCamera(room).frame(landed(room, enemy=(-120, 0))) < 30  # 2 pixels to a unit
+
+    def widths_at(height):
+        edges = np.flatnonzero(np.diff(is_dark[120 + 2 * (50 - height)]))
+        return (edges[1::2] - edges[::2]) / 2
+
+    assert not len(widths_at(58))
+    for height, widths in {52: [8], 44: [24], 30: [3.5, 14, 3.5], 10: [5.5, 5.5]}.items():
+        assert widths_at(height) == pytest.approx(size * np.array(widths), abs=0.5)
+
+
+def test_contrast_takes_the_enemy_from_the_walls_grey_to_dark_blue():
+    for contrast, colour in {0: [150, 150, 150], 0.5: [83, 85, 107], 1: [16, 20, 64]}.items():
+        room = build_room("paper", Details(contrast=contrast))
+        frame = RoomCamera(room).frame(landed(room, enemy=(-120, 0)), colour=True)
+        assert frame[132, 160].tolist() == colour
+
+
+def test_the_papers_walls_have_panels_and_darker_corners():
+    room = build_room("paper", Details(texture=0.2))
+    hunt = landed(room, agent=(0, 0), enemy=(-200, 0))  # a whole wall fills the view
+    wall = RoomCamera(room).frame(hunt)[110] / (150 * 0.88)
+    unlit = wall / (1 - 0.2 * np.linspace(-1, 1, 320) ** 2)
+    panels = unlit.reshape(32, 10)
+    assert np.ptp(panels, axis=1).max() < 0.015
+    assert (panels.min(), panels.max()) == pytest.approx((0.8, 1.2), abs=0.03)
+
+
+@pytest.mark.parametrize(("texture", "stands_out"), [(USUAL_DETAILS.texture, True), (0.3, False)])
+def test_the_texture_is_the_strongest_that_leaves_a_far_enemy_darker_than_any_wall(
+    texture, stands_out
+):
+    room = build_room("paper", Details(texture=texture))
+    camera, hunt = RoomCamera(room), landed(room, enemy=(200, 0))
+    brain = new_brain(retina.GRADUATED, np.zeros(420), Manner.SEEING)
+    react(brain, retina.view_of(camera.frame(hunt)))
+    hunt.agent.origin, walls = Vec(0, 0, 24), []
+    for hunt.agent.yaw in (0, 90, 180, 270):
+        walls.append(camera.frame(hunt)[100])  # over the enemy's head
+    assert (255 * seen_by(brain)[0, 1, 6:8].mean() < np.min(walls)) == stands_out
+
+
+def test_players_drop_from_different_portals():
+    room = build_room("paper", Details(portals=2))
+    hunts = [new_hunt(room, seed) for seed in range(50)]
+    places = {tuple(hunt.enemy.origin)[:2] for hunt in hunts}
+    assert places == {(-128, -128), (-128, 128), (128, -128), (128, 128)}
+    assert all(hunt.agent.origin != hunt.enemy.origin for hunt in hunts)
 
 
 def test_the_blaster_bursts_five_and_then_fires_twice_a_second():

@@ -12,13 +12,13 @@ from fraglab.compiled import F32, Array
 from fraglab.envs.driver import Rows, unit_box
 from fraglab.files.documents import Document
 from fraglab.vision import retina
-from fraglab.vision.agent import ArenaRoom
 from fraglab.vision.brain import OUTPUTS
-from fraglab.worlds.arena.camera.frames import Camera
+from fraglab.vision.rooms import ArenaRoom
 from fraglab.worlds.arena.room.batch import Hunts, play_and_look
 from fraglab.worlds.arena.room.gallery import TRIAL_FRAMES
-from fraglab.worlds.arena.room.hunt import ROOM_FRAME_MS, Hunt, begin, eye_of
+from fraglab.worlds.arena.room.hunt import ROOM_FRAME_MS, Hunt, begin
 from fraglab.worlds.arena.room.plan import build_room
+from fraglab.worlds.arena.room.view import RoomCamera
 
 FRAME_SHAPE = (retina.VIEW_HEIGHT, retina.VIEW_WIDTH, 1)
 
@@ -34,7 +34,7 @@ class RoomGames:
     def __init__(self, settings: RoomSettings, rows: int) -> None:
         self._settings, self._room = settings, build_room(settings.room)
         self.count = self.rows = rows
-        self._camera = Camera(self._room.terrain, self._room.decor)
+        self._camera = RoomCamera(self._room)
         blocks = retina.RETINAS[settings.retina][: None if settings.observation == "retina" else 0]
         self._memory = np.zeros(rows, Hunt.dtype)
         self._actions = np.zeros((rows, OUTPUTS))
@@ -96,5 +96,4 @@ class RoomGames:
         pass
 
     def _frame(self, row: int, colour: bool) -> NDArray[Any]:
-        hunt = self._hunts.hunts[row]
-        return self._camera.frame(eye_of(hunt), hunt.agent.yaw, 0.0, hunt.figures, colour)
+        return self._camera.frame(self._hunts.hunts[row], colour)

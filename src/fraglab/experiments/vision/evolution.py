@@ -1,8 +1,8 @@
 """Evolving an agent that sees, against an ever faster enemy (Parker and Bryant, section V)."""
 
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from fraglab.worlds.gallery import Trial
 GENERATION = QueueParameters.population  # trials, for every method
 SPEED_STEPS, TRIALS_A_STEP = 100, 6
 CMA = CmaParameters(population=36, sigma=0.2)
+TAUGHT_CMA = replace(CMA, sigma=0.02)  # steps of 0.05 already undo the lessons
 FINALISTS, FINAL_TRIALS = 8, 16  # for each
 
 
@@ -47,6 +48,7 @@ class Run:
     trials: int = 0
     frames: int = 0
     kills: Vector = field(default_factory=lambda: np.zeros(GENERATION))  # of the latest trials
+    peak: float = 0.0  # of their mean fitness. Any lower bar has been reached. It is not saved
 
     @property
     def generation(self) -> int:
@@ -88,18 +90,18 @@ class VisionEvolution:
 
     @property
     def generation(self) -> int:
-        return self.runs[0].generation
+        return max(run.generation for run in self.runs)
 
-    def advance(self, venue: GalleryVenue) -> list[GenerationRow]:
-        """By a generation."""
-        generation, started = self.generation, time.perf_counter()
+    def advance(self, venue: GalleryVenue, runs: Sequence[Run] = ()) -> list[GenerationRow]:
+        """By a generation: the given runs, or all. One that is left out must stay out."""
+        runs, generation, started = runs or self.runs, self.generation, time.perf_counter()
         while self.generation == generation:
-            broods = [list(self._trials(run)) for run in self.runs]
+            broods = [list(self._trials(run)) for run in runs]
             scores = iter(venue.play([trial for brood in broods for trial in brood]))
-            for run, brood in zip(self.runs, broods, strict=True):
+            for run, brood in zip(runs, broods, strict=True):
                 self._take_in(run, *np.transpose(list(islice(scores, len(brood)))))
         self.play_seconds += time.perf_counter() - started
-        return [run.row() for run in self.runs]
+        return [run.row() for run in runs]
 
     def choose(self, run: Run, venue: GalleryVenue) -> tuple[Vector, float]:
         """The run's best genome, and its mean kills. One trial is too few to tell it by."""
@@ -109,12 +111,15 @@ class VisionEvolution:
         means = np.reshape([s.kills for s in venue.play(trials)], (len(finalists), -1)).mean(axis=1)
         return finalists[means.argmax()], float(means.max())
 
+    def state(self) -> State:
+        return {name: array for run in self.runs for name, array in run.state().items()}
+
     def _learner(self, run: int, is_new: bool) -> Learner:
         settings, genes = self.settings, self.genome.genes
         random = np.random.default_rng((Purpose.LEARNER, run, settings.seed))
         ancestor = self.genome.taught(run) if is_new and settings.start == "teacher" else None
         if settings.method == "cma":
-            return CmaEvolution(genes, CMA, random, ancestor)
+            return CmaEvolution(genes, CMA if ancestor is None else TAUGHT_CMA, random, ancestor)
         return QueueGa(genes, QueueParameters(), random, ancestor)
 
     def _trials(self, run: Run) -> Iterator[Trial]:
@@ -128,5 +133,7 @@ class VisionEvolution:
         run.learner.tell(fitness_of(kills))
         run.kills = np.concatenate([run.kills, kills])[-GENERATION:]
         run.trials, run.frames = run.trials + len(kills), run.frames + int(frames.sum())
-        if fitness_of(run.kills).mean() > self.settings.bar:
+        fitness = float(fitness_of(run.kills).mean())
+        run.peak = max(run.peak, fitness)
+        if fitness > self.settings.fitness_bar:
             run.speed_steps = min(run.speed_steps + len(kills) // TRIALS_A_STEP, SPEED_STEPS)

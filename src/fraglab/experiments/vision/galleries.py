@@ -15,6 +15,7 @@ from fraglab.experiments.venue import Purpose
 from fraglab.experiments.vision.settings import world_of
 from fraglab.experiments.workers import Cluster, Workers, thread_count
 from fraglab.vision.brain import Brain, Manner
+from fraglab.vision.rooms import USUAL_DETAILS, Details
 from fraglab.worlds.arena.room.gallery import RoomGallery
 from fraglab.worlds.doom.gallery import DoomGallery
 from fraglab.worlds.gallery import Gallery, Score, Trial
@@ -22,8 +23,8 @@ from fraglab.worlds.gallery import Gallery, Score, Trial
 PURPOSE_BITS = 4
 
 
-def open_gallery(room: str, workers: int = 1) -> Gallery:
-    return DoomGallery(room, workers) if world_of(room) == "vizdoom" else RoomGallery(room)
+def open_gallery(room: str, details: Details, workers: int = 1) -> Gallery:
+    return DoomGallery(room, workers) if world_of(room) == "vizdoom" else RoomGallery(room, details)
 
 
 def trial_seeds(purpose: Purpose, count: int, *place: int) -> list[int]:
@@ -34,14 +35,15 @@ def trial_seeds(purpose: Purpose, count: int, *place: int) -> list[int]:
 
 
 class GalleryVenue:
-    def __init__(self, room: str, workers: Workers) -> None:
-        self._room, self._count = room, thread_count(workers)
+    def __init__(self, room: str, workers: Workers, details: Details = USUAL_DETAILS) -> None:
+        self._room, self._details, self._count = room, details, thread_count(workers)
         self._cluster = workers if isinstance(workers, Cluster) else None
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             if not self._cluster:
-                self._gallery = stack.enter_context(closing(open_gallery(self._room, self._count)))
+                gallery = open_gallery(self._room, self._details, self._count)
+                self._gallery = stack.enter_context(closing(gallery))
                 self._gallery.play(Trial(Brain(manner=Manner.RANDOM), 0))  # compiling is no play
             self._executor = ThreadPoolExecutor(self._count)
             stack.callback(self._executor.shutdown, cancel_futures=True)
@@ -60,20 +62,20 @@ class GalleryVenue:
         # A trial takes less time than sending it does, so they go in bundles.
         size = math.ceil(len(trials) / self._count)
         bundles = [trials[first : first + size] for first in range(0, len(trials), size)]
-        send = partial(self._cluster.call, _play_on_worker, self._room)
+        send = partial(self._cluster.call, _play_on_worker, self._room, self._details)
         return list(chain.from_iterable(self._executor.map(send, bundles)))
 
 
 _opening = threading.Lock()
 
 
-def _play_on_worker(room: str, trials: Sequence[Trial]) -> list[Score]:
+def _play_on_worker(room: str, details: Details, trials: Sequence[Trial]) -> list[Score]:
     with _opening:
-        gallery = _workers_gallery(room, threading.get_ident())
+        gallery = _workers_gallery(room, details, threading.get_ident())
     return list(map(gallery.play, trials))
 
 
 @cache
-def _workers_gallery(room: str, thread: int) -> Gallery:
+def _workers_gallery(room: str, details: Details, thread: int) -> Gallery:
     """It lasts as long as the worker does."""
-    return open_gallery(room)
+    return open_gallery(room, details)

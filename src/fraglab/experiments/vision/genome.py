@@ -4,11 +4,11 @@ import numpy as np
 
 from fraglab.experiments.venue import Purpose
 from fraglab.experiments.vision.galleries import trial_seeds
-from fraglab.experiments.vision.settings import VisionSettings
+from fraglab.experiments.vision.settings import GRADUATED_RETINAS, VisionSettings
 from fraglab.learn.learner import Vector
 from fraglab.vision import retina
-from fraglab.vision.agent import Agent
-from fraglab.vision.brain import Brain, Manner, layers_of, new_brain, weight_count
+from fraglab.vision.agent import FORMAT_VERSION, Agent
+from fraglab.vision.brain import HIDDEN, Brain, Manner, layers_of, new_brain, weight_count
 from fraglab.vision.imitation import imitate
 from fraglab.worlds.arena.room.gallery import RoomGallery
 from fraglab.worlds.gallery import Trial
@@ -17,35 +17,44 @@ LESSON_ROUNDS, LESSON_TRIALS = 2, 8  # in a round
 # All inputs rise and fall together, and what tells is their differences. Separable CMA-ES cannot
 # learn that, so its genes count this many times over for differences between a unit's weights.
 CONTRAST = 10.0
+# What a gene of 1 weighs in the output that moves a retina. Any more starts it flitting about.
+FOCUS_WEIGHT = 0.1
 
 
 class VisionGenome:
     def __init__(self, settings: VisionSettings) -> None:
         self._settings = settings
-        self._blocks = retina.RETINAS.get(settings.retina, retina.UNIFORM)
+        self._blocks = retina.GRADUATED if settings.retina in GRADUATED_RETINAS else retina.UNIFORM
         if settings.widths:
             self._blocks = retina.mirrored(settings.widths)
-        self._weights = weight_count(len(self._blocks))
+        self._colour = settings.retina == "colour"
+        self._weights = weight_count(len(self._blocks), self._colour)
         self._contrast = CONTRAST if settings.method == "cma" else 1.0
-        self.genes = self._weights + self._blocks.size * (settings.retina == "evolved")
+        self.genes = self._weights + {"evolved": self._blocks.size, "moving": HIDDEN}.get(
+            settings.retina, 0
+        )
 
     def brain(self, genome: Vector) -> Brain:
         manner = Manner.BLIND if self._settings.retina == "blind" else Manner.SEEING
-        return new_brain(self._blocks_of(genome), self._weights_of(genome), manner)
+        blocks, weights = self._blocks_of(genome), self._weights_of(genome)
+        return new_brain(blocks, weights, manner, self._colour, self._focus_weights_of(genome))
 
     def agent(self, genome: Vector) -> Agent:
         return Agent(
-            format_version=1,
+            format_version=FORMAT_VERSION,
             room=self._settings.room,
+            details=self._settings.details if self._settings.room == "paper" else None,
+            colour=self._colour,
             blind=self._settings.retina == "blind",
             blocks=self._blocks_of(genome).tolist(),
             weights=self._weights_of(genome).tolist(),
+            focus_weights=self._focus_weights_of(genome),
         )
 
     def taught(self, run: int) -> Vector:
         """The teacher plays the first round. After that the pupil does, and is corrected."""
         settings, genome, lessons = self._settings, np.zeros(self.genes), []
-        gallery = RoomGallery(settings.room)
+        gallery = RoomGallery(settings.room, settings.details)
         random = np.random.default_rng((Purpose.LESSON, run, settings.seed))
         for number in range(LESSON_ROUNDS):
             for seed in trial_seeds(Purpose.LESSON, LESSON_TRIALS, run, number, settings.seed):
@@ -58,6 +67,10 @@ class VisionGenome:
 
     def _weights_of(self, genome: Vector) -> Vector:
         return _sharpened(genome[: self._weights], self._contrast)
+
+    def _focus_weights_of(self, genome: Vector) -> list[float] | None:
+        is_moving = self._settings.retina == "moving"
+        return (FOCUS_WEIGHT * genome[self._weights :]).tolist() if is_moving else None
 
     def _blocks_of(self, genome: Vector) -> retina.Blocks:
         is_evolved = self._settings.retina == "evolved"

@@ -11,30 +11,36 @@ from fraglab.experiments.inference import mean_interval, paired_test, with_holm
 from fraglab.experiments.progress import Progress, labelled
 from fraglab.experiments.run_folder import SETTINGS, RunFolder, read_settings
 from fraglab.experiments.vision.run import VISION
+from fraglab.experiments.vision.sensitivity import play_grid
 from fraglab.experiments.vision.settings import ParkerSettings, VisionSettings
 from fraglab.experiments.workers import Workers
 
 ARMS = {"graduated": "Graduated retina", "uniform": "Uniform retina", "blind": "Blind"}
 COMPARISONS = (("graduated", "uniform"), ("graduated", "blind"), ("uniform", "blind"))
 PUBLISHED = {"graduated": {"runs": 6, "reached_bar": 6}, "uniform": {"runs": 6, "reached_bar": 1}}
-PAPER = {"room": "plain", "method": "ga", "start": "random"}  # whatever our defaults are
 QUICK = {"runs": 3, "generations": 100}
 
 
 def _carry_on(
     folder: RunFolder, settings: ParkerSettings, workers: Workers, progress: Progress
 ) -> dict[str, Any]:
-    shared = settings.model_dump(exclude={"experiment"})
-    budget = {"generations": settings.generations}
-    arms: dict[str, dict[str, Any]] = {}
-    rules = []
     if settings.generations > read_settings(ParkerSettings, folder.path / SETTINGS).generations:
         folder.save_settings(settings)
         folder.forget_result()
+    study = play_grid if settings.sensitivity else _play_arms
+    return study(folder, settings, workers, progress)
+
+
+def _play_arms(
+    folder: RunFolder, settings: ParkerSettings, workers: Workers, progress: Progress
+) -> dict[str, Any]:
+    budget = {"generations": settings.generations}
+    shared = ParkerSettings.model_fields.keys() - {*budget, "experiment", "derived"}
+    arms: dict[str, dict[str, Any]] = {}
+    rules = []
     for retina in ARMS:
         arm = RunFolder(folder.path / retina)
-        own = VisionSettings.model_validate(shared | PAPER | {"retina": retina})
-        arm.set_up_as_part(own, shared.keys() - budget)
+        arm.set_up_as_part(settings.arm(retina=retina), shared)
         with arm.reopen(VisionSettings, budget) as kept:
             played = VISION.carry_on(arm, kept, workers, labelled(progress, retina))
         rules.append(arm.rules)
@@ -47,7 +53,7 @@ def _carry_on(
     reached = np.array([arms[name]["reached_bar"] for name in PUBLISHED])
     counts = np.array([reached, settings.runs - reached])
     result = {
-        "bar": settings.bar,
+        "bar": settings.fitness_bar,
         "arms": arms,
         "tests": with_holm(tests),
         "reached_bar_p": float(scipy.stats.fisher_exact(counts).pvalue),

@@ -28,7 +28,7 @@ def read_generations(path: Path) -> list[GenerationRow]:
 
 
 def _check(settings: VisionSettings) -> None:
-    open_gallery(settings.room).close()
+    open_gallery(settings.room, settings.details).close()
 
 
 def _carry_on(
@@ -38,7 +38,7 @@ def _carry_on(
     evolution = VisionEvolution(settings, is_new)
     if not is_new:
         _restore(folder, evolution)
-    with GalleryVenue(settings.room, workers) as venue:
+    with GalleryVenue(settings.room, workers, settings.details) as venue:
         played = [evolution.generation] * settings.runs
         GENERATIONS_LOG.rewind(folder.path, played, sum(played))
         folder.save_settings(settings)
@@ -101,8 +101,9 @@ def _save(folder: RunFolder, evolution: VisionEvolution) -> None:
     """With the fittest agent so far, for a look at a run that is still going."""
     leader = max(evolution.runs, key=lambda run: (run.enemy_speed, run.kills.mean()))
     write_agent(folder.path / AGENT_FILE, evolution.genome.agent(leader.learner.best()[0]))
-    arrays = {name: array for run in evolution.runs for name, array in run.state().items()}
-    folder.save_checkpoint(evolution.settings, {"seconds": evolution.play_seconds}, arrays)
+    folder.save_checkpoint(
+        evolution.settings, {"seconds": evolution.play_seconds}, evolution.state()
+    )
 
 
 def _restore(folder: RunFolder, evolution: VisionEvolution) -> None:

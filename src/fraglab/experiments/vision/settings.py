@@ -5,12 +5,25 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import BeforeValidator, Field, model_validator
 
 from fraglab.experiments.settings import FolderSettings, Seed, split_commas
-from fraglab.vision.agent import NARROWEST_BLOCK, ArenaRoom, DoomRoom, Room
+from fraglab.vision.agent import NARROWEST_BLOCK
 from fraglab.vision.retina import MOST_BLOCKS, VIEW_WIDTH
+from fraglab.vision.rooms import (
+    USUAL_DETAILS,
+    ArenaRoom,
+    Contrast,
+    Details,
+    DoomRoom,
+    EnemySize,
+    Portals,
+    Room,
+    TextureStrength,
+)
 
 ROOMS = {"arena": get_args(ArenaRoom), "vizdoom": get_args(DoomRoom)}
-USUAL_BAR = 600.0
+USUAL_BAR, PAPER_BAR = 600.0, 1200.0  # docs/parker.md explains that of the paper's room
 DOOM_GENERATIONS = 30
+PAPER_METHOD = {"method": "ga", "start": "random"}  # whatever our defaults are
+GRADUATED_RETINAS = ("graduated", "moving", "colour")
 
 Widths = Annotated[
     list[Annotated[float, Field(ge=NARROWEST_BLOCK)]],
@@ -24,18 +37,44 @@ def world_of(room: object) -> str:
 
 
 class GallerySettings(FolderSettings):
+    room: Room = "plain"
+    enemy_size: EnemySize | None = None
+    contrast: Contrast | None = None
+    texture: TextureStrength | None = None
+    portals: Portals | None = None
     generations: int = Field(default=500, ge=1, le=10_000_000)
     runs: int = Field(default=1, ge=1, le=1000)
-    bar: float = Field(default=USUAL_BAR, ge=0)  # of mean fitness, for the enemy to speed up
+    bar: float | None = Field(default=None, ge=0)  # of mean fitness, for the enemy to speed up
     test_trials: int = Field(default=100, ge=2, le=1_000_000)
     seed: Seed = 1
+
+    def implied(self) -> dict[str, Any]:
+        if self.room == "paper":
+            return USUAL_DETAILS.model_dump() | {"bar": PAPER_BAR}
+        return {"bar": USUAL_BAR}
+
+    @property
+    def fitness_bar(self) -> float:
+        return float(self.implied()["bar"]) if self.bar is None else self.bar
+
+    @property
+    def details(self) -> Details:
+        return Details(**self._given_details())
+
+    @model_validator(mode="after")
+    def _suits_the_room(self) -> Self:
+        if self.room != "paper" and (name := min(self._given_details(), default=None)):
+            raise ValueError(f"'{name}' is for the room 'paper', not '{self.room}'.")
+        return self
+
+    def _given_details(self) -> dict[str, Any]:
+        return self.model_dump(include=set(Details.model_fields), exclude_none=True)
 
 
 class VisionSettings(GallerySettings):
     experiment: Literal["vision"] = "vision"
     world: Literal["arena", "vizdoom"] = "arena"
-    room: Room = "plain"
-    retina: Literal["graduated", "uniform", "evolved", "blind"] = "graduated"
+    retina: Literal["graduated", "uniform", "evolved", "moving", "colour", "blind"] = "graduated"
     widths: Widths | None = None  # of a graduated retina's blocks, from the centre outwards
     method: Literal["ga", "cma"] = "cma"
     start: Literal["random", "teacher"] = "random"
@@ -51,14 +90,16 @@ class VisionSettings(GallerySettings):
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
         if self.world != world_of(self.room):
-            rooms = " and ".join(ROOMS[self.world])
+            rooms = "{} and {}".format(", ".join(ROOMS[self.world][:-1]), ROOMS[self.world][-1])
             raise ValueError(f"the world '{self.world}' has only {rooms}. Set 'world' and 'room'.")
-        if self.world == "vizdoom" and (self.start == "teacher" or self.bar != USUAL_BAR):
+        if self.world == "vizdoom" and (self.start == "teacher" or self.fitness_bar != USUAL_BAR):
             raise ValueError(
                 "only the world 'arena' has a teacher, and a bar for the enemy's speed."
             )
-        if self.widths and self.retina != "graduated":
-            raise ValueError("'widths' are for the retina 'graduated'.")
+        if self.world == "vizdoom" and self.retina == "colour":
+            raise ValueError("only the world 'arena' is drawn in colour.")
+        if self.widths and self.retina not in GRADUATED_RETINAS:
+            raise ValueError("'widths' are for the retinas 'graduated', 'moving' and 'colour'.")
         if self.widths and round(2 * sum(self.widths), 6) > VIEW_WIDTH:
             raise ValueError(
                 f"the retina is wider than the view: 'widths' add up to {sum(self.widths):g} "
@@ -69,4 +110,28 @@ class VisionSettings(GallerySettings):
 
 class ParkerSettings(GallerySettings):
     experiment: Literal["parker"] = "parker"
+    room: ArenaRoom = "paper"
     runs: int = Field(default=6, ge=2, le=1000)
+    sensitivity: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _stay_in_the_plain_room(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """A stored reproduction that names no room began when there was only that one."""
+        return {"room": "plain"} | fields if fields.get("fraglab_version") else fields
+
+    def arm(self, **own: Any) -> VisionSettings:
+        """The settings of the runs with one retina."""
+        shared = self.model_dump(exclude={"experiment", "sensitivity"})
+        return VisionSettings.model_validate(shared | PAPER_METHOD | own)
+
+    @model_validator(mode="after")
+    def _has_an_enemy_to_vary(self) -> Self:
+        if self.sensitivity and self.room != "paper":
+            raise ValueError("'sensitivity' varies the enemy of the room 'paper'.")
+        if self.sensitivity and not (0.1 <= self.details.enemy_size <= 2 and self.details.contrast):
+            raise ValueError(
+                "'sensitivity' halves and doubles the enemy, so it needs an 'enemy_size' "
+                "from 0.1 to 2, and some 'contrast'."
+            )
+        return self

@@ -6,10 +6,12 @@ from typing import Any
 
 from fraglab.experiments.vision.parker import ARMS
 from fraglab.experiments.vision.settings import ParkerSettings
+from fraglab.report import parker_grid
 from fraglab.report.parker_figures import draw_figures
 from fraglab.report.story import Story
 from fraglab.report.words import Block, Table, difference_in_words, mean_in_words
 
+SUBJECT = "Reproducing Parker and Bryant (2008)"
 MEASURES = {  # the label, and the places shown
     "enemy_speed": ("Enemy's speed at the end, of 1", 2),
     "mean_kills": ("Last population's kills", 1),
@@ -18,18 +20,22 @@ MEASURES = {  # the label, and the places shown
 
 
 def tell(folder: Path, settings: ParkerSettings, result: Mapping[str, Any]) -> Story:
+    if settings.sensitivity:
+        summary, *details = parker_grid.tables(result)
+        pictures = [parker_grid.draw_curves(result)]
+        return Story(f"{SUBJECT}: its sensitivity", str(summary), True, details, pictures=pictures)
     graduated, uniform, blind = (mean_in_words(result["arms"][name]["test_kills"]) for name in ARMS)
     answer = (
         f"The graduated retina makes {graduated} kills a trial, the uniform one {uniform}, and a "
         f"blind agent {blind}; brackets hold 95% intervals."
     )
     pictures = draw_figures(folder, result["bar"])
-    return Story(
-        "Reproducing Parker and Bryant (2008)", answer, True, tables(result), pictures=pictures
-    )
+    return Story(SUBJECT, answer, True, tables(result), pictures=pictures)
 
 
 def tables(result: Mapping[str, Any]) -> list[Block]:
+    if "cells" in result:
+        return parker_grid.tables(result)
     arms = result["arms"].values()
     papers = [arm["published"] for arm in arms]
     rows = [

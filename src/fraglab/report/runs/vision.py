@@ -34,7 +34,8 @@ def tell(folder: Path, settings: VisionSettings, result: Mapping[str, Any] | Non
     if runs and settings.world == "arena":
         story.curves[SPEED] = [(at, 100 * speed) for at, _, speed in runs]
     if (folder / AGENT_FILE).exists() and settings.retina != "blind":
-        caption = "Where the agent looks. Each bar is a column of its retina."
+        when = " when it looks straight ahead" * (settings.retina == "moving")
+        caption = f"Where the agent looks. Each bar is a column of its retina{when}."
         story.pictures = [Picture("retina", caption, _draw_retina(read_agent(folder)))]
     return story
 

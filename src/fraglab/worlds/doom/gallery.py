@@ -7,8 +7,8 @@ from queue import SimpleQueue
 
 import numpy as np
 
-from fraglab.vision.brain import Action, Brain, react, seen_by
-from fraglab.vision.retina import Frame, band_of
+from fraglab.vision.brain import Action, Brain, blocks_of, react, seen_by
+from fraglab.vision.retina import Frame, view_of
 from fraglab.worlds.doom.engine import Engine
 from fraglab.worlds.gallery import TRIAL_SECONDS, Glimpse, Score, Trial
 
@@ -48,7 +48,9 @@ class DoomGallery:
         brain = trial.awake_brain()
         with self._engine() as engine:
             glimpses = (
-                Glimpse(frame, seen_by(brain), number / self.frames_a_second, kills)
+                Glimpse(
+                    frame, blocks_of(brain), seen_by(brain), number / self.frames_a_second, kills
+                )
                 for number, (frame, kills) in enumerate(self._frames(engine, trial, brain), 1)
             )
             return iter(engine.run(lambda: list(glimpses)))
@@ -68,7 +70,7 @@ class DoomGallery:
             earlier_kills = kills
             while not game.is_episode_finished():
                 frame = game.get_state().screen_buffer
-                game.make_action(_pressed(react(brain, band_of(frame)), buttons), self._tics)
+                game.make_action(_pressed(react(brain, view_of(frame)), buttons), self._tics)
                 kills = earlier_kills + int(game.get_game_variable(engine.kill_count))
                 tics += self._tics
                 yield frame, kills

@@ -72,7 +72,7 @@ def _list_faces(hull: Hull, faces: Faces) -> None:
                     face = faces.rows[faces.count]
                     face.normal, face.surface = normal, hull.surfaces[side]
                     face.contents, face.model = brush.tag, brush.model
-                    _take_edges(face, polygon, second)
+                    take_edges(face, polygon, second)
                 faces.count += 1
 
 
@@ -123,7 +123,7 @@ def _breadth(polygon: Polygon) -> float:
 
 
 @kernel
-def _take_edges(face: Face, polygon: Polygon, second: int) -> None:
+def take_edges(face: Face, polygon: Polygon, second: int) -> None:
     """Of the polygon's first corner, and as many as fit from `second` on."""
     corners = polygon.corners
     count, face.corner = min(len(corners) - second + 1, WIDTH), corners[0]

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from fraglab.compiled import ZERO, Array, Lanes, Struct, Vec, inline_kernel, kernel
-from fraglab.compiled.geometry import cross, facing, heading, leftward
+from fraglab.compiled import ZERO, Array, Lanes, Struct, Vec, inline_kernel, kernel, scratch
+from fraglab.compiled.geometry import cross, facing, heading, leftward, raised
 from fraglab.compiled.lanes import WIDTH
 from fraglab.physics import surfaces
 from fraglab.physics.brushes import box
 from fraglab.physics.hull import WORLD, build_hull
 from fraglab.physics.terrain import Terrain
 from fraglab.vision.retina import STRIPS, VIEW_HEIGHT, VIEW_WIDTH, Frame
-from fraglab.worlds.arena.camera.faces import Face, faces_of
-from fraglab.worlds.arena.camera.looks import Decor, Figure, colour_of
+from fraglab.worlds.arena.camera.faces import Face, Polygon, faces_of, take_edges
+from fraglab.worlds.arena.camera.looks import Decor, Figure, Sprite, Texture, colour_of, is_wall
 from fraglab.worlds.arena.camera.raster import FOCAL, Canvas, clear, draw_face
 
 WATER, SLIME, LAVA = Vec(90.0, 160.0, 175.0), Vec(90.0, 150.0, 40.0), Vec(240.0, 160.0, 40.0)
@@ -23,6 +23,7 @@ class Scene(Struct):
     faces: Array[Face]
     cube: Array[Face]  # from 0 to 1
     figures: Array[Figure]
+    sprite: Sprite
 
 
 class Camera:
@@ -47,10 +48,12 @@ class Camera:
         pitch: float,
         figures: Array[Figure],
         colour: bool = False,
+        sprite: Sprite | None = None,
     ) -> Frame:
         """Doors and lifts are left out."""
         scene = self._scene.copy()  # which lets go of the figures again
         scene.figures = Array.of(Figure, figures.numpy)
+        scene.sprite = sprite or Sprite()
         _draw(scene, self._canvas, eye, yaw, pitch, colour)
         pixels = self._pixels.reshape(VIEW_HEIGHT, VIEW_WIDTH)
         if not colour:
@@ -66,18 +69,36 @@ def _draw(scene: Scene, canvas: Canvas, eye: Vec, yaw: float, pitch: float, colo
     clear(canvas, scene.decor.sky)
     for figure in scene.figures:
         for face in scene.cube:
-            draw_face(canvas, face, figure.high - figure.low, figure.low, figure.colour, 0.0)
+            size = figure.high - figure.low
+            draw_face(canvas, face, size, figure.low, figure.colour, Texture(0.0, 0.0))
+    _draw_sprite(canvas, scene.sprite, scratch(Face), scratch(Polygon))
     for face in scene.faces:
-        paint, grain = _paint_of(scene.decor, face)
-        draw_face(canvas, face, AS_IT_IS, ZERO, paint, grain)
+        paint, texture = _paint_of(scene.decor, face)
+        draw_face(canvas, face, AS_IT_IS, ZERO, paint, texture)
 
 
 @inline_kernel
-def _paint_of(decor: Decor, face: Face) -> tuple[Vec, float]:
+def _draw_sprite(canvas: Canvas, sprite: Sprite, face: Face, polygon: Polygon) -> None:
+    face.normal = leftward(canvas.right) * -1.0
+    for patch in sprite.patches:
+        left, right = canvas.right * patch.left, canvas.right * patch.right
+        polygon.corners.resize(0)
+        polygon.corners.append(raised(left, patch.low))
+        polygon.corners.append(raised(right, patch.low))
+        polygon.corners.append(raised(right, patch.high))
+        polygon.corners.append(raised(left, patch.high))
+        take_edges(face, polygon, 1)
+        draw_face(canvas, face, AS_IT_IS, sprite.origin, patch.colour, Texture(0.0, 0.0))
+
+
+@inline_kernel
+def _paint_of(decor: Decor, face: Face) -> tuple[Vec, Texture]:
+    tiles = Texture(decor.grain, 0.0)
     if face.surface & surfaces.SKY:
-        return decor.sky, 0.0
+        return decor.sky, Texture(0.0, 0.0)
     if face.contents & surfaces.LAVA:
-        return LAVA, decor.grain
+        return LAVA, tiles
     if face.contents & surfaces.LIQUID:
-        return SLIME if face.contents & surfaces.SLIME else WATER, decor.grain
-    return colour_of(decor, face.normal), decor.grain
+        return SLIME if face.contents & surfaces.SLIME else WATER, tiles
+    panels = decor.panels if is_wall(face.normal) else 0.0
+    return colour_of(decor, face.normal), Texture(decor.grain, panels)

@@ -1,8 +1,10 @@
 """How things look. Colours are red, green and blue, from 0 to 255."""
 
+from typing import Annotated, NamedTuple
+
 import numpy as np
 
-from fraglab.compiled import Lanes, Struct, Vec, inline_kernel
+from fraglab.compiled import Lanes, Pool, Struct, Vec, inline_kernel
 from fraglab.compiled.geometry import dot
 from fraglab.game.rules import WALKABLE_NORMAL_Z
 
@@ -11,6 +13,9 @@ SHADE = Vec(0.12, 0.0, 0.0)  # how much darker a surface is for facing along eac
 TILE = Vec(32.0, 32.0, 16.0)
 TILE_OFFSET = 0.37  # so that no wall lies along a joint
 TONES = 17
+PANEL_WIDTH, PANEL_HASH = 16.0, 0.6180339887
+LAMP_REACH = 256.0  # a panel this far from the lamp, which hangs at x = y = 0, has its own colour
+MOST_PATCHES = 8
 
 
 class Decor(Struct):
@@ -19,6 +24,12 @@ class Decor(Struct):
     ceiling: Vec
     sky: Vec
     grain: float  # the most that a tile is lighter or darker, as a part of its colour
+    panels: float  # the same for the upright panels of lamplit walls, which have no tiles
+
+
+class Texture(NamedTuple):
+    grain: float
+    panels: float
 
 
 class Figure(Struct):
@@ -29,10 +40,32 @@ class Figure(Struct):
     colour: Vec
 
 
+class Patch(Struct):
+    """A rectangle of one colour, measured rightwards and upwards from a sprite's origin."""
+
+    left: float
+    right: float
+    low: float
+    high: float
+    colour: Vec
+
+
+class Sprite(Struct):
+    """A flat, upright picture that faces the view. Its patches do not overlap."""
+
+    origin: Vec
+    patches: Annotated[Pool[Patch], MOST_PATCHES]
+
+
+@inline_kernel
+def is_wall(normal: Vec) -> bool:
+    return abs(normal.z) < WALKABLE_NORMAL_Z
+
+
 @inline_kernel
 def colour_of(decor: Decor, normal: Vec) -> Vec:
     colour = decor.wall
-    if abs(normal.z) >= WALKABLE_NORMAL_Z:
+    if not is_wall(normal):
         colour = decor.floor if normal.z > 0.0 else decor.ceiling
     return colour * (1.0 - abs(dot(normal, SHADE)))
 
@@ -50,6 +83,16 @@ def tone_at(grain: float, x: Lanes, y: Lanes, z: Lanes) -> Lanes:
     mixed += up * up * 6.0
     tone = mixed - np.floor((mixed + 0.5) * (1 / TONES)) * TONES
     factor: Lanes = tone * (2 * grain / (TONES - 1)) + (1.0 - grain)
+    return factor
+
+
+@inline_kernel
+def panel_tone_at(strength: float, x: Lanes, y: Lanes) -> Lanes:
+    """As a factor: each panel has a tone from a hash, and less light far from the lamp."""
+    number = _tile(x + y, PANEL_WIDTH)
+    mixed = number * number * PANEL_HASH
+    tone = (mixed - np.floor(mixed)) * (2 * strength) + (1.0 - strength)
+    factor: Lanes = tone * ((x * x + y * y) * (-strength / LAMP_REACH**2) + (1.0 + strength))
     return factor
 
 

@@ -13,7 +13,7 @@ from fraglab.compiled.geometry import clamp, dot
 from fraglab.compiled.lanes import WIDTH, in_all_lanes
 from fraglab.vision.retina import COLUMNS, STRIPS, VIEW_HEIGHT, VIEW_WIDTH, WHITE
 from fraglab.worlds.arena.camera.faces import Face, Points
-from fraglab.worlds.arena.camera.looks import grey_of, tone_at
+from fraglab.worlds.arena.camera.looks import Texture, grey_of, panel_tone_at, tone_at
 
 FOCAL = VIEW_WIDTH / 2  # pixels, for a view 90° wide
 FIRST_U, FIRST_V = (1 - VIEW_WIDTH) / 2, (1 - VIEW_HEIGHT) / 2  # of the top left pixel's centre
@@ -38,7 +38,9 @@ def clear(canvas: Canvas, colour: Vec) -> None:
 
 
 @kernel
-def draw_face(canvas: Canvas, face: Face, size: Vec, shift: Vec, colour: Vec, grain: float) -> None:
+def draw_face(
+    canvas: Canvas, face: Face, size: Vec, shift: Vec, colour: Vec, texture: Texture
+) -> None:
     """The face is stretched by `size`, which must not tilt it, and then shifted."""
     normal, origin = face.normal, shift - canvas.eye
     height = dot(normal, _stretched(face.corner, size) + origin)
@@ -61,7 +63,7 @@ def draw_face(canvas: Canvas, face: Face, size: Vec, shift: Vec, colour: Vec, gr
         left = max(float(np.max(np.where(is_left, bounds, -HUGE))), 0.0)
         right = min(float(np.min(np.where(is_left, HUGE, bounds))), VIEW_WIDTH - 1.0)
         if left <= right:
-            _fill(canvas, row, left, right, slope * (1.0 / height), origin, colour, grain)
+            _fill(canvas, row, left, right, slope * (1.0 / height), origin, colour, texture)
 
 
 @inline_kernel
@@ -110,7 +112,7 @@ def _fill(
     slope: Vec,
     origin: Vec,
     colour: Vec,
-    grain: float,
+    texture: Texture,
 ) -> None:
     """`slope` gives nearness by u, by v, and at the centre. The eye is at `-origin` to the face."""
     v = row + FIRST_V
@@ -122,11 +124,15 @@ def _fill(
         shows = (columns >= left) & (columns <= right) & (nearness > canvas.nearness[place])
         if not np.any(shows):
             continue
-        if grain:
+        if texture.grain or texture.panels:
             reach = 1.0 / nearness
             x = (u * canvas.right.x + ray.x) * reach - origin.x
             y = (u * canvas.right.y + ray.y) * reach - origin.y
-            shade = _shade(canvas, colour, tone_at(grain, x, y, reach * ray.z - origin.z))
+            if texture.panels:
+                tone = panel_tone_at(texture.panels, x, y)
+            else:
+                tone = tone_at(texture.grain, x, y, reach * ray.z - origin.z)
+            shade = _shade(canvas, colour, tone)
         canvas.pixels[place] = np.where(shows, shade, canvas.pixels[place])
         canvas.nearness[place] = np.where(shows, nearness, canvas.nearness[place])
 

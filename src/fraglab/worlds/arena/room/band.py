@@ -2,81 +2,89 @@
 
 The walls are upright and the eye is level, so a column of pixels is a span each of ceiling, wall
 and floor, and one for each figure. Their sums need no loop, but for textures and overlaps.
-Rows count from the horizon, downwards.
 """
-
-from typing import Annotated
 
 import numpy as np
 
-from fraglab.compiled import UP, Array, Lanes, Pool, Struct, Vec, inline_kernel, kernel, scratch
-from fraglab.compiled.geometry import clamp, dot, heading, leftward
-from fraglab.compiled.lanes import WIDTH, in_all_lanes
-from fraglab.vision.retina import BLOCK_HEIGHT, COLUMNS, STRIPS, VIEW_WIDTH, Band
+from fraglab.compiled import UP, Lanes, Vec, inline_kernel, kernel, scratch
+from fraglab.compiled.geometry import dot, heading, leftward
+from fraglab.compiled.lanes import in_all_lanes, set_bits
+from fraglab.vision.retina import BLOCK_HEIGHT, COLUMNS, STRIPS, Band
 from fraglab.worlds.arena.camera.looks import (
     TILE,
     Figure,
     colour_of,
     course_under,
-    grey_of,
+    panel_tone_at,
     tone_at,
 )
 from fraglab.worlds.arena.camera.raster import FIRST_U, FOCAL
-from fraglab.worlds.arena.room.hunt import MOST_BOLTS, Hunt, eye_of
+from fraglab.worlds.arena.room.hunt import Hunt, eye_of
 from fraglab.worlds.arena.room.plan import HALF_WIDTH, HEIGHT, Room
+from fraglab.worlds.arena.room.silhouette import Silhouette, find_patches, outline, patch_changes
+from fraglab.worlds.arena.room.spans import (
+    FAR_BELOW,
+    NEAREST,
+    Strip,
+    plain_sum,
+    row_below,
+    strips_between,
+    wall_between,
+)
 
-FAR_BELOW = 1000.0  # a row out of the view
-NEAREST = 1e-6  # to the eye, so that nothing is divided by 0
-
-
-class Span(Struct):
-    """What something upright covers in eight columns."""
-
-    top: Lanes
-    bottom: Lanes  # the first row below it
-    nearness: Lanes  # pixels to a map unit
-    grey: Lanes
-
-
-class Strip(Struct):
-    eye: Vec
-    ceiling: float  # grey levels
-    floor: float
-    ray_x: Lanes
-    ray_y: Lanes
-    wall: Span
-    reach: Lanes  # the multiple of the ray at which the wall lies
-    figures: Annotated[Pool[Span], 1 + MOST_BOLTS]
-    figure_strips: Annotated[Array[int], 1 + MOST_BOLTS]  # a bit for each that it may be in
+ALL_STRIPS = (1 << STRIPS) - 1
 
 
 @kernel
-def look(room: Room, hunt: Hunt, band: Band) -> None:
-    strip, decor, ahead = scratch(Strip), room.decor, heading(hunt.agent.yaw)
-    strip.eye = eye = eye_of(hunt)
-    strip.floor, strip.ceiling = grey_of(colour_of(decor, UP)), grey_of(colour_of(decor, UP * -1.0))
-    facing_x = grey_of(colour_of(decor, Vec(1.0, 0.0, 0.0)))
-    facing_y = grey_of(colour_of(decor, Vec(0.0, 1.0, 0.0)))
-    occupied = 0
+def look(room: Room, hunt: Hunt, tint: Vec, band: Band) -> None:
+    """`tint` is how much red, green and blue count towards grey."""
+    eye, ahead = eye_of(hunt), heading(hunt.agent.yaw)
+    _draw_bare_room(room, eye, ahead, tint, band)
+
+    strip, person, grain = scratch(Strip), scratch(Silhouette), room.decor.grain
+    facing = _set_up(strip, room, eye, tint)
+    with_person, with_figures = outline(room, hunt.enemy.origin - eye, ahead, tint, person), 0
     for number in range(len(hunt.figures)):
         strip.figure_strips[number] = _strips_of(hunt.figures[number], eye, ahead)
-        occupied |= strip.figure_strips[number]
-
-    for number in range(STRIPS):
-        u = COLUMNS[number] + FIRST_U
-        strip.ray_x, strip.ray_y = u * ahead.y + FOCAL * ahead.x, FOCAL * ahead.y - u * ahead.x
-        _find_wall(strip, eye, room.pillar, facing_x, facing_y)
-        upper = _plain_sum(strip, in_all_lanes(-BLOCK_HEIGHT), in_all_lanes(0.0))
-        lower = _plain_sum(strip, in_all_lanes(0.0), in_all_lanes(BLOCK_HEIGHT))
-        if decor.grain:
+        with_figures |= strip.figure_strips[number]
+    for number in set_bits(ALL_STRIPS if grain else with_person | with_figures):
+        u, upper, lower = COLUMNS[number] + FIRST_U, band.upper[number], band.lower[number]
+        _find_wall(strip, u, ahead, eye, room.pillar, room.decor.panels, facing)
+        if grain:
             strip.reach = 1.0 / strip.wall.nearness
-            upper += _texture_changes(strip, decor.grain, -BLOCK_HEIGHT)
-            lower += _texture_changes(strip, decor.grain, 0)
-        if occupied >> number & 1:
+            upper += _texture_changes(strip, grain, -BLOCK_HEIGHT)
+            lower += _texture_changes(strip, grain, 0)
+        strip.patches.resize(0)
+        if with_person >> number & 1:
+            find_patches(strip, person, number, u)
+            upper += patch_changes(strip, -BLOCK_HEIGHT)
+            lower += patch_changes(strip, 0)
+        if with_figures >> number & 1:
             _find_figures(strip, hunt, number)
-            upper += _figure_changes(strip, decor.grain, -BLOCK_HEIGHT)
-            lower += _figure_changes(strip, decor.grain, 0)
+            upper += _figure_changes(strip, grain, -BLOCK_HEIGHT)
+            lower += _figure_changes(strip, grain, 0)
         band.upper[number], band.lower[number] = upper, lower
+
+
+@inline_kernel
+def _draw_bare_room(room: Room, eye: Vec, ahead: Vec, tint: Vec, band: Band) -> None:
+    """In a loop of its own, whose strip can stay in registers."""
+    strip, pillar, panels = scratch(Strip), room.pillar, room.decor.panels
+    facing = _set_up(strip, room, eye, tint)
+    for number in range(STRIPS):
+        _find_wall(strip, COLUMNS[number] + FIRST_U, ahead, eye, pillar, panels, facing)
+        band.upper[number] = plain_sum(strip, in_all_lanes(-BLOCK_HEIGHT), in_all_lanes(0.0))
+        band.lower[number] = plain_sum(strip, in_all_lanes(0.0), in_all_lanes(BLOCK_HEIGHT))
+
+
+@inline_kernel
+def _set_up(strip: Strip, room: Room, eye: Vec, tint: Vec) -> tuple[float, float]:
+    """Gives the grey of walls that face along x, and along y."""
+    decor, strip.eye, strip.tint = room.decor, eye, tint
+    strip.floor = dot(colour_of(decor, UP), tint)
+    strip.ceiling = dot(colour_of(decor, UP * -1.0), tint)
+    along_x, along_y = colour_of(decor, Vec(1.0, 0.0, 0.0)), colour_of(decor, Vec(0.0, 1.0, 0.0))
+    return dot(along_x, tint), dot(along_y, tint)
 
 
 @inline_kernel
@@ -89,17 +97,21 @@ def _strips_of(figure: Figure, eye: Vec, ahead: Vec) -> int:
         return 0
     near, far = FOCAL / max(depth - reach, NEAREST), FOCAL / (depth + reach)
     left, right = side - reach, side + reach
-    first, last = _strip_at(min(left * near, left * far)), _strip_at(max(right * near, right * far))
-    return (2 << last) - (1 << first)
+    return strips_between(min(left * near, left * far), max(right * near, right * far))
 
 
 @inline_kernel
-def _strip_at(u: float) -> int:
-    return int(clamp((u + VIEW_WIDTH / 2) / WIDTH, 0.0, STRIPS - 1.0))
-
-
-@inline_kernel
-def _find_wall(strip: Strip, eye: Vec, pillar: float, facing_x: float, facing_y: float) -> None:
+def _find_wall(
+    strip: Strip,
+    u: Lanes,
+    ahead: Vec,
+    eye: Vec,
+    pillar: float,
+    panels: float,
+    facing: tuple[float, float],
+) -> None:
+    facing_x, facing_y = facing
+    strip.ray_x, strip.ray_y = u * ahead.y + FOCAL * ahead.x, FOCAL * ahead.y - u * ahead.x
     by_x, by_y = _way_out(strip.ray_x, eye.x), _way_out(strip.ray_y, eye.y)
     nearness, grey = np.maximum(by_x, by_y), np.where(by_x > by_y, facing_x, facing_y)
     if pillar:
@@ -109,9 +121,12 @@ def _find_wall(strip: Strip, eye: Vec, pillar: float, facing_x: float, facing_y:
         meets = (enters > 0.0) & (enters <= np.minimum(leaves_x, leaves_y))
         nearness = np.where(meets, 1.0 / enters, nearness)
         grey = np.where(meets, np.where(enters_x > enters_y, facing_x, facing_y), grey)
+    if panels:
+        reach = 1.0 / nearness
+        grey *= panel_tone_at(panels, strip.ray_x * reach + eye.x, strip.ray_y * reach + eye.y)
     wall = strip.wall
     wall.nearness, wall.grey = nearness, grey
-    wall.top, wall.bottom = _row(nearness * (eye.z - HEIGHT)), _row(nearness * eye.z)
+    wall.top, wall.bottom = row_below(nearness * (eye.z - HEIGHT)), row_below(nearness * eye.z)
 
 
 @inline_kernel
@@ -128,22 +143,6 @@ def _way_through(ray: Lanes, low: float, high: float) -> tuple[Lanes, Lanes]:
     """Along one axis: the multiples of the ray at which it enters and leaves a box."""
     slowness = 1.0 / ray
     return np.minimum(slowness * low, slowness * high), np.maximum(slowness * low, slowness * high)
-
-
-@inline_kernel
-def _row(v: Lanes) -> Lanes:
-    """The first whose centre lies below v."""
-    row: Lanes = np.floor(v + 0.5)
-    return row
-
-
-@inline_kernel
-def _plain_sum(strip: Strip, first: Lanes, end: Lanes) -> Lanes:
-    """Of ceiling, wall and floor, without their texture."""
-    top, bottom = _wall_between(strip.wall, first, end)
-    total: Lanes = (bottom - top) * strip.wall.grey
-    total += (top - first) * strip.ceiling + (end - bottom) * strip.floor
-    return total
 
 
 @inline_kernel
@@ -167,9 +166,9 @@ def _add_span(strip: Strip, figure: Figure) -> None:
     near, far = 1.0 / enters, np.maximum(1.0 / leaves, strip.wall.nearness)
     shows = (enters <= leaves) & (near > strip.wall.nearness)
     span = strip.figures.grow()
-    span.top = np.where(shows, _row(np.minimum(near * -high.z, far * -high.z)), FAR_BELOW)
-    span.bottom = np.where(shows, _row(np.maximum(near * -low.z, far * -low.z)), -FAR_BELOW)
-    span.nearness, span.grey = near, in_all_lanes(grey_of(figure.colour))
+    span.top = np.where(shows, row_below(np.minimum(near * -high.z, far * -high.z)), FAR_BELOW)
+    span.bottom = np.where(shows, row_below(np.maximum(near * -low.z, far * -low.z)), -FAR_BELOW)
+    span.nearness, span.grey = near, in_all_lanes(dot(figure.colour, strip.tint))
 
 
 @inline_kernel
@@ -179,10 +178,10 @@ def _figure_changes(strip: Strip, grain: float, first: int) -> Lanes:
     for span in strip.figures:
         top, bottom = np.minimum(top, span.top), np.maximum(bottom, span.bottom)
     top, bottom = np.maximum(top, first), np.minimum(bottom, end)
-    if grain or len(strip.figures) > 1:
+    if grain or len(strip.figures) + len(strip.patches) > 1:
         return _changes_by_row(strip, grain, int(np.min(top)), int(np.max(bottom)))
     bottom = np.maximum(bottom, top)
-    change: Lanes = (bottom - top) * strip.figures[0].grey - _plain_sum(strip, top, bottom)
+    change: Lanes = (bottom - top) * strip.figures[0].grey - plain_sum(strip, top, bottom)
     return change
 
 
@@ -194,7 +193,12 @@ def _changes_by_row(strip: Strip, grain: float, first: int, end: int) -> Lanes:
         behind = np.where(wall.top > row, strip.ceiling, behind)
         if grain:
             behind *= _tone(strip, grain, row)
-        shade, nearest = behind, in_all_lanes(0.0)
+        nearest = in_all_lanes(0.0)
+        for span in strip.patches:
+            shows = (span.top <= row) & (span.bottom > row)
+            behind = np.where(shows, span.grey, behind)
+            nearest = np.where(shows, span.nearness, nearest)
+        shade = behind
         for span in strip.figures:
             shows = (span.top <= row) & (span.bottom > row) & (span.nearness > nearest)
             shade, nearest = (
@@ -209,7 +213,7 @@ def _changes_by_row(strip: Strip, grain: float, first: int, end: int) -> Lanes:
 def _texture_changes(strip: Strip, grain: float, first: int) -> Lanes:
     """Ceiling and floor go row by row, and the wall by its courses of tiles."""
     total, wall, eye, end = in_all_lanes(0.0), strip.wall, strip.eye, first + BLOCK_HEIGHT
-    top, bottom = _wall_between(wall, in_all_lanes(first), in_all_lanes(end))
+    top, bottom = wall_between(wall, in_all_lanes(first), in_all_lanes(end))
     for row in range(first, int(np.max(top))):
         total += np.where(top > row, (_tone(strip, grain, row) - 1.0) * strip.ceiling, 0.0)
     for row in range(int(np.min(bottom)), end):
@@ -220,7 +224,7 @@ def _texture_changes(strip: Strip, grain: float, first: int) -> Lanes:
     while np.any(below > top):
         tone = tone_at(grain, x, y, in_all_lanes(joint + TILE.z / 2))
         joint += TILE.z
-        above = np.minimum(np.maximum(_row(wall.nearness * (eye.z - joint)), top), bottom)
+        above = np.minimum(np.maximum(row_below(wall.nearness * (eye.z - joint)), top), bottom)
         total, below = total + (below - above) * wall.grey * (tone - 1.0), above
     return total
 
@@ -231,9 +235,3 @@ def _tone(strip: Strip, grain: float, row: int) -> Lanes:
     reach = np.minimum(strip.reach, (eye.z if v > 0.0 else eye.z - HEIGHT) / v)
     x, y = strip.ray_x * reach + eye.x, strip.ray_y * reach + eye.y
     return tone_at(grain, x, y, eye.z - reach * v)
-
-
-@inline_kernel
-def _wall_between(wall: Span, first: Lanes, end: Lanes) -> tuple[Lanes, Lanes]:
-    top, bottom = np.maximum(wall.top, first), np.maximum(wall.bottom, first)
-    return np.minimum(top, end), np.minimum(bottom, end)

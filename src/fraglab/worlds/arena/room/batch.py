@@ -3,6 +3,7 @@
 from fraglab.compiled import F32, Array, Struct, kernel, scratch
 from fraglab.vision.brain import OUTPUTS, Action
 from fraglab.vision.retina import ROWS, Band, Block, block_means
+from fraglab.worlds.arena.camera.looks import LUMA
 from fraglab.worlds.arena.room.band import look
 from fraglab.worlds.arena.room.hunt import Hunt, step
 from fraglab.worlds.arena.room.plan import Room
@@ -23,7 +24,7 @@ def play_and_look(room: Room, batch: Hunts, plays: bool) -> None:
         if plays:
             step(room, hunt, Action(keys[at], keys[at + 1], keys[at + 2], keys[at + 3]))
         if count:
-            look(room, hunt, band)
+            look(room, hunt, LUMA, band)
         for block in range(count):
             upper, lower = block_means(band, batch.blocks[block])
             batch.seen[first + block], batch.seen[first + count + block] = upper, lower

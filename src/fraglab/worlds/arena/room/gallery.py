@@ -4,18 +4,30 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fraglab.compiled import F32, Array, Struct, inline_kernel, kernel
+from fraglab.compiled import F32, Array, Struct, Vec, inline_kernel, kernel, scratch
 from fraglab.learn.learner import Matrix
-from fraglab.vision.brain import OUTPUTS, Action, Brain, Manner, react, seen_by
-from fraglab.vision.retina import ROWS, Band, band_of
-from fraglab.worlds.arena.camera.frames import Camera
+from fraglab.vision.brain import (
+    OUTPUTS,
+    Action,
+    Brain,
+    Manner,
+    blocks_of,
+    input_count,
+    react,
+    seen_by,
+)
+from fraglab.vision.retina import COLOURS, View, view_of
+from fraglab.vision.rooms import USUAL_DETAILS, Details
+from fraglab.worlds.arena.camera.looks import LUMA
 from fraglab.worlds.arena.room.band import look
-from fraglab.worlds.arena.room.hunt import ROOM_FRAME_MS, Hunt, begin, eye_of, step
+from fraglab.worlds.arena.room.hunt import ROOM_FRAME_MS, Hunt, begin, step
 from fraglab.worlds.arena.room.plan import Room, build_room
 from fraglab.worlds.arena.room.teacher import teach
+from fraglab.worlds.arena.room.view import RoomCamera
 from fraglab.worlds.gallery import TRIAL_SECONDS, Glimpse, Score, Trial
 
 TRIAL_FRAMES = TRIAL_SECONDS * 1000 // ROOM_FRAME_MS
+PRIMARIES = Array.of(Vec, np.eye(COLOURS))
 
 
 class Notes(Struct):
@@ -25,31 +37,28 @@ class Notes(Struct):
 class RoomGallery:
     frames_a_second = 1000 / ROOM_FRAME_MS
 
-    def __init__(self, name: str) -> None:
-        self._room = build_room(name)
+    def __init__(self, name: str, details: Details = USUAL_DETAILS) -> None:
+        self._room = build_room(name, details)
 
     def play(self, trial: Trial) -> Score:
         hunt = self._begin(trial)
-        _play(self._room, hunt, trial.awake_brain(), Band())
+        _play(self._room, hunt, trial.awake_brain())
         return Score(hunt.kills, TRIAL_FRAMES)
 
     def film(self, trial: Trial, colour: bool) -> Iterator[Glimpse]:
         hunt, brain = self._begin(trial), trial.awake_brain()
-        camera = Camera(self._room.terrain, self._room.decor)
+        camera = RoomCamera(self._room)
         for _ in range(TRIAL_FRAMES):
-            view = eye_of(hunt), hunt.agent.yaw, 0.0, hunt.figures
-            grey = camera.frame(*view)
-            frame = camera.frame(*view, colour=True) if colour else grey
-            step(self._room, hunt, react(brain, band_of(grey)))
-            yield Glimpse(frame, seen_by(brain), hunt.time_ms / 1000, hunt.kills)
+            seen = camera.frame(hunt, brain.sees_colour)
+            frame = seen if colour == brain.sees_colour else camera.frame(hunt, colour)
+            step(self._room, hunt, react(brain, view_of(seen)))
+            yield Glimpse(frame, blocks_of(brain), seen_by(brain), hunt.time_ms / 1000, hunt.kills)
 
     def lesson(self, trial: Trial, teacher_acts: bool) -> tuple[Matrix, Matrix]:
         """For each frame, what the agent's retina saw, and what the teacher would do."""
-        rows = np.zeros((TRIAL_FRAMES, ROWS * len(trial.brain.blocks) + OUTPUTS), np.float32)
+        rows = np.zeros((TRIAL_FRAMES, input_count(trial.brain) + OUTPUTS), np.float32)
         notes = Notes(rows=Array.of(F32, rows.ravel()))
-        _take_notes(
-            self._room, self._begin(trial), trial.awake_brain(), Band(), notes, teacher_acts
-        )
+        _take_notes(self._room, self._begin(trial), trial.awake_brain(), notes, teacher_acts)
         return rows[:, :-OUTPUTS].astype(float), rows[:, -OUTPUTS:].astype(float)
 
     def close(self) -> None:
@@ -62,25 +71,27 @@ class RoomGallery:
 
 
 @inline_kernel
-def _decide(room: Room, hunt: Hunt, brain: Brain, band: Band) -> Action:
-    if brain.manner == Manner.SEEING:
-        look(room, hunt, band)
-    return react(brain, band)
+def _decide(room: Room, hunt: Hunt, brain: Brain, view: View) -> Action:
+    if brain.sees_colour:
+        for colour in range(COLOURS):
+            look(room, hunt, PRIMARIES[colour], view.bands[colour])
+    elif brain.manner == Manner.SEEING:
+        look(room, hunt, LUMA, view.bands[0])
+    return react(brain, view)
 
 
 @kernel
-def _play(room: Room, hunt: Hunt, brain: Brain, band: Band) -> None:
+def _play(room: Room, hunt: Hunt, brain: Brain) -> None:
+    view = scratch(View)
     for _ in range(TRIAL_FRAMES):
-        step(room, hunt, _decide(room, hunt, brain, band))
+        step(room, hunt, _decide(room, hunt, brain, view))
 
 
 @kernel
-def _take_notes(
-    room: Room, hunt: Hunt, brain: Brain, band: Band, notes: Notes, teacher_acts: bool
-) -> None:
-    inputs = ROWS * len(brain.blocks)
+def _take_notes(room: Room, hunt: Hunt, brain: Brain, notes: Notes, teacher_acts: bool) -> None:
+    inputs, view = input_count(brain), scratch(View)
     for first in range(0, len(notes.rows), inputs + OUTPUTS):
-        own, taught = _decide(room, hunt, brain, band), teach(room, hunt)
+        own, taught = _decide(room, hunt, brain, view), teach(room, hunt)
         for number in range(inputs):
             notes.rows[first + number] = brain.inputs[number]
         for number in range(OUTPUTS):

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from fraglab.compiled import ZERO, Pool, Struct, Vec, inline_kernel, kernel
-from fraglab.compiled.geometry import heading, leftward, raised, wrapped
-from fraglab.compiled.random import Random, around_zero, between, chance
+from fraglab.compiled.geometry import dot, heading, leftward, raised, wrapped
+from fraglab.compiled.random import Random, around_zero, between, chance, one_of
 from fraglab.game.rules import BOX_MAX, BOX_MIN, EYE_HEIGHT
 from fraglab.physics.body import Body, Command, place, touching
 from fraglab.physics.movement import move
@@ -40,7 +40,7 @@ class Hunt(Struct):
     charge_ms: int
     fired_ms: int
     bolts: Annotated[Pool[Bolt], MOST_BOLTS]
-    figures: Annotated[Pool[Figure], 1 + MOST_BOLTS]  # what there is to see
+    figures: Annotated[Pool[Figure], 1 + MOST_BOLTS]  # the boxes that there are to see
 
 
 @kernel
@@ -51,7 +51,7 @@ def begin(room: Room, hunt: Hunt, seed: int, enemy_speed: float) -> None:
     hunt.agent.yaw = around_zero(hunt.random, 180.0)
     _drop_in(room, hunt.random, hunt.agent, hunt.enemy)
     _drop_in(room, hunt.random, hunt.enemy, hunt.agent)
-    list_figures(hunt)
+    _list_figures(room, hunt)
 
 
 @kernel
@@ -61,7 +61,7 @@ def step(room: Room, hunt: Hunt, action: Action) -> None:
     _move_enemy(room, hunt)
     _work_blaster(hunt, action.fire > 0.0)
     _move_bolts(room, hunt)
-    list_figures(hunt)
+    _list_figures(room, hunt)
 
 
 @inline_kernel
@@ -70,9 +70,10 @@ def eye_of(hunt: Hunt) -> Vec:
 
 
 @kernel
-def list_figures(hunt: Hunt) -> None:
+def _list_figures(room: Room, hunt: Hunt) -> None:
     hunt.figures.resize(0)
-    _show(hunt.figures.grow(), hunt.enemy.origin, BOX_MIN, BOX_MAX, ENEMY_COLOUR)
+    if not len(room.person):
+        _show(hunt.figures.grow(), hunt.enemy.origin, BOX_MIN, BOX_MAX, ENEMY_COLOUR)
     for bolt in hunt.bolts:
         _show(hunt.figures.grow(), bolt.origin, BOLT_SIZE * -1.0, BOLT_SIZE, BOLT_COLOUR)
 
@@ -84,13 +85,20 @@ def _show(figure: Figure, origin: Vec, low: Vec, high: Vec, colour: Vec) -> None
 
 @kernel
 def _drop_in(room: Room, random: Random, body: Body, other: Body) -> None:
-    reach = HALF_WIDTH - BOX_MAX.x - 1.0
     while True:
-        spot = Vec(around_zero(random, reach), around_zero(random, reach), DROP_HEIGHT - BOX_MIN.z)
+        spot = Vec(_draw_place(room, random), _draw_place(room, random), DROP_HEIGHT - BOX_MIN.z)
         in_pillar = room.pillar and max(abs(spot.x), abs(spot.y)) < room.pillar + BOX_MAX.x + 1.0
         if not in_pillar and not touching(spot, Vec(other.origin.x, other.origin.y, spot.z)):
             place(body, spot, ZERO)
             return
+
+
+@inline_kernel
+def _draw_place(room: Room, random: Random) -> float:
+    """Along one axis. Each portal is over the middle of an equal part of the floor."""
+    if not room.portals:
+        return around_zero(random, HALF_WIDTH - BOX_MAX.x - 1.0)
+    return (2 * one_of(random, room.portals) + 1) * HALF_WIDTH / room.portals - HALF_WIDTH
 
 
 @inline_kernel
@@ -106,7 +114,10 @@ def _move_enemy(room: Room, hunt: Hunt) -> None:
         hunt.burst_ends_ms = hunt.time_ms + int(between(hunt.random, *BURST_MS))
         way = heading(around_zero(hunt.random, 180.0))
         hunt.enemy_wish = ZERO if chance(hunt.random, REST_CHANCE) else way
-    _run(room, hunt.enemy, hunt.enemy_wish, hunt.agent)
+    enemy = hunt.enemy
+    has_settled = enemy.walking and enemy.ground_known and dot(enemy.velocity, enemy.velocity) == 0
+    if enemy.speed or not has_settled:
+        _run(room, enemy, hunt.enemy_wish, hunt.agent)
 
 
 @kernel
