@@ -3,6 +3,7 @@
 import ctypes
 import signal
 import subprocess
+import sys
 import threading
 import time
 
@@ -77,3 +78,9 @@ def test_a_stopped_command_leaves_the_old_replay_and_nothing_else(stop, code, tm
         process.send_signal(stop)
     assert process.returncode == code
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [old]
+
+
+def test_the_command_starts_where_there_is_no_sighup():
+    as_on_windows = "import signal; del signal.SIGHUP; from fraglab.cli.main import main; main()"
+    printed = subprocess.check_output([sys.executable, "-c", as_on_windows, "--version"], text=True)
+    assert fraglab.__version__ in printed

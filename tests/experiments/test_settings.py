@@ -47,11 +47,13 @@ def test_a_new_run_from_those_settings_works_them_out_afresh(settings_file):
     assert (new.population, new.matches, new.fitness, new.opponent_skill) == (2, 6, "team", 5)
 
 
-def test_so_does_one_from_an_edited_copy_but_it_keeps_the_edits(settings_file, tmp_path):
+def test_so_does_one_from_an_edited_copy_but_it_keeps_the_edits(settings_file, tmp_path, caplog):
     text = settings_file.read_text().replace("\nskill = 4", "\nskill = 2")
     (tmp_path / "copy.toml").write_text(text.replace("\npopulation = 12", "\npopulation = 50"))
     new = read_settings(CtfSettings, tmp_path / "copy.toml", {}).made_portable()
     assert (new.population, new.opponent_skill) == (50, 2)
+    [said] = caplog.messages
+    assert "'opponent_skill' follows the other settings, so it is now 2. To keep the 4" in said
 
 
 def test_a_released_swarm_keeps_its_six_matches_on_two_maps(tmp_path):
@@ -59,6 +61,12 @@ def test_a_released_swarm_keeps_its_six_matches_on_two_maps(tmp_path):
     file.write_text(file.read_text().replace('"field",', '"field", "keep",'))
     settings = read_settings(CtfSettings, file)
     assert (len(settings.maps), settings.matches, settings.observation) == (2, 6, "gerrits")
+
+
+def test_a_new_swarm_from_released_settings_gets_whole_rounds_of_matches():
+    options = {"maps": ["field", "keep"]}
+    new = read_settings(CtfSettings, STORED / "pso/settings.toml", options).made_portable()
+    assert (new.matches, "matches = 8" in new.derived) == (8, True)
 
 
 def test_each_generation_of_a_swarm_meets_every_opponent_on_every_map(tmp_path, monkeypatch):

@@ -30,6 +30,7 @@ from fraglab.cli import (
     watch,
 )
 from fraglab.cli.output import show_log_messages
+from fraglab.cli.signals import on_signals
 from fraglab.errors import UserError
 from fraglab.files import remove_temporary_files
 
@@ -87,9 +88,7 @@ def _die_tidily(number: int, frame: object) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, _stop_at_once)
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, _die_tidily)
+    on_signals(_die_tidily, "SIGTERM", "SIGHUP")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a file's name may be no Unicode
     run()

@@ -10,6 +10,7 @@ import typer
 from fraglab.cli import options
 from fraglab.cli.options import option
 from fraglab.cli.output import notice, print_json
+from fraglab.cli.signals import on_signals
 from fraglab.report.words import clock
 
 T = TypeVar("T")
@@ -77,8 +78,6 @@ def serve(
 @contextmanager
 def until_stopped(games: Generator[T, None, None], most: int | None) -> Iterator[Iterator[T]]:
     """Ctrl-C, or a service manager's stop, is the ordinary end. It takes the server down too."""
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, signal.default_int_handler)
+    on_signals(signal.default_int_handler, "SIGINT", "SIGTERM", "SIGHUP")
     with suppress(KeyboardInterrupt), closing(games):
         yield islice(games, most)

@@ -60,7 +60,7 @@ class Log:
     def warn_of_gaps(self, folder: Path, rows: int, expected: int) -> None:
         if rows < expected:
             lost, file = expected - rows, folder / self.name
-            log.warning("%s has lost %d of its %d rows, and plots lack them.", file, lost, expected)
+            log.warning("%s has lost %d of its %d rows, which stay lost.", file, lost, expected)
 
     def _value(self, row: Row, column: str, kind: type) -> Any:
         if kind is str:

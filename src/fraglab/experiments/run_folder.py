@@ -58,9 +58,20 @@ def read_settings(model: type[D], path: Path, options: Mapping[str, Any] | None 
         raise UserError(
             f"{path} holds settings for the experiment {kind!r:.60}, but this is '{own.default}'."
         )
-    if options is not None:
-        fields = without_derived(fields) | dict(options)
-    return validate(model, fields, f"{path}, with the options" if options else str(path))
+    if options is None:
+        return validate(model, fields, str(path))
+    chosen = without_derived(fields) | dict(options)
+    chosen.pop("fraglab_version", None)  # or it would get the defaults of that release
+    settings = validate(model, chosen, f"{path}, with the options" if options else str(path))
+    if isinstance(settings, FolderSettings):
+        for name, value in settings.implied().items():
+            if name not in chosen and fields.get(name, value) != value:
+                log.warning(
+                    "'%s' follows the other settings, so it is now %s. To keep the %s in %s, "
+                    "take it out of 'derived' there.",
+                    *(name, value, fields[name], path),
+                )
+    return settings
 
 
 def read_result(folder: Path) -> dict[str, Any]:

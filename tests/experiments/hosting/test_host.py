@@ -8,6 +8,7 @@ import pytest
 
 from fraglab.errors import UserError
 from fraglab.experiments.hosting.host import Host
+from fraglab.experiments.hosting.server_home import server_home
 from fraglab.experiments.hosting.settings import HostSettings
 from fraglab.maps.catalogue import find_map
 from tests.support.commands import refusal
@@ -200,6 +201,12 @@ def test_a_home_serves_one_server_and_is_never_somebody_elses_folder(config, tmp
         with hosted() as (_, link):
             assert link.console.parent != log.parent
         assert is_alive(engine)
+
+
+def test_a_folder_that_becomes_a_home_is_closed_to_others(tmp_path):
+    tmp_path.chmod(0o755)
+    with server_home(tmp_path, 0):
+        assert tmp_path.stat().st_mode & 0o077 == 0
 
 
 def test_a_tilde_is_the_users_home(monkeypatch, tmp_path):

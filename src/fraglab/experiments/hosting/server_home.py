@@ -53,10 +53,12 @@ def addip_bans(home: Path) -> list[str]:
 @contextmanager
 def _claimed(home: Path) -> Iterator[Path]:
     with writing_to(home):
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)  # the engine may write passwords here
-        if any(home.iterdir()) and not (home / MARK).exists():
-            raise UserError(f"{home} holds other files. --home needs a folder of its own.")
-        (home / MARK).touch()
+        home.mkdir(parents=True, exist_ok=True)
+        if not (home / MARK).exists():
+            if any(home.iterdir()):
+                raise UserError(f"{home} holds other files. --home needs a folder of its own.")
+            home.chmod(0o700)  # the engine writes passwords and players' addresses here
+            (home / MARK).touch()
         try:
             lock = FileLock(home / LOCK, timeout=0).acquire()
         except Timeout:
