@@ -40,13 +40,16 @@ def tables(result: Mapping[str, Any]) -> list[Block]:
             f"{cell['contrast']:g}",
             cell["retina"],
             *(_in_words(generations) for generations in cell["reached_at"]),
+            f"{np.median(cell['peak_fitness']):,.0f}",
         ]
         for cell in result["cells"]
     ]
+    bars = [f"Bar {bar:g}" for bar in result["bars"]]
     return [
         _answer(result),
-        Table(("Size", "Contrast", "Retina", *(f"Bar {bar:g}" for bar in result["bars"])), rows),
-        "Brackets hold the generations in which runs reached the bar: the first to the last.",
+        Table(("Size", "Contrast", "Retina", *bars, "Peak"), rows),
+        "Brackets hold the generations in which runs reached the bar: the first to the last. "
+        "The peak is the median run's highest mean fitness. A run ends at the highest bar.",
     ]
 
 

@@ -77,8 +77,9 @@ def test_a_run_of_the_grid_ends_at_the_highest_bar(tmp_path, monkeypatch):
 
 
 def test_the_grids_table_and_curves_count_runs_and_generations():
+    alike = {"contrast": 1, "peak_fitness": [800, 1000]}
     cells = [
-        {"enemy_size": size, "contrast": 1, "retina": retina, "reached_at": [reached]}
+        {"enemy_size": size, "retina": retina, "reached_at": [reached], **alike}
         for size, retina, reached in [
             (1, "graduated", [30, 10]),
             (1, "uniform", [None, None]),
@@ -87,7 +88,7 @@ def test_the_grids_table_and_curves_count_runs_and_generations():
         ]
     ]
     result = {"bar": 900, "bars": [900], "generations": 100, "cells": cells}
-    words = [row[-1] for row in tables(result)[1].rows]
+    words = [row[-2] for row in tables(result)[1].rows]
     assert words == ["2 of 2 (10 to 30)", "0 of 2", "2 of 2 (5)", "1 of 2 (60)"]
     shares, _, _, waits, _, _ = draw_curves(result).figure.axes
     assert [list(bars[0].get_ydata()) for bars in shares.containers] == [[100, 100], [0, 50]]

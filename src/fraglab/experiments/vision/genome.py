@@ -17,7 +17,7 @@ LESSON_ROUNDS, LESSON_TRIALS = 2, 8  # in a round
 # All inputs rise and fall together, and what tells is their differences. Separable CMA-ES cannot
 # learn that, so its genes count this many times over for differences between a unit's weights.
 CONTRAST = 10.0
-# What a gene of 1 weighs in the output that moves a retina. Any more starts it flitting about.
+# What a gene of 1 weighs in the output that moves a retina. At 1, that starts saturated.
 FOCUS_WEIGHT = 0.1
 
 
