@@ -235,7 +235,7 @@ def test_a_port_in_use_is_refused():
         (("--world", "quake3"), "No client can join"),
         (("--world", "arena"), "'world' should be 'quake3' or 'openarena'"),
         (("--server-config", "gone.cfg"), "Cannot read gone.cfg"),
-        (("--map", "ps9ctf", "--map", "am_galmevish2"), "crashes the game's server"),
+        (("--map", "ps9ctf", "--map", "am_galmevish2"), "am_galmevish2 has no flags"),
     ],
 )
 def test_a_mistake_is_refused_before_the_server_starts(arguments, cause):

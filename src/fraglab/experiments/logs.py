@@ -15,7 +15,7 @@ R = TypeVar("R")
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Log:
     name: str
     columns: Sequence[str]
