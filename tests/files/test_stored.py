@@ -65,7 +65,7 @@ def test_a_stored_agent_opens():
 def test_a_servers_stored_memory_is_recalled(tmp_path):
     memory = LeaderMemory(shutil.copy(STORED / "memory.json", tmp_path / "memory.json"), 1)
     with memory.opened():
-        leaders = memory.new_game([Entry(find_team("bakkes"), Side.RED, 2, 4)])
+        leaders = memory.new_game([Entry(find_team("bakkes"), Side.RED, 2, 4)], "field")
     assert leaders[Side.RED].notes()["memory"] == find_team(str(STORED / "adapt")).learning.memory
 
 

@@ -6,13 +6,22 @@ import numpy as np
 import pytest
 
 from fraglab.learn.online.adapter import Game, Transition
-from fraglab.learn.online.divisions import all_divisions, apportion
-from fraglab.learn.online.team import TeamEvolution, TeamParameters, scaled_fitness
+from fraglab.learn.online.divisions import all_divisions, apportion, claim
+from fraglab.learn.online.mutations import MUTATIONS
+from fraglab.learn.online.team import Child, TeamEvolution, TeamParameters, scaled_fitness
 from fraglab.learn.online.thompson import ThompsonParameters, ThompsonSampler
+from fraglab.learn.online.trials import TableTrials, TrialParameters
 
 LOOSE, OURS, THEIRS = range(3)  # who has the ball
 BACKS, CENTRES, WINGS = range(3)
 PLAYERS = 6
+PLAIN = {
+    "shape": "each",
+    "mutation": 0.5,
+    "settled": 11 / 6,
+    "rounding": "remainders",
+    "recalculation": 0.5,
+}
 
 
 def desirability(transition):
@@ -47,7 +56,9 @@ def play(learner, points, telling=(CENTRES, WINGS, BACKS), edge=0.0, seconds=10,
 
 
 def team(seed=0, **parameters):
-    return TeamEvolution(HANDBALL, TeamParameters(**parameters), np.random.default_rng(seed))
+    return TeamEvolution(
+        HANDBALL, TeamParameters(**PLAIN | parameters), np.random.default_rng(seed)
+    )
 
 
 def thompson(seed=0, **parameters):
@@ -175,3 +186,75 @@ def test_thompson_gives_up_a_quick_gain_for_a_role_that_pays_off_later():
         learner.observe(Transition(state, end, seconds, point))
         state, tiredness = end, tiredness + (effort - tiredness) * seconds / 40
     assert favourites(learner)[LOOSE] == BACKS
+
+
+def test_a_parents_fitness_moves_as_in_appendix_c():
+    """Genome 1397 had 0.66. Its children 1400, 1404 and 1405 then entered the population."""
+    learner, moved = team(), []
+    learner.fitness[LOOSE] = 0.66, 0, 0, 0, 0
+    for fitness in (0.93, 0.96, 0.90):
+        learner._judge(Child(LOOSE, 1, learner.genes[LOOSE, 0], 0, fitness))
+        moved.append(learner.fitness[LOOSE, 0])
+    assert moved == pytest.approx([0.80, 0.88, 0.89], abs=0.006)
+
+
+@pytest.mark.parametrize(
+    ("parts", "players", "division"),
+    [
+        ((0.5, 0, 0.4), 4, [2, 0, 2]),
+        ((0.3, 0, 0.6), 4, [1, 1, 2]),
+        ((0.5, 0, 0.4), 5, [3, 0, 2]),
+        ((1, 0, 0.7), 4, [1, 0, 3]),
+    ],
+)
+def test_quake3s_rounding_gives_its_leaders_lineups_and_attackers_go_first(
+    parts, players, division
+):
+    assert claim(parts, players, spare=CENTRES) == division
+
+
+@pytest.mark.parametrize("shape", MUTATIONS)
+@pytest.mark.parametrize("rounding", ["remainders", "quake3", "lots"])
+def test_every_reading_gives_each_player_one_role_and_can_be_recalled(shape, rounding):
+    learner = team(shape=shape, rounding=rounding, mutation=4)
+    play(learner, 50)
+    for state in range(3):
+        division = learner.choose(state, 5)
+        assert (sum(division), min(division) >= 0, learner.choose(state, 5)) == (5, True, division)
+    team().recall(learner.memory())
+
+
+def test_with_fitness_by_lot_team_learns_nothing():
+    runs = [play(team(seed, selection=False), 300, seed=seed) for seed in range(8)]
+    assert np.mean(runs) == pytest.approx(0.5, abs=0.06)
+
+
+def on_trial(chances, points, seed):
+    """Each table's points are won with its own chance. Gives the learner, and who led for each."""
+    tables = [np.tile(shares, (3, 1)) for shares in np.eye(3)]
+    game = Game(tables[0], desirability, rivals=tables[1:])
+    random, leaders = np.random.default_rng(seed), []
+    model = ThompsonSampler(game, ThompsonParameters(), random)
+    learner = TableTrials(game, TrialParameters(), model)
+    for _ in range(points):
+        leaders.append(np.argmax(learner.choose(LOOSE, PLAYERS)))
+        learner.observe(
+            Transition(LOOSE, LOOSE, 10, 1 if random.random() < chances[leaders[-1]] else -1)
+        )
+    return learner, np.array(leaders)
+
+
+@pytest.mark.parametrize("chances", [(0.5, 0.4, 0.4), (0.85, 0.7, 0.7)])
+def test_it_goes_back_to_the_designed_table_if_that_is_best(chances):
+    leaders = [on_trial(chances, 90, seed)[1][-20:] for seed in range(20)]
+    assert np.mean(np.equal(leaders, BACKS)) > 1 / 3  # what choosing blindly would give
+
+
+def test_a_better_table_is_found_and_kept():
+    leaders = [on_trial([0.5, 0.3, 0.8], 90, seed)[1][-20:] for seed in range(20)]
+    assert np.mean(np.equal(leaders, WINGS)) > 0.8
+
+
+def test_the_designed_table_leads_first_and_stands_until_there_is_evidence():
+    learner, leaders = on_trial([0.5, 1, 1], 1, seed=0)
+    assert (leaders.tolist(), favourites(learner)) == ([BACKS], (BACKS,) * 3)

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,9 +7,9 @@ import pytest
 from fraglab.errors import UserError
 from fraglab.learn.online.adapter import Transition
 from fraglab.teams.catalogue import find_team, read_team, write_team
-from fraglab.teams.learning import desirability
+from fraglab.teams.learning import Learning, capture_the_flag, desirability
 from fraglab.teams.observation import FlagState
-from fraglab.teams.role_tables import words_of
+from fraglab.teams.role_tables import word_of, words_of
 from fraglab.teams.tactician import LearningTactician, Standing
 
 HOME, THEIRS, OURS, BOTH = FlagState
@@ -29,10 +30,10 @@ def test_transitions_are_annotated_as_in_figure_3_3(start, end, point, base):
 
 
 def test_a_tactician_tells_of_each_transition_once_and_follows_the_teams_size(monkeypatch):
-    team, told = find_team("bakkes"), []
+    team, told = find_team("adaptive"), []
     adapter = team.learning.adapter(team.leader, np.random.default_rng(0))
     monkeypatch.setattr(adapter, "observe", told.append)
-    tactician = LearningTactician(adapter)
+    tactician = LearningTactician(adapter, team.learning, None)
     for now in [
         (1000, HOME, 0, 0, 4),
         (3000, THEIRS, 0, 0, 4),
@@ -61,7 +62,7 @@ def test_the_impatient_leader_switches_after_240_s_without_a_capture():
         ("adaptive", lambda memory: memory.pop("drift"), "'drift' is missing"),
         ("adaptive", lambda memory: memory["sums"].pop(), "'sums' has 2115 numbers, not 2116"),
         ("adaptive", lambda memory: memory["sums"].__setitem__(5, 7), "contradict each other"),
-        ("bakkes", lambda memory: memory["genes"].__setitem__(0, 7), "add up to 1"),
+        ("bakkes", lambda memory: memory["genes"].__setitem__(0, 7), "not shares of a team"),
         ("bakkes", lambda memory: memory["fitness"].__setitem__(0, 7), "between 0 and 1.83"),
     ],
 )
@@ -75,3 +76,27 @@ def test_a_damaged_memory_is_refused_with_its_cause(name, edit, cause, tmp_path)
     path.write_text(json.dumps(fields))
     with pytest.raises(UserError, match=f"memory is damaged.*{cause}"):
         read_team(path)
+
+
+def rivals_of(roles):
+    game = capture_the_flag(["AADD", "DDED", "AAAD", "AAEE"], roles)
+    return [" ".join(word_of(row) for row in (4 * table).astype(int)) for table in game.rivals]
+
+
+def test_the_tables_on_trial_have_only_roles_that_are_on_offer():
+    assert rivals_of(["GDHMREA"] * 4) == ["AAAA AAAA AAAA AAAA", "GGAA GGGE HHHH HHEE"]
+    assert rivals_of(["D"] * 4) == ["AAAA DDDE AAAA AAAA", "DDAA DDDE DAAA EEAA"]
+
+
+def test_team_keeps_the_reading_that_it_was_stored_with():
+    stored = find_team(str(Path(__file__).parents[1] / "files/stored/version-1/adapt"))
+    assert (stored.learning.reading.shape, stored.learning.reading.mutation) == ("each", 0.5)
+    assert Learning(learner="team").reading.shape == "constants"
+
+
+@pytest.mark.parametrize(("roaming", "word"), [("ordered", "RRRR"), ("unordered", "----")])
+def test_roaming_is_an_order_or_the_lack_of_one(roaming, word):
+    learning = Learning(learner="team", reading=f"roaming={roaming},mutation=0")
+    team = find_team("bakkes").model_copy(update={"leader": ("R",) * 4, "learning": learning})
+    team.new_tactician((0,)).follow(leader := team.new_leader(4), Standing(0, HOME, 0, 0, 4))
+    assert words_of(leader.strategies[0], 4)[HOME] == word

@@ -126,6 +126,7 @@ class AdaptOptions(PlayOptions, total=False):
     goal: Literal["win", "even"]
     roles: Sequence[str | Sequence[Role]]
     time_cap: float
+    reading: str
     change_every: int
     points: int
     runs: int

@@ -27,6 +27,9 @@ def adapt(
     time_cap: Annotated[
         float | None, option("For team: the cap on time scaling; by default 1.")
     ] = None,
+    reading: Annotated[
+        str | None, option("For team: changes to its reading, such as shape=one,mutation=0.25.")
+    ] = None,
     change_every: Annotated[
         int | None, option("Points until the next map and opponent; by default, equal parts.")
     ] = None,
@@ -53,7 +56,7 @@ def adapt(
         game_dirs, learner=learner, opponents=opponents, maps=maps, points=points, runs=runs,
         team=team, goal=goal, roles=roles, time_cap=time_cap, change_every=change_every,
         minutes=minutes, size=size, skill=skill, opponent_skill=opponent_skill, world=world,
-        extra_weapons=extra_weapons, seed=seed,
+        extra_weapons=extra_weapons, seed=seed, reading=reading,
     )  # fmt: skip
     result = api.adapt(out, config=config, **fields, **options.work(workers, scheduler))
     conclude(result, as_json)

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, Protocol
 
 from fraglab.learn.online.adapter import Adapter, Genome, Transition
 from fraglab.teams.leader import STALEMATE_MS, Leader
+from fraglab.teams.learning import Learning
+from fraglab.teams.observation import Role
 from fraglab.teams.role_tables import roles_of, word_of
 
 DIARY_POINTS = 1000  # a server's game may never end
@@ -37,8 +39,10 @@ class Tactician(Protocol):
 
 
 class LearningTactician:
-    def __init__(self, adapter: Adapter) -> None:
-        self._adapter = adapter
+    def __init__(self, adapter: Adapter, learning: Learning, map_name: str | None) -> None:
+        self._adapter, self._learning, self._map_name = adapter, learning, map_name
+        # A player who gets no order keeps the task that it had.
+        self._roaming = Role.ROAM if learning.orders_roaming else Role.NONE
         self._since: Standing | None = None  # the latest transition
         self._players = 0  # each size of team has a new leader
         self._diary: deque[Beliefs] = deque(maxlen=DIARY_POINTS)  # after each point
@@ -53,12 +57,14 @@ class LearningTactician:
                 self._diary += [self.beliefs(now.players)] * scored
         elif now.players == self._players:
             return
-        roles = roles_of(self._adapter.choose(now.flag_state, now.players))
+        division = self._adapter.choose(now.flag_state, now.players)
+        roles = [self._roaming if role == Role.ROAM else role for role in roles_of(division)]
         leader.strategies[0].lineups[now.flag_state].roles.numpy[: len(roles)] = roles
         self._players, leader.speak_at_ms = now.players, now.time_ms
 
     def notes(self) -> Mapping[str, Any]:
-        return {"memory": self._adapter.memory(), "diary": list(self._diary)}
+        memory = self._learning.memory_with(self._map_name, self._adapter.memory())
+        return {"memory": memory, "diary": list(self._diary)}
 
     def beliefs(self, players: int) -> Beliefs:
         table = [word_of(division) for division in self._adapter.best(players)]

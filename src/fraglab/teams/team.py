@@ -194,10 +194,10 @@ class Team(Document):
         leader.has_posts = self.has_posts
         return leader
 
-    def new_tactician(self, seed: Sequence[int]) -> Tactician | None:
+    def new_tactician(self, seed: Sequence[int], map_name: str | None = None) -> Tactician | None:
         if self.learning:
-            adapter = self.learning.adapter(self.leader, np.random.default_rng(seed))
-            return LearningTactician(adapter)
+            adapter = self.learning.adapter(self.leader, np.random.default_rng(seed), map_name)
+            return LearningTactician(adapter, self.learning, map_name)
         return ImpatientTactician() if self.leader == "impatient" else None
 
     def best_table(self, size: int) -> list[str]:

@@ -46,7 +46,10 @@ class Fixture:
         return any(entry.team.scripts for entry in self.entries)
 
     def new_tacticians(self) -> dict[Side, Tactician]:
-        made = {e.side: e.team.new_tactician((*self.seed, 1 + e.side)) for e in self.entries}
+        made = {
+            e.side: e.team.new_tactician((*self.seed, 1 + e.side), self.map.name)
+            for e in self.entries
+        }
         return {side: tactician for side, tactician in made.items() if tactician}
 
     def notes_of(self, tacticians: Mapping[Side, Tactician]) -> list[Mapping[str, Any]]:

@@ -5,14 +5,18 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
+import fraglab as fraglab_api
 from fraglab.errors import UserError
-from fraglab.experiments.adapt import bakkes, turning_points
+from fraglab.experiments.adapt import bakkes, sensitivity, turning_points
+from fraglab.experiments.adapt.adaptation import _stays_at_home
 from fraglab.experiments.adapt.bakkes_findings import gap_closed, published
 from fraglab.experiments.adapt.run import ADAPT
-from fraglab.experiments.adapt.settings import AdaptSettings
+from fraglab.experiments.adapt.settings import AdaptSettings, BakkesSettings
 from fraglab.experiments.progress import silent
 from fraglab.experiments.run_folder import RunFolder
 from fraglab.experiments.venue import Venue
+from fraglab.game.events import EventKind
+from fraglab.game.result import MatchResult
 from fraglab.teams.catalogue import find_team
 from tests.support.commands import fraglab, fraglab_json, refusal
 
@@ -142,7 +146,7 @@ def test_a_damaged_checkpoint_is_refused_and_left_as_it_was(tmp_path):
     adapt(tmp_path, points=3)
     with np.load(tmp_path / "checkpoint.npz") as saved:
         arrays = dict(saved)
-    arrays["0.memory.sums"][1] += 1
+    arrays["0.memory.field/sums"][1] += 1
     np.savez(tmp_path / "checkpoint.npz", **arrays)
     before = contents(tmp_path)
     with pytest.raises(UserError, match=r"checkpoint\.npz.*contradict each other"):
@@ -158,6 +162,8 @@ def test_a_damaged_checkpoint_is_refused_and_left_as_it_was(tmp_path):
         ("--roles AD,AX,A,A", "four words made of the letters"),
         ("--learner bakkes", "'thompson', 'team' or 'none'"),
         ("--change-every 5", "second map or opponent"),
+        ("--learner team --reading shap=one", "Did you mean 'shape'"),
+        ("--reading shape=one", "is for the learner 'team'"),
     ],
 )
 def test_settings_that_cannot_work_are_refused(options, cause, tmp_path):
@@ -166,7 +172,7 @@ def test_settings_that_cannot_work_are_refused(options, cause, tmp_path):
 
 
 def test_a_reproduction_has_its_controls_and_figures_and_is_not_played_twice(tmp_path, monkeypatch):
-    small = "--runs 2 --points 150 --search-points 100 --opponent impatient"
+    small = "--runs 2 --points 150 --search-points 100 --opponent impatient --map field"
     result = fraglab_json("reproduce", "bakkes", *small.split(), "--out", tmp_path)
     [report] = result["opponents"]
     assert report["arms"]["none"]["table"] == ["DDAA", "DDDE", "DAAA", "EEAA"]
@@ -178,3 +184,28 @@ def test_a_reproduction_has_its_controls_and_figures_and_is_not_played_twice(tmp
     assert "TEAM, less Not learning" in fraglab("resume", tmp_path).stdout
     monkeypatch.delattr(Venue, "_play")
     assert result | bakkes.BAKKES.resume(tmp_path, {}, 1, silent) == result
+
+
+def test_a_stay_at_home_ends_when_the_first_of_the_flags_is_taken():
+    kinds = "FLAG_GRAB FLAG_GRAB FLAG_DROP FLAG_PICKUP FLAG_RETURN CAPTURE FLAG_GRAB FLAG_RETURN"
+    events = np.array([EventKind[kind] for kind in kinds.split()], [("kind", int)])
+    assert _stays_at_home(MatchResult((1, 1), 0, events)) == 2
+
+
+def test_a_reading_is_stored_whole_and_a_teams_own_comes_before_the_default(tmp_path):
+    adapt(tmp_path / "first", learner="team", reading="Shape = one", points=1)
+    assert "shape=one,mutation=8,settled=1," in (tmp_path / "first/settings.toml").read_text()
+    adapt(tmp_path / "second", learner="team", team=str(tmp_path / "first"), points=1)
+    assert find_team(str(tmp_path / "second")).learning.reading.shape == "one"
+
+
+def test_the_grid_plays_every_reading_beside_its_controls(tmp_path, monkeypatch):
+    monkeypatch.setattr(sensitivity, "OTHER_MAPS", ("islands",))
+    settings = BakkesSettings(sensitivity=True, maps=["field"], runs=2)
+    short = BakkesSettings.arm
+    monkeypatch.setattr(BakkesSettings, "arm", lambda self, **own: short(self, points=2, **own))
+    grid = bakkes.BAKKES.start(settings, tmp_path, 2, silent)["grid"]
+    readings = [cell["reading"] for cell in grid if cell["map"] == "field" and cell["reading"]]
+    assert len(set(readings)) == len(readings) == 4 * 3 + 4 + 2 + 2 + 2 + 1 + 2
+    assert [cell["attackers"] for cell in grid if not cell["reading"]] == [2, 4, 4]
+    assert "the thesis&#39;s tactic" in fraglab_api.write_report(tmp_path).read_text()

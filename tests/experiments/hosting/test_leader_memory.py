@@ -9,16 +9,18 @@ from fraglab.teams.tactician import Standing
 from fraglab.worlds.world import Entry
 
 
-def play_a_game(memory, team, transitions):
+def play_a_game(memory, team, transitions, map_name="field"):
     """Gives what the leader knew before it, and after."""
-    tactician = memory.new_game([Entry(team=team, side=Side.RED, size=4, skill=4)])[Side.RED]
+    tactician = memory.new_game([Entry(team=team, side=Side.RED, size=4, skill=4)], map_name)[
+        Side.RED
+    ]
     before, leader = tactician.notes()["memory"], team.new_leader(4)
     for number in range(transitions + 1):
         tactician.follow(leader, Standing(5000 * number, FlagState(number % 2), 0, 0, 4))
     return before, tactician.notes()["memory"]
 
 
-def test_what_is_learned_lasts_to_the_next_map_without_waiting_for_the_disk(tmp_path):
+def test_what_is_learned_lasts_to_the_next_game_without_waiting_for_the_disk(tmp_path):
     memory, team = LeaderMemory(tmp_path / "memory.json", seed=1), find_team("adaptive")
     with memory.opened():
         fresh, learned = play_a_game(memory, team, 3)
@@ -40,3 +42,11 @@ def test_a_team_file_is_not_taken_for_a_memory(tmp_path):
     write_team(path := tmp_path / "team.json", find_team("adaptive"))
     with pytest.raises(UserError, match="is no memory file"), LeaderMemory(path, 1).opened():
         pass
+
+
+def test_our_learner_remembers_map_by_map():
+    memory, team = LeaderMemory(None, seed=1), find_team("adaptive")
+    fresh, on_field = play_a_game(memory, team, 3)
+    on_keep = play_a_game(memory, team, 5, "Keep")[0]
+    assert on_keep["keep/sums"] == fresh["field/sums"] != on_field["field/sums"]
+    assert play_a_game(memory, team, 0)[0]["field/sums"] == on_field["field/sums"]

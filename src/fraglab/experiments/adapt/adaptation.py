@@ -13,7 +13,7 @@ from fraglab.experiments.adapt.turning_points import (
     absolute_turning_point,
     relative_turning_point,
 )
-from fraglab.experiments.settings import HOUR_MS
+from fraglab.experiments.settings import HOUR_MS, without_derived
 from fraglab.experiments.venue import Purpose, Venue
 from fraglab.files.documents import validate
 from fraglab.game.events import EventKind
@@ -38,6 +38,7 @@ class Totals:
     flag_grabs_for: int = 0
     flag_grabs_against: int = 0
     opponent_switches: int = 0
+    stays_at_home: int | None = None  # of both flags; unknown if the run began without counting
 
 
 @dataclass
@@ -45,7 +46,7 @@ class Run:
     number: int
     team: Team
     wins: Wins = field(default_factory=lambda: np.zeros(0, bool))
-    totals: Totals = field(default_factory=Totals)
+    totals: Totals = field(default_factory=lambda: Totals(stays_at_home=0))
 
     @property
     def has_given_up(self) -> bool:
@@ -70,8 +71,9 @@ class Run:
             "game_seconds": totals.game_ms / 1000,
             "flag_grabs_for": totals.flag_grabs_for,
             "flag_grabs_against": totals.flag_grabs_against,
-            "changes_noticed": int(memory.get("changes", [0])[0]),
+            "changes_noticed": sum(int(memory[k][0]) for k in memory if k.endswith("changes")),
             "opponent_switches": totals.opponent_switches,
+            "stays_at_home": totals.stays_at_home,
         }
 
 
@@ -99,6 +101,8 @@ def learning_team(team: Team, settings: AdaptSettings, warn: bool = False) -> Te
             log.warning("%s was led by '%s', so it learns afresh.", team.name, own["learner"])
         own = {}
     asked = settings.model_dump(include=set(Learning.model_fields), exclude_none=True)
+    if own.get("reading") and "reading" not in without_derived(dict(settings)):
+        asked.pop("reading", None)
     learning = validate(Learning, own | asked, "Options")
     if not team.learning:
         description = f"{team.name}, with a leader that learns during play"
@@ -166,4 +170,14 @@ class Adaptation:
         totals.flag_grabs_for += grabs[0]
         totals.flag_grabs_against += grabs[1]
         totals.opponent_switches += theirs.get("switches", 0)
+        if totals.stays_at_home is not None:
+            totals.stays_at_home += _stays_at_home(result)
         return points
+
+
+def _stays_at_home(result: MatchResult) -> int:
+    kinds = result.events["kind"]
+    is_grab = kinds == EventKind.FLAG_GRAB
+    comes_home = (kinds == EventKind.FLAG_RETURN) | (kinds == EventKind.CAPTURE)
+    away = np.cumsum(is_grab.astype(int) - comes_home)
+    return int((is_grab & (away == 1)).sum())

@@ -6,7 +6,8 @@ from typing import Any
 from fraglab.experiments.adapt.bakkes_findings import ARMS, arm_folder, findings
 from fraglab.experiments.adapt.ceiling import CeilingSearch
 from fraglab.experiments.adapt.run import ADAPT
-from fraglab.experiments.adapt.settings import AdaptSettings, BakkesSettings
+from fraglab.experiments.adapt.sensitivity import play_grid
+from fraglab.experiments.adapt.settings import ARMS_SHARE, BakkesSettings
 from fraglab.experiments.arena_rules import stored_rules
 from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.progress import Progress, labelled
@@ -27,14 +28,16 @@ def _check(settings: BakkesSettings) -> None:
 def _carry_on(
     folder: RunFolder, settings: BakkesSettings, workers: Workers, progress: Progress
 ) -> dict[str, Any]:
+    if settings.sensitivity:
+        return play_grid(folder, settings, workers, progress)
     reports, rules = [], []
     for number, name in enumerate(settings.opponents, 1):
         opponent, results = folder.kept_team(f"opponent-{number}.json", name), {}
         for learner in ARMS:
             arm = RunFolder(arm_folder(folder.path, number, learner))
-            shared = settings.model_dump(exclude={"experiment", "search_points"})
-            own = {"opponents": [name], "learner": learner}
-            arm.set_up_as_part(AdaptSettings.model_validate(shared | own), shared)
+            reading = settings.reading if learner == "team" else None
+            own = settings.arm(opponents=[name], learner=learner, reading=reading)
+            arm.set_up_as_part(own, ARMS_SHARE)
             shown = labelled(progress, f"{learner} against {opponent.name}")
             results[learner] = ADAPT.resume(arm.path, {}, workers, shown)
         learned = Counter(tuple(run["table"]) for run in results["thompson"]["runs"])

@@ -1,10 +1,11 @@
 """The settings of learning during play."""
 
 import math
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from fraglab.errors import UserError
 from fraglab.experiments.settings import (
     Minutes,
     Names,
@@ -13,12 +14,22 @@ from fraglab.experiments.settings import (
     portable_team,
     split_commas,
 )
+from fraglab.files.documents import validate
 from fraglab.teams.learning import Goal, Learner
+from fraglab.teams.reading import FIRST_READING, Reading, settings_in
 from fraglab.teams.role_tables import Table
 
-OPEN_MAP = "field"
+OPEN_MAP, THESIS_MAP = "field", "strip"
+GRID_SIZE = {"runs": 16, "points": 200}  # of each cell
 
 Points = Annotated[int, Field(ge=1, le=10_000_000)]
+
+
+def _in_full(words: str) -> str:
+    try:
+        return str(validate(Reading, settings_in(words), "in it"))
+    except UserError as error:
+        raise ValueError(str(error).removeprefix("in it: ")) from None
 
 
 class PointSettings(RunSettings):
@@ -30,6 +41,13 @@ class PointSettings(RunSettings):
     opponents: Names = Field(default=["quake3"], min_length=1)
     points: Points = 400  # by both teams together
     runs: int = Field(default=1, ge=1, le=1000)
+    reading: Annotated[str, AfterValidator(_in_full)] | None = None  # of TEAM's thesis
+
+    def implied(self) -> dict[str, Any]:
+        return super().implied() | {"reading": str(Reading())}
+
+    def _implied_in_version_1(self) -> dict[str, Any]:
+        return self.implied() | {"reading": str(FIRST_READING)}
 
     def made_portable(self) -> Self:
         opponents = [portable_team(name) for name in self.opponents]
@@ -47,6 +65,16 @@ class AdaptSettings(PointSettings):
     time_cap: float | None = None
     change_every: Points | None = None  # points, to the next map and opponent
 
+    def implied(self) -> dict[str, Any]:
+        """A team that brings its own learner brings its own reading."""
+        return {
+            k: v for k, v in super().implied().items() if k != "reading" or self.learner == "team"
+        }
+
+    def _implied_in_version_1(self) -> dict[str, Any]:
+        implied = super()._implied_in_version_1()
+        return {name: implied[name] for name in self.implied()}
+
     def made_portable(self) -> Self:
         """Each stage's length is fixed too, so that more points do not move the changes."""
         stages = max(len(self.maps), len(self.opponents))
@@ -56,8 +84,10 @@ class AdaptSettings(PointSettings):
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
-        if self.learner == "none" and (self.goal or self.roles or self.time_cap is not None):
-            raise ValueError("'goal', 'roles' and 'time_cap' need a learner.")
+        if self.learner == "none" and (
+            self.goal or self.roles or self.reading or self.time_cap is not None
+        ):
+            raise ValueError("'goal', 'roles', 'reading' and 'time_cap' need a learner.")
         if self.change_every and len(self.maps) == len(self.opponents) == 1:
             raise ValueError("'change_every' needs a second map or opponent to change to.")
         return self
@@ -65,13 +95,28 @@ class AdaptSettings(PointSettings):
 
 class BakkesSettings(PointSettings):
     experiment: Literal["bakkes"] = "bakkes"
+    maps: Names = Field(default=[THESIS_MAP], min_length=1)
     opponents: Names = Field(default=["static", "impatient"], min_length=1)
     points: int = Field(default=400, ge=150, le=100_000)
     runs: int = Field(default=100, ge=2, le=1000)
     search_points: int = Field(default=60_000, ge=1, le=10_000_000)  # for each ceiling
+    sensitivity: bool = False
+
+    def arm(self, **own: Any) -> AdaptSettings:
+        """The settings of the runs with one learner."""
+        shared = self.model_dump(exclude={"experiment", "search_points", "sensitivity"})
+        return AdaptSettings.model_validate(shared | own)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _size_the_grid(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return GRID_SIZE | fields if fields.get("sensitivity") is True else fields
 
     @model_validator(mode="after")
     def _has_one_map(self) -> Self:
         if len(self.maps) > 1:
             raise ValueError("a reproduction is on one map.")
         return self
+
+
+ARMS_SHARE = BakkesSettings.model_fields.keys() - {"experiment", "derived"}

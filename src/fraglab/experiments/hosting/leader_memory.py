@@ -57,7 +57,7 @@ class LeaderMemory:
             finally:
                 self.save()
 
-    def new_game(self, matchup: Sequence[Entry]) -> dict[Side, Tactician]:
+    def new_game(self, matchup: Sequence[Entry], map_name: str) -> dict[Side, Tactician]:
         """The engine is waiting, so this must not touch the disk."""
         self._take_notes()
         self._games, self._playing = self._games + 1, []
@@ -65,7 +65,7 @@ class LeaderMemory:
             team = entry.team
             if team.learning and (known := self._leaders.get(_key(entry, team.learning))):
                 team = team.remembering(known.memory)
-            if tactician := team.new_tactician((self._seed, self._games, entry.side)):
+            if tactician := team.new_tactician((self._seed, self._games, entry.side), map_name):
                 self._playing.append((entry, tactician))
         return {entry.side: tactician for entry, tactician in self._playing}
 

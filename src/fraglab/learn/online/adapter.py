@@ -38,7 +38,10 @@ class Game:
         driving: ArrayLike = False,  # those that keep the game going, in a state that could stall
         traits: ArrayLike = 0,  # a number for each role; roles with like ones should do alike
         lag_seconds: float = 0,  # how long a division lingers after it is changed
+        spare: int = 0,  # the role of a player who has no other
+        rivals: Sequence[Matrix] = (),  # other tables that are worth a trial
     ) -> None:
+        self.spare, self.rivals = spare, rivals
         self.designed, self.desirability, self.lag_seconds = designed, desirability, lag_seconds
         self.offered, self.driving = (np.full(designed.shape, x, bool) for x in (offered, driving))
         self.traits = np.full(designed.shape[1], traits, float)

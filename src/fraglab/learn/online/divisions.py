@@ -18,6 +18,16 @@ def apportion(shares: Sequence[float], players: int) -> list[int]:
     return counts
 
 
+def claim(parts: Sequence[float], players: int, spare: int) -> list[int]:
+    """Each role takes its part of the team, with halves rounded up. Later roles go first."""
+    counts = [0] * len(parts)
+    for role in reversed(range(len(parts))):
+        if role != spare:
+            counts[role] = min(int(parts[role] * players + 0.5), players - sum(counts))
+    counts[spare] = players - sum(counts)
+    return counts
+
+
 def all_divisions(players: int, offered: NDArray[np.bool_]) -> NDArray[np.int64]:
     """A row for each way, with a column for each role."""
     lineups = combinations_with_replacement(np.flatnonzero(offered).tolist(), players)

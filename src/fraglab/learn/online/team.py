@@ -3,28 +3,37 @@
 import math
 from collections import deque
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fraglab.learn.learner import Vector
 from fraglab.learn.online.adapter import Division, Game, Genome, Memory, Transition, fill, flattened
-from fraglab.learn.online.divisions import apportion
+from fraglab.learn.online.divisions import apportion, claim
+from fraglab.learn.online.mutations import MUTATIONS, Shape
 
 DEPTH = 2  # n, in eq. 3.2
 HIGHEST_FITNESS = sum(1 / (depth + 1) for depth in range(DEPTH + 1))
 NEUTRAL = 0.5
+SMALLEST_MUTATION = 0.02
+
+
+Rounding = Literal["remainders", "quake3", "lots"]
 
 
 @dataclass(frozen=True)
 class TeamParameters:
+    # The thesis gives none of these. docs/bakkes.md says how they were chosen.
+    shape: Shape
+    mutation: float  # the standard deviation at fitness 0
+    settled: float  # the fitness from which a mutation is at its smallest
+    rounding: Rounding  # of shares to players
+    recalculation: float  # how far a parent's fitness moves towards its child's
+    selection: bool = True  # without it, a control: each transition is good or bad by lot
+    first_spread: float = 0.05  # of the first genomes around the designed tactic
     population: int = 5
     time_cap: float = 1.0  # in eq. 3.1. Above 0.5, a slow success can rank below a slow failure
-    # The thesis gives none of these.
-    first_spread: float = 0.05  # of the first genomes around the designed tactic
-    mutation: float = 0.5  # the standard deviation at fitness 0
-    recalculation: float = 0.5  # how far a parent's fitness moves towards its child's
 
 
 @dataclass
@@ -32,6 +41,7 @@ class Child:
     state: int
     parent: int  # its birth number
     genes: Vector
+    seed: int  # for any lots that are drawn among its players
     fitness: float = 0.0
     depth: int = 0
 
@@ -62,17 +72,25 @@ class TeamEvolution:
     def choose(self, state: int, players: int) -> Division:
         if self._playing is None or self._playing.state != state:
             parent = self.fitness[state].argmax()  # 3.4.3
-            weakness = max(1 - self.fitness[state, parent] / HIGHEST_FITNESS, 0)  # 3.4.5
-            spread = self._parameters.mutation * weakness
+            weakness = 1 - self.fitness[state, parent] / self._parameters.settled  # 3.4.5
+            spread = max(self._parameters.mutation * weakness, SMALLEST_MUTATION)
             genes = self._mutated(state, self.genes[state, parent], spread)
-            self._playing = Child(state, self.births[state, parent], genes)
-        return apportion(self._playing.genes.tolist(), players)
+            seed = self._random.integers(1 << 32) if self._parameters.rounding == "lots" else 0
+            self._playing = Child(state, self.births[state, parent], genes, int(seed))
+        if self._parameters.rounding == "lots":
+            shares = self._playing.genes / self._playing.genes.sum()
+            return [
+                *map(int, np.random.default_rng(self._playing.seed).multinomial(players, shares))
+            ]
+        return self._division(state, self._playing.genes, players)
 
     def observe(self, transition: Transition) -> None:
         if self._playing:
             self._awaiting_reward.append(self._playing)
             self._playing = None
         base = self._game.desirability(transition)
+        if not self._parameters.selection:
+            base = float(self._random.integers(2))
         reward = scaled_fitness(base, transition.seconds, self._parameters.time_cap)
         for child in self._awaiting_reward:
             child.depth += 1
@@ -81,14 +99,14 @@ class TeamEvolution:
             self._judge(self._awaiting_reward.popleft())
 
     def best(self, players: int) -> list[Division]:
-        parents = zip(self.genes, self.fitness.argmax(axis=1), strict=True)
-        return [apportion(genes[parent].tolist(), players) for genes, parent in parents]
+        parents = enumerate(self.fitness.argmax(axis=1))
+        return [self._division(s, self.genes[s, parent], players) for s, parent in parents]
 
     def genomes(self, players: int) -> list[Genome]:
-        genes, births, fitness = self.genes.tolist(), self.births.tolist(), self.fitness.tolist()
+        genes, births, fitness = self.genes, self.births.tolist(), self.fitness.tolist()
         return [
-            Genome(s, slot, births[s][slot], fitness[s][slot], apportion(genes[s][slot], players))
-            for s, slot in np.ndindex(self.births.shape)
+            Genome(s, n, births[s][n], fitness[s][n], self._division(s, genes[s, n], players))
+            for s, n in np.ndindex(self.births.shape)
         ]
 
     def memory(self) -> Memory:
@@ -96,8 +114,8 @@ class TeamEvolution:
 
     def recall(self, memory: Memory) -> None:
         fill(self._arrays(), memory)
-        if self.genes.min() < 0 or not np.allclose(self.genes.sum(axis=2), 1):
-            raise ValueError("'genes' are not shares that add up to 1")
+        if self.genes.min() < 0 or self.genes.max() > 1 + 1e-9 or not self.genes.any(axis=2).all():
+            raise ValueError("'genes' are not shares of a team")
         if self.fitness.min() < 0 or self.fitness.max() > HIGHEST_FITNESS + 1e-9:
             raise ValueError(f"'fitness' is not between 0 and {HIGHEST_FITNESS:.2f}")
 
@@ -115,6 +133,24 @@ class TeamEvolution:
             fitness[worst], births[worst] = child.fitness, births.max() + 1
 
     def _mutated(self, state: int, genes: Vector, spread: float) -> Vector:
-        noise = self._random.normal(0, spread, len(genes)) * self._game.offered[state]
-        shares: Vector = np.maximum(genes + noise, 0)
-        return shares / shares.sum() if shares.any() else genes
+        shape, free, spare = (
+            self._parameters.shape,
+            self._game.offered[state].copy(),
+            self._spare(state),
+        )
+        free[spare] = shape != "constants"
+        child = np.zeros_like(genes)
+        child[free] = MUTATIONS[shape](genes[free], spread, self._random)
+        if shape == "constants":
+            child[spare] = max(1 - child.sum(), 0)
+        return child
+
+    def _division(self, state: int, genes: Vector, players: int) -> Division:
+        if self._parameters.rounding == "quake3":
+            return claim(genes.tolist(), players, self._spare(state))
+        return apportion(genes.tolist(), players)
+
+    def _spare(self, state: int) -> int:
+        """The role of those whom no other role claims."""
+        offered = self._game.offered[state]
+        return self._game.spare if offered[self._game.spare] else int(offered.argmax())

@@ -60,8 +60,12 @@ class ThompsonSampler:
             delay = self._fit.weights[state, 1:-1, -1] * self._model.stays_in_points[state]
             worth = -((lead / MOST_LEAD) ** 3) * worth - self._parameters.haste * delay
         division = self._pick(state, players, worth, must_drive=lead <= 0)
-        self._playing = features_of(np.divide(division, players))
+        self.follow(division)
         return division
+
+    def follow(self, division: Division) -> None:
+        """This is what is played now, whoever chose it."""
+        self._playing = features_of(np.divide(division, sum(division)))
 
     def observe(self, transition: Transition) -> None:
         if self._playing is not None:

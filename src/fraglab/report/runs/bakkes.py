@@ -8,6 +8,7 @@ from fraglab.experiments.adapt.bakkes_findings import ARMS
 from fraglab.experiments.adapt.settings import BakkesSettings
 from fraglab.experiments.adapt.turning_points import DECISIVE_WINS, WINDOW, confidence
 from fraglab.report.bakkes_figures import draw_figures
+from fraglab.report.runs import bakkes_grid
 from fraglab.report.story import Story
 from fraglab.report.words import Block, Table, difference_in_words, percent
 
@@ -18,6 +19,8 @@ STATISTICS = ("median", "mean", "standard_deviation", "standard_error")
 
 
 def tell(folder: Path, settings: BakkesSettings, result: Report) -> Story:
+    if settings.sensitivity:
+        return bakkes_grid.tell(result)
     first = result["opponents"][0]
     team, ours, fixed = (percent(first["arms"][name]["shares"]["all"]) for name in ARMS)
     answer = (
@@ -34,6 +37,8 @@ def tell(folder: Path, settings: BakkesSettings, result: Report) -> Story:
 
 
 def tables(result: Report) -> list[Block]:
+    if "grid" in result:
+        return bakkes_grid.tables(result)
     blocks: list[Block] = []
     for report in result["opponents"]:
         ceiling = report["ceiling"]

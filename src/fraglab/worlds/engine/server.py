@@ -91,7 +91,7 @@ class Server:
         launch: Launch,
         matchups: Iterator[Matchup],
         guest_side: Side | None,
-        new_tacticians: Callable[[Matchup], Mapping[Side, Tactician]],
+        new_tacticians: Callable[[Matchup, str], Mapping[Side, Tactician]],
     ) -> None:
         """With a `guest_side`, people are put on that side, and each game waits for them."""
         self.link, self._launch, self._matchups = link, launch, matchups
@@ -122,7 +122,7 @@ class Server:
             calls.run_command(self.link, "map_restart 0")
         if self._is_finished:  # a restart keeps its teams
             self._matchup, self._is_finished = next(self._matchups), False
-        tacticians = self._new_tacticians(self._matchup)
+        tacticians = self._new_tacticians(self._matchup, calls.map_name(self.link))
         self._coach = Coach(self.link, self._launch, self._matchup, tacticians)
         self._game, self._settled_ms = news.game, news.time_ms + SETTLING_MS
         self._tries = Counter[tuple[Side, int]]()
