@@ -43,7 +43,8 @@ class Engine:
         game.set_doom_config_path(os.devnull)
         try:
             with temporary_folder(cache_folder().resolve()) as home:
-                game.set_vizdoom_path(str(_launcher(Path(vizdoom.exe_path), home)))
+                if os.name == "posix":  # Windows cannot start a script in its place
+                    game.set_vizdoom_path(str(_launcher(Path(vizdoom.exe_path), home)))
                 game.init()
         except self._failures as error:
             raise UserError(f"ViZDoom did not start: {error}") from error
