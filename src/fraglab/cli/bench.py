@@ -7,9 +7,10 @@ from fraglab.cli.output import print_json, print_table
 from fraglab.errors import UserError
 
 VISION_LOOPS = {
-    "room": "The paper's room, drawing the retina's band",
+    "room": "The plain room, drawing the retina's band",
+    "paper_room": "The paper's room, the same way",
     "hard_room": "The hard room, the same way",
-    "camera": "The paper's room, drawing whole frames",
+    "camera": "The plain room, drawing whole frames",
     "vizdoom": "ViZDoom, drawing whole frames",
 }
 ENV_LOOPS = {

@@ -6,7 +6,6 @@ from PIL import Image
 
 from fraglab import reproduce, resume
 from fraglab.errors import UserError
-from fraglab.experiments.vision.run import read_generations
 from fraglab.files.documents import read_toml
 from fraglab.report.parker_grid import draw_curves, tables
 from fraglab.vision.agent import read_agent
@@ -58,12 +57,11 @@ def test_the_grid_tells_when_an_ordinary_run_would_reach_each_bar(tmp_path, monk
     options = {"runs": 2, "bar": 130, "workers": 1}
     reproduce("parker", tmp_path / "grid", sensitivity=True, generations=2, **options)
     grid = resume(tmp_path / "grid", generations=4, workers=1)
-    reproduce("parker", tmp_path / "runs", enemy_size=2, generations=4, test_trials=2, **options)
+    options |= {"enemy_size": 2, "generations": 4, "test_trials": 2}
+    arms = reproduce("parker", tmp_path / "runs", **options)["arms"]
     assert grid["bars"] == [65, 130, 13_000]
     for cell in grid["cells"]:
-        rows = read_generations(tmp_path / "runs" / cell["retina"])
-        moving = [[r.generation for r in rows if r.run == n and r.enemy_speed] for n in (1, 2)]
-        assert cell["reached_at"][1:] == [[min(each, default=None) for each in moving], [None] * 2]
+        assert cell["reached_at"][1:] == [arms[cell["retina"]]["reached_at"], [None, None]]
     assert any(any(cell["reached_at"][1]) for cell in grid["cells"])
     assert (tmp_path / "grid/report-plots/sensitivity.png").exists()
 

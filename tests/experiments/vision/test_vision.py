@@ -89,6 +89,13 @@ def test_a_moving_or_colour_agent_is_stored_whole_and_filmed_in_its_own_room(
         assert "basic is drawn in grey" in refusal("film", tmp_path, "--room", "basic")
 
 
+def test_a_pupil_owes_most_of_its_kills_to_sight_and_a_blind_agent_none(tmp_path):
+    options = {"room": "paper", "generations": 1, "portals": 0}
+    [pupil] = evolve(tmp_path / "pupil", start="teacher", **options)["runs"]
+    [blind] = evolve(tmp_path / "blind", retina="blind", method="ga", **options)["runs"]
+    assert pupil["owed_to_sight"] > 0.5 and blind["owed_to_sight"] == 0
+
+
 def test_no_test_seed_is_a_training_seed():
     training, test = (trial_seeds(p, 200_000, 1) for p in (Purpose.TRAINING, Purpose.TEST))
     assert not set(training) & set(test)

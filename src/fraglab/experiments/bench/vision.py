@@ -17,7 +17,7 @@ from fraglab.worlds.doom.gallery import DoomGallery
 from fraglab.worlds.gallery import Gallery, Trial
 
 TRIALS = 40
-LOOPS = ("room", "hard_room", "camera")
+LOOPS = ("room", "paper_room", "hard_room", "camera")
 
 
 def measure_vision(seed: int, progress: Progress) -> dict[str, Any]:
@@ -25,9 +25,10 @@ def measure_vision(seed: int, progress: Progress) -> dict[str, Any]:
     genome = VisionGenome(VisionSettings(seed=seed))
     brain = genome.brain(genome.taught(0))
     trials = [Trial(brain, number) for number in range(TRIALS)]
-    plain, hard, why_no_doom = RoomGallery("plain"), RoomGallery("hard"), None
+    (plain, paper, hard), why_no_doom = map(RoomGallery, ("plain", "paper", "hard")), None
     loops: dict[str, Callable[[], float]] = {
         "room": lambda: _rate_of_trials(plain, trials),
+        "paper_room": lambda: _rate_of_trials(paper, trials),
         "hard_room": lambda: _rate_of_trials(hard, trials),
         "camera": lambda: _rate_of_frames(plain, trials[0]),
     }

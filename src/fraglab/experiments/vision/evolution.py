@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -110,6 +110,16 @@ class VisionEvolution:
         trials = [Trial(self.genome.brain(genome), seed) for genome in finalists for seed in seeds]
         means = np.reshape([s.kills for s in venue.play(trials)], (len(finalists), -1)).mean(axis=1)
         return finalists[means.argmax()], float(means.max())
+
+    def owed_to_sight(self, run: Run, seen: GalleryVenue, unseen: GalleryVenue) -> float | None:
+        """The part of its population's kills, if any, that needs the enemy to be drawn."""
+        seeds = trial_seeds(Purpose.TEST, GENERATION, run.number, self.settings.seed)
+        trials = [
+            Trial(self.genome.brain(genome), seed, run.enemy_speed)
+            for genome, seed in zip(cycle(run.learner.best()), seeds)
+        ]
+        with_it, without = (sum(score.kills for score in v.play(trials)) for v in (seen, unseen))
+        return 1 - without / with_it if with_it else None
 
     def state(self) -> State:
         return {name: array for run in self.runs for name, array in run.state().items()}

@@ -10,7 +10,7 @@ from fraglab.experiments.experiment import Experiment
 from fraglab.experiments.inference import mean_interval, paired_test, with_holm
 from fraglab.experiments.progress import Progress, labelled
 from fraglab.experiments.run_folder import SETTINGS, RunFolder, read_settings
-from fraglab.experiments.vision.run import VISION
+from fraglab.experiments.vision.run import VISION, read_generations
 from fraglab.experiments.vision.sensitivity import play_grid
 from fraglab.experiments.vision.settings import ParkerSettings, VisionSettings
 from fraglab.experiments.workers import Workers
@@ -44,7 +44,10 @@ def _play_arms(
         with arm.reopen(VisionSettings, budget) as kept:
             played = VISION.carry_on(arm, kept, workers, labelled(progress, retina))
         rules.append(arm.rules)
-        arms[retina] = _arm(played) | {"published": PUBLISHED.get(retina)}
+        arms[retina] = _arm(played) | {
+            "reached_at": _reached_at(arm, settings.runs),
+            "published": PUBLISHED.get(retina),
+        }
     tests = [
         {"first": first, "second": second}
         | paired_test(*(_test_kills(arms[name]) for name in (first, second)))
@@ -69,6 +72,12 @@ def _arm(played: Mapping[str, Any]) -> dict[str, Any]:
         **{key: mean_interval([run[key] for run in runs]) for key in ("mean_kills", "enemy_speed")},
         "reached_bar": sum(run["enemy_speed"] > 0 for run in runs),
     }
+
+
+def _reached_at(arm: RunFolder, runs: int) -> list[int | None]:
+    """The generation in which each run first reached the bar."""
+    firsts = {r.run: r.generation for r in reversed(read_generations(arm.path)) if r.enemy_speed}
+    return [firsts.get(run + 1) for run in range(runs)]
 
 
 def _test_kills(arm: Mapping[str, Any]) -> list[float]:

@@ -51,11 +51,15 @@ def _carry_on(
                 _show_progress(evolution, progress)
             GENERATIONS_LOG.append(folder.path, rows)
             _save(folder, evolution)
-        return _finish(folder, evolution, venue, progress)
+        return _finish(folder, evolution, venue, workers, progress)
 
 
 def _finish(
-    folder: RunFolder, evolution: VisionEvolution, venue: GalleryVenue, progress: Progress
+    folder: RunFolder,
+    evolution: VisionEvolution,
+    venue: GalleryVenue,
+    workers: Workers,
+    progress: Progress,
 ) -> dict[str, Any]:
     settings, genome, finals = evolution.settings, evolution.genome, []
     runs: list[dict[str, Any]] = []
@@ -73,6 +77,10 @@ def _finish(
             write_agent(folder.path / f"agent-{run.number + 1}.json", genome.agent(finals[-1][0]))
         last = {"mean_kills": float(run.kills.mean()), "enemy_speed": run.enemy_speed}
         runs.append(last | {"test_kills": test(genome.brain(finals[-1][0]))})
+        if settings.room == "paper":
+            unseen = settings.details.model_copy(update={"enemy_size": 0.0})
+            with GalleryVenue(settings.room, workers, unseen) as without_enemy:
+                runs[-1]["owed_to_sight"] = evolution.owed_to_sight(run, venue, without_enemy)
     best = max(range(settings.runs), key=lambda number: finals[number][1])
     write_agent(folder.path / AGENT_FILE, genome.agent(finals[best][0]))
     means = [run["test_kills"]["mean"] for run in runs]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from fraglab.experiments.vision.parker import ARMS
@@ -41,6 +42,7 @@ def tables(result: Mapping[str, Any]) -> list[Block]:
     rows = [
         ["Runs that reached the bar", *(f"{a['reached_bar']} of {len(a['runs'])}" for a in arms)],
         ["  in the paper", *("{reached_bar} of {runs}".format(**p) if p else "" for p in papers)],
+        ["Their median generation", *map(_median_generation, arms)],
         *(
             [label, *(mean_in_words(arm[key], places) for arm in arms)]
             for key, (label, places) in MEASURES.items()
@@ -56,3 +58,9 @@ def tables(result: Mapping[str, Any]) -> list[Block]:
         ),
         "Brackets hold 95% intervals. Those three are paired t-tests, Holm-corrected.",
     ]
+
+
+def _median_generation(arm: Mapping[str, Any]) -> str:
+    """Results of fraglab 1.0 do not have it."""
+    reached = list(filter(None, arm.get("reached_at", [])))
+    return f"{median(reached):g}" if reached else ""

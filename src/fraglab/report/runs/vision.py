@@ -16,6 +16,8 @@ from fraglab.report.words import Block, Table, count_of, interval_in_words, mean
 from fraglab.vision.agent import AGENT_FILE, Agent, read_agent
 from fraglab.vision.retina import VIEW_WIDTH
 
+SIGHT = "owed_to_sight"  # only the paper's room measures it
+HEADINGS = ("Run", "Kills in the test", "Last population's", "At difficulty", "Owed to sight")
 GENERATIONS = "generation (128 trials)"
 KILLS = Chart("kills", "Kills in training", GENERATIONS, "kills a trial")
 SPEED = Chart("enemy-speed", "The enemy's speed", GENERATIONS, "enemy's speed (% of its top)")
@@ -56,13 +58,14 @@ def tables(result: Mapping[str, Any]) -> list[Block]:
             mean_in_words(run["test_kills"]),
             f"{run['mean_kills']:.1f}",
             f"{run['enemy_speed']:.0%}",
+            *(["-" if run[SIGHT] is None else f"{run[SIGHT]:.0%}"] if SIGHT in run else []),
         )
         for n, run in enumerate(result["runs"], 1)
     ]
     frames, seconds = result["frames"], result["play_seconds"]
     return [
         f"Random play makes {mean_in_words(result['random_kills'])}.",
-        Table(("Run", "Kills in the test", "Last population's", "At difficulty"), rows),
+        Table(HEADINGS[: len(rows[0])], rows),
         f"It played {frames:,} frames in {seconds:,.1f} s: {frames / seconds:,.0f} a second.",
     ]
 
