@@ -61,7 +61,7 @@ Bar = Annotated[
     float | None,
     option(
         "The mean fitness above which the enemy speeds up.",
-        default="600; in the paper's room, 500",
+        default="600; in the paper's room, 1200",
     ),
 ]
 EnemySize = Annotated[

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from fraglab.experiments.vision.sensitivity import RETINAS
@@ -12,7 +13,7 @@ from fraglab.report.charts import COLOURS
 from fraglab.report.story import Picture
 from fraglab.report.words import Block, Table, count_of
 
-AXES = {"enemy_size": "enemy's size", "contrast": "its contrast", "bar": "the bar"}
+AXES = {"enemy_size": "enemy's size", "contrast": "its contrast"}
 
 
 class Outcome(NamedTuple):
@@ -23,14 +24,6 @@ class Outcome(NamedTuple):
     contrast: float
     bar: float
     generation: int | None  # in which it reached that
-
-
-def _answer(result: Mapping[str, Any]) -> str:
-    graduated, uniform = (_count(_among(result, retina=r, bar=result["bar"])) for r in RETINAS)
-    return (
-        f"Over the whole grid, {graduated} graduated runs and {uniform} uniform ones reach the bar "
-        f"of {result['bar']:g} within {count_of(result['generations'], 'generation')}."
-    )
 
 
 def tables(result: Mapping[str, Any]) -> list[Block]:
@@ -55,30 +48,38 @@ def tables(result: Mapping[str, Any]) -> list[Block]:
 
 def draw_curves(result: Mapping[str, Any]) -> Picture:
     figure = Figure((11, 6), dpi=120, layout="constrained")
-    panels = figure.subplots(2, len(AXES), sharex="col", sharey="row")
-    for (above, below), (axis, label) in zip(panels.T, AXES.items(), strict=True):
-        held = {} if axis == "bar" else {"bar": result["bar"]}
-        values = sorted({getattr(outcome, axis) for outcome in _outcomes(result)})
-        for number, retina in enumerate(RETINAS):
-            groups = [_among(result, retina=retina, **held, **{axis: value}) for value in values]
-            counts = [(sum(map(bool, group)), len(group)) for group in groups]
-            shares = np.array([reached / runs for reached, runs in counts])
-            errors = abs(np.transpose([wilson_interval(*count) for count in counts]) - shares)
-            places = np.arange(len(values)) + 0.06 * (number - 0.5)
-            style = {"color": COLOURS[number], "marker": "os"[number]}
-            above.errorbar(places, 100 * shares, 100 * errors, capsize=3, label=retina, **style)
-            waits = [np.mean([g or result["generations"] for g in group]) for group in groups]
-            below.plot(places, waits, **style)
-        below.set(xlabel=label, xticks=range(len(values)), xticklabels=[f"{v:g}" for v in values])
-    panels[0, 0].set(ylabel="runs that reach the bar (%)", ylim=(-4, 104))
-    panels[1, 0].set(ylabel="mean generations below it", ylim=(0, 1.04 * result["generations"]))
+    panels = figure.subplots(len(AXES), len(result["bars"]), sharey=True, squeeze=False)
+    for row, (axis, label) in zip(panels, AXES.items(), strict=True):
+        values = sorted({cell[axis] for cell in result["cells"]})
+        for axes, bar in zip(row, result["bars"], strict=True):
+            for number, retina in enumerate(RETINAS):
+                groups = [_among(result, retina=retina, bar=bar, **{axis: v}) for v in values]
+                _plot_shares(axes, groups, number)
+            axes.set(title=f"Bar {bar:g}", xlabel=label, ylim=(-4, 104))
+            axes.set_xticks(range(len(values)), [f"{value:g}" for value in values])
+        row[0].set_ylabel("runs that reach it (%)")
     keys = panels[0, 0].get_legend_handles_labels()
     figure.legend(*keys, loc="outside lower center", ncols=len(RETINAS), frameon=False)
-    caption = (
-        f"Each point pools the rest of the grid, with a 95% interval. The first two columns are at "
-        f"the bar of {result['bar']:g}. A run that never reaches it counts all its generations."
-    )
+    within = count_of(result["generations"], "generation")
+    caption = f"Within {within}, with 95% intervals. Each row pools the other row's values."
     return Picture("sensitivity", caption, figure)
+
+
+def _plot_shares(axes: Axes, groups: Sequence[Sequence[int | None]], retina: int) -> None:
+    counts = [(sum(map(bool, group)), len(group)) for group in groups]
+    shares = np.array([reached / runs for reached, runs in counts])
+    errors = abs(np.transpose([wilson_interval(*count) for count in counts]) - shares)
+    places = np.arange(len(groups)) + 0.08 * (retina - 0.5)
+    style: dict[str, Any] = {"color": COLOURS[retina], "marker": "os"[retina], "elinewidth": 0.7}
+    axes.errorbar(places, 100 * shares, 100 * errors, label=RETINAS[retina], **style)
+
+
+def _answer(result: Mapping[str, Any]) -> str:
+    graduated, uniform = (_count(_among(result, retina=r, bar=result["bar"])) for r in RETINAS)
+    return (
+        f"Over the whole grid, {graduated} graduated runs and {uniform} uniform ones reach the bar "
+        f"of {result['bar']:g} within {count_of(result['generations'], 'generation')}."
+    )
 
 
 def _outcomes(result: Mapping[str, Any]) -> Iterator[Outcome]:

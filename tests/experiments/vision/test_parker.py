@@ -88,9 +88,9 @@ def test_the_grids_table_and_curves_count_runs_and_generations():
     result = {"bar": 900, "bars": [900], "generations": 100, "cells": cells}
     words = [row[-2] for row in tables(result)[1].rows]
     assert words == ["2 of 2 (10 to 30)", "0 of 2", "2 of 2 (5)", "1 of 2 (60)"]
-    shares, _, _, waits, _, _ = draw_curves(result).figure.axes
-    assert [list(bars[0].get_ydata()) for bars in shares.containers] == [[100, 100], [0, 50]]
-    assert [list(line.get_ydata()) for line in waits.lines] == [[20, 5], [100, 80]]
+    by_size, by_contrast = draw_curves(result).figure.axes
+    assert [list(bars[0].get_ydata()) for bars in by_size.containers] == [[100, 100], [0, 50]]
+    assert [list(bars[0].get_ydata()) for bars in by_contrast.containers] == [[100], [25]]
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from fraglab.experiments.workers import Workers
 
 RETINAS = ("graduated", "uniform")
 # As multiples of the reading's own
-SIZES, CONTRASTS, BARS = (0.5, 1.0, 2.0), (0.25, 0.5, 1.0), (0.8, 1.0, 1.6, 2.4)
+SIZES, CONTRASTS, BARS = (0.5, 1.0, 2.0), (0.25, 0.5, 1.0), (1 / 3, 1 / 2, 2 / 3, 1.0)
 SAVE_SECONDS = 10.0
 
 Peaks = list[float]  # a run's highest mean fitness so far, after each generation

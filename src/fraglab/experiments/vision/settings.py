@@ -20,7 +20,7 @@ from fraglab.vision.rooms import (
 )
 
 ROOMS = {"arena": get_args(ArenaRoom), "vizdoom": get_args(DoomRoom)}
-USUAL_BAR, PAPER_BAR = 600.0, 500.0  # docs/parker.md explains that of the paper's room
+USUAL_BAR, PAPER_BAR = 600.0, 1200.0  # docs/parker.md explains that of the paper's room
 DOOM_GENERATIONS = 30
 PAPER_METHOD = {"method": "ga", "start": "random"}  # whatever our defaults are
 GRADUATED_RETINAS = ("graduated", "moving", "colour")
