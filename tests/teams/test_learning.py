@@ -9,7 +9,7 @@ from fraglab.learn.online.adapter import Transition
 from fraglab.teams.catalogue import find_team, read_team, write_team
 from fraglab.teams.learning import Learning, capture_the_flag, desirability
 from fraglab.teams.observation import FlagState
-from fraglab.teams.role_tables import word_of, words_of
+from fraglab.teams.role_tables import division_of, word_of, words_of
 from fraglab.teams.tactician import LearningTactician, Standing
 
 HOME, THEIRS, OURS, BOTH = FlagState
@@ -100,3 +100,22 @@ def test_roaming_is_an_order_or_the_lack_of_one(roaming, word):
     team = find_team("bakkes").model_copy(update={"leader": ("R",) * 4, "learning": learning})
     team.new_tactician((0,)).follow(leader := team.new_leader(4), Standing(0, HOME, 0, 0, 4))
     assert words_of(leader.strategies[0], 4)[HOME] == word
+
+
+def test_a_memory_of_many_maps_opens_and_drops_only_the_oldest(tmp_path, monkeypatch):
+    monkeypatch.setattr("fraglab.teams.learning.MOST_MAPS", 20)
+    team = find_team("adaptive")
+    for number in range(21):
+        team = team.remembering(team.new_tactician((0,), f"map{number}").notes()["memory"])
+    write_team(tmp_path / "team.json", team)
+    memory = read_team(tmp_path / "team.json").learning.memory
+    assert {key.partition("/")[0] for key in memory} == {f"map{n}" for n in range(1, 21)}
+
+
+@pytest.mark.parametrize("shape", ["each", "one", "transfer", "constants"])
+def test_team_goes_on_when_the_roles_that_it_has_learned_are_withdrawn(shape):
+    learning = Learning(learner="team", roles=["DA"] * 4, reading=f"shape={shape},settled=0.1")
+    for seed in range(10):
+        adapter = learning.adapter(["DA"] * 4, np.random.default_rng(seed))
+        adapter.genes[:] = division_of("R")
+        assert set(word_of(adapter.choose(HOME, 4))) <= set("DA")

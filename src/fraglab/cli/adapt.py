@@ -28,7 +28,8 @@ def adapt(
         float | None, option("For team: the cap on time scaling; by default 1.")
     ] = None,
     reading: Annotated[
-        str | None, option("For team: changes to its reading, such as shape=one,mutation=0.25.")
+        str | None,
+        option("For team: changes to the default reading, such as shape=one,mutation=1."),
     ] = None,
     change_every: Annotated[
         int | None, option("Points until the next map and opponent; by default, equal parts.")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 
-from fraglab.files.documents import MOST_UNKNOWN_KEYS, Document
+from fraglab.files.documents import Document
 from fraglab.learn.learner import Matrix
 from fraglab.learn.online.adapter import Adapter, Game, Memory, Transition
 from fraglab.learn.online.team import NEUTRAL, TeamEvolution, TeamParameters
@@ -28,6 +28,7 @@ RIVALS = (
     ({"*": "A"},) * len(FlagState),  # everybody forward
     ({"D": "G"}, {"D": "G"}, {"*": "H"}, {"A": "H"}),  # hold the stand, and hunt whoever robs it
 )
+MOST_MAPS, MOST_PARTS = 200, 10  # in a memory, and in what it holds of each
 PLACE_MARK = "/"  # in a memory's keys, after the name of the map that they are about
 
 
@@ -43,7 +44,7 @@ class Learning(Document):
     @classmethod
     def _has_few_parts(cls, memory: object) -> object:
         """Before each is checked: `max_length` would first report on every wrong one."""
-        if isinstance(memory, dict) and len(memory) > MOST_UNKNOWN_KEYS:
+        if isinstance(memory, dict) and len(memory) > MOST_MAPS * MOST_PARTS:
             raise ValueError(f"it has {len(memory):,} parts, which no learner has.")
         return memory
 
@@ -106,11 +107,10 @@ class Learning(Document):
         """All of it, with this in place of what it knew of that map."""
         if map_name is None or not self._goes_by_map:
             return learned
-        prefix = map_name.lower() + PLACE_MARK
-        others = {
-            k: v for k, v in self.memory.items() if PLACE_MARK in k and not k.startswith(prefix)
-        }
-        return others | {prefix + name: numbers for name, numbers in learned.items()}
+        here = map_name.lower()
+        kept = set([name for name in self._maps if name != here][1 - MOST_MAPS :])
+        others = {k: v for k, v in self.memory.items() if k.rpartition(PLACE_MARK)[0] in kept}
+        return others | {here + PLACE_MARK + name: numbers for name, numbers in learned.items()}
 
     @property
     def _goes_by_map(self) -> bool:
@@ -126,7 +126,9 @@ class Learning(Document):
         """A memory that names no map is taken to be of the first that is played."""
         if not self._maps:
             return self.memory
-        prefix = (map_name.lower() if map_name else self._maps[-1]) + PLACE_MARK
+        prefix = (
+            map_name.lower() if map_name and self._goes_by_map else self._maps[-1]
+        ) + PLACE_MARK
         known = {k.removeprefix(prefix): v for k, v in self.memory.items() if k.startswith(prefix)}
         return known if self._goes_by_map else {k: v for k, v in known.items() if k not in KEYS}
 

@@ -8,7 +8,7 @@ from matplotlib.image import imread
 import fraglab as fraglab_api
 from fraglab.errors import UserError
 from fraglab.experiments.adapt import bakkes, sensitivity, turning_points
-from fraglab.experiments.adapt.adaptation import _stays_at_home
+from fraglab.experiments.adapt.adaptation import _stays_at_home, learning_team
 from fraglab.experiments.adapt.bakkes_findings import gap_closed, published
 from fraglab.experiments.adapt.run import ADAPT
 from fraglab.experiments.adapt.settings import AdaptSettings, BakkesSettings
@@ -209,3 +209,10 @@ def test_the_grid_plays_every_reading_beside_its_controls(tmp_path, monkeypatch)
     assert len(set(readings)) == len(readings) == 4 * 3 + 4 + 2 + 2 + 2 + 1 + 2
     assert [cell["attackers"] for cell in grid if not cell["reading"]] == [2, 4, 4]
     assert "the thesis&#39;s tactic" in fraglab_api.write_report(tmp_path).read_text()
+
+
+def test_a_leader_that_held_back_learns_to_win_afresh():
+    team = find_team("sparring")
+    team = team.remembering(team.new_tactician((0,)).notes()["memory"])
+    assert learning_team(team, AdaptSettings()).learning.memory
+    assert not learning_team(team, AdaptSettings(goal="win")).learning.memory

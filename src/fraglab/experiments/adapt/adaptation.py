@@ -100,6 +100,8 @@ def learning_team(team: Team, settings: AdaptSettings, warn: bool = False) -> Te
         if warn and own["memory"]:
             log.warning("%s was led by '%s', so it learns afresh.", team.name, own["learner"])
         own = {}
+    if own.get("goal") == "even" and settings.goal == "win" and own.pop("memory") and warn:
+        log.warning("%s played for an even game, so it learns to win afresh.", team.name)
     asked = settings.model_dump(include=set(Learning.model_fields), exclude_none=True)
     if own.get("reading") and "reading" not in without_derived(dict(settings)):
         asked.pop("reading", None)

@@ -139,6 +139,8 @@ class TeamEvolution:
             self._spare(state),
         )
         free[spare] = shape != "constants"
+        if shape != "constants" and not genes[free].any():  # its roles are no longer on offer
+            genes = self._game.designed[state]
         child = np.zeros_like(genes)
         child[free] = MUTATIONS[shape](genes[free], spread, self._random)
         if shape == "constants":
