@@ -30,12 +30,14 @@ def measure_vision(seed: int, progress: Progress) -> dict[str, Any]:
         "room": lambda: _rate_of_trials(plain, trials),
         "paper_room": lambda: _rate_of_trials(paper, trials),
         "hard_room": lambda: _rate_of_trials(hard, trials),
-        "camera": lambda: _rate_of_frames(plain, trials[0]),
+        "camera": lambda: _rate_of_frames(
+            [time.perf_counter() for _ in plain.film(trials[0], colour=False)]
+        ),
     }
     with ExitStack() as stack:
         try:
             doom = stack.enter_context(closing(DoomGallery("basic", 1, tics=1)))
-            loops["vizdoom"] = lambda: _rate_of_frames(doom, trials[0])
+            loops["vizdoom"] = lambda: _rate_of_frames(doom.frame_times(trials[0]))
         except UserError as error:
             why_no_doom = str(error)
         rates = median_of_repeats(loops, progress)
@@ -53,7 +55,6 @@ def _rate_of_trials(gallery: Gallery, trials: list[Trial]) -> float:
     return sum(gallery.play(trial).frames for trial in trials) / (time.perf_counter() - started)
 
 
-def _rate_of_frames(gallery: Gallery, trial: Trial) -> float:
+def _rate_of_frames(times: list[float]) -> float:
     """By the median frame, which leaves out the start of each episode."""
-    times = [time.perf_counter() for _ in gallery.film(trial, colour=False)]
     return 1 / median(later - earlier for earlier, later in pairwise(times))

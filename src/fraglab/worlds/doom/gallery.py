@@ -1,5 +1,6 @@
 """ViZDoom's scenarios as a Gallery. The agent has the scenario's own buttons."""
 
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import count
@@ -54,6 +55,12 @@ class DoomGallery:
                 for number, (frame, kills) in enumerate(self._frames(engine, trial, brain), 1)
             )
             return iter(engine.run(lambda: list(glimpses)))
+
+    def frame_times(self, trial: Trial) -> list[float]:
+        """When each frame was ready. A film cannot tell, for it is played before it is given."""
+        with self._engine() as engine:
+            frames = self._frames(engine, trial, trial.awake_brain())
+            return engine.run(lambda: [time.perf_counter() for _ in frames])
 
     def close(self) -> None:
         self._open.close()
