@@ -54,9 +54,9 @@ def test_a_server_keeps_what_its_leaders_learn_and_refuses_a_damaged_memory(tmp_
 
     saved = serve_a_moment()
     assert list(saved["leaders"]) == ["red adaptive thompson", "blue bakkes team"]
-    saved["leaders"]["red adaptive thompson"]["memory"]["changes"] = [7]
+    saved["leaders"]["red adaptive thompson"]["memory"]["ps37ctf2/changes"] = [7]
     memory.write_text(json.dumps(saved))
-    assert serve_a_moment()["leaders"]["red adaptive thompson"]["memory"]["changes"] == [7]
+    assert serve_a_moment()["leaders"]["red adaptive thompson"]["memory"]["ps37ctf2/changes"] == [7]
 
     saved["leaders"]["blue bakkes team"]["memory"]["genes"].pop()
     memory.write_text(json.dumps(saved))

@@ -16,7 +16,7 @@ from fraglab.worlds.engine.coach import flag_stands
 from fraglab.worlds.engine.world import RealGame
 from tests.support.aas_writer import aas_bytes
 from tests.support.bsp_writer import bsp_bytes
-from tests.support.scenes import ARENA, find_map, fixture_on, map_text
+from tests.support.scenes import ARENA, UNFILED, find_map, fixture_on, map_text
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def test_travel_times_go_by_the_files_links_and_the_last_area_is_free(layout):
 
 
 def test_bots_go_by_the_files_links_though_a_straight_line_is_shorter(layout):
-    fixture = fixture_on(None, "rush", sizes=(1, 0), minutes=1)
+    fixture = fixture_on(UNFILED, "rush", sizes=(1, 0), minutes=1)
     match = LiveMatch(build_level(layout, aas_bytes()), fixture)
     match.advance(stop_at=[EventKind.FLAG_GRAB])
     body = match.state.players[0].body
@@ -78,7 +78,7 @@ def test_damage_is_passed_over_or_harmless(layout, seed):
     for place in random.integers(len(data), size=random.integers(1, 8)):
         data[place] = random.choice([0, 1, 11, 18, 127, 255, random.integers(256)])
     level = build_level(layout, bytes(data))
-    match = LiveMatch(level, fixture_on(None, "rush", sizes=(2, 2), minutes=0.5))
+    match = LiveMatch(level, fixture_on(UNFILED, "rush", sizes=(2, 2), minutes=0.5))
     match.advance()
     assert np.isfinite(match.state.players.numpy["body"]["origin"]).all()
 

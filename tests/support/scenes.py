@@ -16,6 +16,7 @@ from fraglab.worlds.world import Entry, Fixture
 STANDING = 24.125  # a player's origin, on a floor at 0
 RED_FLAG, BLUE_FLAG = (-900, 400), (900, 400)
 BUILT_IN_MAPS = ("bastion", "field", "islands", "keep", "strip")
+UNFILED = MapSource("scene", Path())  # for a level that a test has built itself
 REAL_MAPS = ("ps37ctf2", "oasago2", "am_lavactf", "ps9ctf")
 FLOOR = "{ from = [-1024, -512, -32], to = [1024, 512, 0] }"
 BASES = """

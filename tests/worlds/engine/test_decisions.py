@@ -132,7 +132,7 @@ def test_a_leader_learns_from_every_point_in_the_real_game(game):
     fixture = against_stock(find_team("adaptive"), sizes=(4, 1), minutes=60)
     result = game.play(replace(fixture, most_captures=3))
     assert len(result.of_kind(EventKind.CAPTURE)) == len(result.notes[0]["diary"]) == 3
-    visits_home = result.notes[0]["memory"]["sums"][0]
+    visits_home = result.notes[0]["memory"][f"{fixture.map.name}/sums"][0]
     assert 3 <= visits_home + 1 <= len(result.of_kind(EventKind.FLAG_GRAB)) + 1
 
 
