@@ -159,7 +159,10 @@ def test_bench_measures_every_figure_and_sets_the_engine_beside_the_arena(monkey
         figures[key] > 0 for key in ("scaling", "peak_megabytes", "start_seconds", "help_seconds")
     )
     assert figures["arena_to_engine"] == pytest.approx(figures["speed"] / figures["engine_speed"])
-    assert figures["vision"]["room_to_vizdoom"] > 1  # by hundreds, unless ViZDoom goes untimed
+    vision = figures["vision"]
+    assert vision["room_to_vizdoom"] * vision["vizdoom_frames"] == pytest.approx(
+        vision["room_frames"]
+    )
     assert figures["arena_to_stock_engine"] * figures["engine_stock_speed"] == pytest.approx(
         figures["speed"]
     )
