@@ -18,7 +18,7 @@ from fraglab.experiments import arena_rules
 from fraglab.experiments.arena_rules import current_rules, rules_in_words, stored_rules
 from fraglab.experiments.logs import reading
 from fraglab.experiments.settings import FORMAT_VERSION, FolderSettings, without_derived
-from fraglab.files import atomic_write, locked, read_bytes, write_text
+from fraglab.files import atomic_write, locked, write_text
 from fraglab.files.documents import (
     MOST_JSON_BYTES,
     Document,
@@ -29,7 +29,7 @@ from fraglab.files.documents import (
     validate,
     write_json,
 )
-from fraglab.files.reading import opened
+from fraglab.files.reading import opened, read_bytes
 from fraglab.teams.catalogue import BUILT_IN_TEAMS, find_team, read_team, write_team
 from fraglab.teams.team import Team
 

@@ -42,18 +42,6 @@ def file_or_its_run(path: Path, name: str, hint: str) -> Path:
     return path / name
 
 
-def read_bytes(path: Path, most: int | None = None) -> bytes:
-    try:
-        with path.open("rb") as file:
-            size = os.fstat(file.fileno()).st_size  # which is 0 for a pipe or a device
-            data = file.read() if most is None else file.read(most + 1 if size <= most else 0)
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    if most is not None and max(size, len(data)) > most:
-        raise UserError(f"{path} is too large: such a file may have {most >> 20} MB.")
-    return data
-
-
 @contextmanager
 def writing_to(path: Path) -> Iterator[None]:
     try:

@@ -19,8 +19,8 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from fraglab.errors import UserError, did_you_mean
-from fraglab.files import read_bytes, write_text
-from fraglab.files.reading import decode, decoding
+from fraglab.files import write_text
+from fraglab.files.reading import decode, decoding, read_bytes
 
 D = TypeVar("D", bound="Document")
 

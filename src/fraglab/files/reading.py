@@ -17,10 +17,22 @@ def opened(path: Path, most: int | None = None) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
             if most is not None and os.fstat(file.fileno()).st_size > most:
-                raise UserError(f"{path} is too large: such a file may have {most >> 20:,} MB.")
+                raise _too_large(path, most)
             yield file
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_bytes(path: Path, most: int | None = None) -> bytes:
+    with opened(path, most) as file:
+        data = file.read(-1 if most is None else most + 1)
+    if most is not None and len(data) > most:  # a pipe or a device tells no size beforehand
+        raise _too_large(path, most)
+    return data
+
+
+def _too_large(path: Path, most: int) -> UserError:
+    return UserError(f"{path} is too large: such a file may have {most >> 20:,} MB.")
 
 
 def decode(data: bytes, errors: str = "strict") -> tuple[str, str]:

@@ -11,9 +11,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fraglab.errors import UserError
-from fraglab.files import encodable, read_bytes
+from fraglab.files import encodable
 from fraglab.files.cache import cache_folder, caching, is_intact
 from fraglab.files.documents import MOST_TOML_BYTES
+from fraglab.files.reading import read_bytes
 from fraglab.maps.archives import (
     files_in,
     members_of,

@@ -10,7 +10,8 @@ from filelock import FileLock, Timeout
 from platformdirs import user_state_path
 
 from fraglab.errors import UserError
-from fraglab.files import read_bytes, write_text, writing_to
+from fraglab.files import write_text, writing_to
+from fraglab.files.reading import read_bytes
 from fraglab.worlds.engine.home import has_an_engine
 from fraglab.worlds.engine.opening import HAS_OPENED
 from fraglab.worlds.engine.owner_config import ARCHIVE_CONFIG, MAX_CONFIG_BYTES

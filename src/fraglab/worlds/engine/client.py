@@ -9,7 +9,8 @@ from pathlib import Path
 from platformdirs import user_config_path
 
 from fraglab.errors import UserError
-from fraglab.files import atomic_write, read_bytes
+from fraglab.files import atomic_write
+from fraglab.files.reading import read_bytes
 from fraglab.maps.catalogue import MapSource
 from fraglab.worlds.engine.home import DATA, HOME, link_into, private_folder
 from fraglab.worlds.engine.install import Install

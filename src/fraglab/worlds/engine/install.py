@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fraglab.errors import UserError
-from fraglab.files import read_bytes, user_path
+from fraglab.files import user_path
+from fraglab.files.reading import read_bytes
 from fraglab.maps.archives import archives_in
 from fraglab.maps.catalogue import OPENARENA_BASE, QUAKE3_BASE, game_folders
 

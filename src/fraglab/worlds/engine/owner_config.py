@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from fraglab.errors import UserError
-from fraglab.files import read_bytes
-from fraglab.files.reading import decode
+from fraglab.files.reading import decode, read_bytes
 
 MAX_CONFIG_BYTES = 1 << 20
 OWNER_CONFIG = "fraglab-owner.cfg"  # the engine's name for it, since its own may hold anything
