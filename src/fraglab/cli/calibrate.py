@@ -36,6 +36,7 @@ def _hourly_rates(reports: Sequence[Report]) -> None:
     rows = [[map_label(report), *map(_rate, report["rates"].values())] for report in reports]
     print_table(("Per game hour", "Frags", "Flag grabs", "Captures"), rows)
     print(f"All three rates agree on {_agreeing(reports)} of {len(reports)} maps.")
+    _count_near("Frags and grabs", reports)
 
 
 def _frags_a_minute(reports: Sequence[Report]) -> None:
@@ -47,6 +48,15 @@ def _frags_a_minute(reports: Sequence[Report]) -> None:
         rows.append([map_label(report), _rate(rate, 1 / 60, places=1), excess])
     print_table(("Per game minute", "Frags", "The arena is off by"), rows)
     print(f"They agree on {_agreeing(reports)} of {len(reports)} maps.")
+    _count_near("They", reports)
+
+
+def _count_near(rates: str, reports: Sequence[Report]) -> None:
+    from fraglab.diagnostics.comparison.agreement import NEAR_TOLERANCE
+
+    far = [report["name"] for report in reports if not report["near"]]
+    but = f": all but {', '.join(far)}" * (0 < len(far) < len(reports))
+    print(f"{rates} are within {NEAR_TOLERANCE:.0%} on {len(reports) - len(far)}{but}.")
 
 
 def _rate(rate: Report, hours: float = 1, places: int = 0) -> str:

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from fraglab.diagnostics.comparison.agreement import (
+    are_near,
     compare_probe,
     compare_rates,
     compare_suicides,
@@ -18,6 +19,13 @@ def test_frags_agree_within_a_fifth_of_the_real_rate(frags, agrees):
     rate = compare_rates([hour(rails=frags)] * 2, [hour(rails=99), hour(rails=101)])["frags"]
     assert rate["agrees"] == agrees
     assert rate["real"]["ci95"] == pytest.approx([100 - 12.706, 100 + 12.706], abs=0.001)
+
+
+@pytest.mark.parametrize(("grabs", "near"), [(124, True), (76, True), (126, False), (74, False)])
+def test_a_map_is_near_if_frags_and_grabs_are_within_a_quarter(grabs, near):
+    ours = {"frags": 122, "flag_grabs": grabs, "captures": 300}
+    rates = {name: {"arena": {"mean": mean}, "real": {"mean": 100}} for name, mean in ours.items()}
+    assert are_near(rates) == near
 
 
 def test_without_flags_only_frags_are_rated_and_a_probe_is_judged_by_them():

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fraglab.diagnostics.comparison import both_worlds
 from fraglab.diagnostics.comparison.remembered import RememberedGame
 from fraglab.maps.catalogue import find_map
 from fraglab.worlds.engine.world import RealGame
@@ -43,3 +44,12 @@ def test_calibrate_sets_a_deathmatchs_frags_and_suicides_beside_the_games():
     assert "  {}, {} ".format(*grenades) in text
     assert "Suicides" in text
     assert "captures" not in text.lower()
+
+
+@pytest.mark.slow
+def test_all_maps_are_those_of_the_mode_that_both_worlds_play(monkeypatch):
+    names = ("ps37ctf2", "islandctf", "aggressor", "field", "ps37ctf")  # islandctf has no .aas
+    monkeypatch.setattr(both_worlds, "list_maps", lambda _: ({n: find_map(n) for n in names}, []))
+    arguments = ("--minutes", 1, "--hours", 0.03, "--probes", "", "--skip-physics")
+    reports = fraglab_json("calibrate", "--all-maps", *arguments)["maps"]
+    assert [report["name"] for report in reports] == ["ps37ctf", "ps37ctf2"]

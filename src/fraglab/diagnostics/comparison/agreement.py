@@ -1,6 +1,6 @@
 """How near the arena's matches come to the real game's, and what counts as near enough."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from fraglab.matches.inference import mean_interval
 from fraglab.matches.settings import HOUR_MS
 
 FRAG_TOLERANCE, FLAG_TOLERANCES = 0.2, {"flag_grabs": 0.2, "captures": 0.35}
+NEAR_TOLERANCE = 0.25  # looser, for a survey of many maps with few real hours each
 SHARE_TOLERANCE, PROBE_TOLERANCE = 0.10, 0.12
 
 Results = Sequence[MatchResult]
@@ -29,6 +30,12 @@ def compare_rates(arena: Results, real: Results) -> dict[str, Any]:
         agrees = abs(ours["mean"] - theirs["mean"]) <= tolerance * theirs["mean"]
         rates[name] = {"arena": ours, "real": theirs, "agrees": agrees}
     return rates
+
+
+def are_near(rates: Mapping[str, Any]) -> bool:
+    """Whether the frags are, and any flag grabs. Captures are too few to tell."""
+    means = ((r["arena"]["mean"], r["real"]["mean"]) for k, r in rates.items() if k != "captures")
+    return all(abs(ours - theirs) <= NEAR_TOLERANCE * theirs for ours, theirs in means)
 
 
 def compare_weapons(arena: Results, real: Results) -> dict[str, Any]:

@@ -28,12 +28,12 @@ UNSHUFFLED_MAPS = ("quarry",)
 
 class BothWorlds:
     def __init__(self, settings: ComparisonSettings, workers: Workers) -> None:
-        named, draw = settings.named_maps, settings.drawn_count
         self._settings, self._workers = settings, workers
         self.game = RealGame(settings.world, settings.game_folders)
+        named = self._all_maps() if settings.takes_all_maps else settings.named_maps
         for name in named:
             self.game.prepare(settings.map_source(name))
-        self.drawn = self._draw(draw, named) if draw else []
+        self.drawn = self._draw(settings.drawn_count, named) if settings.drawn_count else []
         self.maps = [*named, *self.drawn]
 
     def arena_runner(self, name: str) -> MatchRunner:
@@ -45,6 +45,10 @@ class BothWorlds:
         game = RememberedGame(open_world(self._settings, self._workers), self.game)
         return MatchRunner(self._settings, [name], self._workers, RETRIES, game)
 
+    def _all_maps(self) -> list[str]:
+        mode, sources = self._settings.mode, list_maps(self._settings.game_folders)[0]
+        return [name for name in sorted(sources) if self._suits(replace(sources[name], mode=mode))]
+
     def _draw(self, count: int, named: list[str]) -> list[str]:
         """The first maps that both worlds can play, in an order shuffled by the seed."""
         mode, sources = self._settings.mode, list_maps(self._settings.game_folders)[0]
@@ -52,7 +56,8 @@ class BothWorlds:
         names = sorted(sources.keys() - barred)
         drawn: list[str] = []
         for name in np.random.default_rng(self._settings.seed).permutation(names).tolist():
-            if len(drawn) < count and self._suits(replace(sources[name], mode=mode)):
+            is_wanted = len(drawn) < count and name not in FITTED_WITHOUT_FLAGS
+            if is_wanted and self._suits(replace(sources[name], mode=mode)):
                 drawn.append(name)
         if len(drawn) < count:
             raise UserError(f"Only {len(drawn)} more maps play in both worlds. Lower --draw.")
@@ -60,8 +65,6 @@ class BothWorlds:
 
     def _suits(self, source: MapSource) -> bool:
         """A deathmatch is tested on a map that was made for one."""
-        if source.name in FITTED_WITHOUT_FLAGS:
-            return False
         if not MODES[source.mode].rules.has_flags and "ctf" in source.hosted_modes():
             return False
         return not any(world.why_unplayable(source) for world in (self.game, Arena()))

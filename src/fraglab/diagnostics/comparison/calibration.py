@@ -36,11 +36,13 @@ class Calibration:
         )
         for name in self._worlds.maps:
             arena, real = self._play_both(name, find_team("stock"), hours)
+            rates = agreement.compare_rates(arena, real)
             yield {
                 "name": settings.map_source(name).name,
                 "drawn": name in self._worlds.drawn,
                 "real_hours": sum(result.duration_ms for result in real) / HOUR_MS,
-                "rates": agreement.compare_rates(arena, real),
+                "rates": rates,
+                "near": agreement.are_near(rates),
                 "weapons": agreement.compare_weapons(arena, real),
                 "suicides": agreement.compare_suicides(arena, real),
                 "probes": {

@@ -55,6 +55,10 @@ class ComparisonSettings(PlaySettings):
     def drawn_count(self) -> int:
         return self.draw or 0
 
+    @property
+    def takes_all_maps(self) -> bool:
+        return False
+
 
 class EvaluationSettings(ComparisonSettings):
     captures: int = option(300, "Real captures on each map.", ge=1, le=1_000_000)
@@ -92,6 +96,7 @@ class CalibrationSettings(ComparisonSettings):
         "Add this many maps, drawn by the seed.",
         shown="as many as the reference maps, without --map",
     )
+    all_maps: bool = option(False, "Take every map of the mode that both worlds can play.")
     hours: Hours | None = option(
         None, "Real game hours of stock against stock on each map.", shown=_by_mode("hours")
     )
@@ -103,7 +108,17 @@ class CalibrationSettings(ComparisonSettings):
     )
     skip_physics: bool = option(False, "Leave out the checks of collision and movement.")
 
+    @model_validator(mode="after")
+    def _chooses_maps_one_way(self) -> Self:
+        if self.all_maps and (self.maps or self.draw):
+            raise ValueError("all maps leave none to name or to draw. Drop --map and --draw.")
+        return self
+
     @property
     def drawn_count(self) -> int:
-        is_usual = self.draw is None and not self.maps
+        is_usual = self.draw is None and not self.maps and not self.all_maps
         return len(self.named_maps) if is_usual else super().drawn_count
+
+    @property
+    def takes_all_maps(self) -> bool:
+        return self.all_maps
