@@ -9,7 +9,7 @@ from fraglab.teams.observation import FlagState, Squad, Teammate
 HOME, THEIRS, OURS, BOTH = FlagState
 
 
-def orders(team, size, state, carrier=None, strategy=0, random=None):
+def orders(team, size, state, carrier=None, strategy=0):
     """From the player nearest home to the farthest."""
     leader = find_team(team).new_leader(size)
     leader.flag_state, leader.strategy = state, strategy
@@ -17,7 +17,7 @@ def orders(team, size, state, carrier=None, strategy=0, random=None):
         Teammate(number=-rank, time_home=rank, carrying=rank == carrier) for rank in range(size)
     ]
     squad = Squad(members=Array.table(Teammate, members))
-    give_orders(leader, 0, squad, random or Random())
+    give_orders(leader, 0, squad)
     return "".join("-DEA"[member.role] for member in squad.members)
 
 
@@ -50,11 +50,6 @@ def test_quake_iiis_orders(size, state, strategy, carrier, expected):
 )
 def test_a_table_keeps_its_proportions(size, state, expected):
     assert orders("static", size, state) == expected
-
-
-def test_the_stock_leader_posts_no_defenders():
-    random = Random()
-    assert set("".join(orders("stock", 6, HOME, random=random) for _ in range(50))) == {"-", "A"}
 
 
 def speaking_times(team, change_ms):

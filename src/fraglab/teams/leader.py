@@ -27,7 +27,6 @@ class Leader(Struct):
     counts_carrier: bool  # the carrier uses up a place in the lineup, though it takes no order
     delay_ms: int  # from a change of flag state to the orders
     repeat_ms: int
-    heeded: Annotated[Array[float], ROLE_COUNT]  # the chance that each order is understood
     is_stock: bool  # the real game's own, so no decision can know its orders
     has_posts: bool  # it may give out roles that are steered
     # Memory
@@ -46,8 +45,9 @@ def orders_due(leader: Leader, now_ms: int, flag_state: int, random: Random) -> 
         leader.flag_state, leader.speak_at_ms = flag_state, now_ms + leader.delay_ms
     if now_ms - leader.stalemate_since_ms > STALEMATE_MS:
         leader.stalemate_since_ms = now_ms
-        if chance(random, STRATEGY_FLIP_CHANCE):
-            leader.strategy = 1 - leader.strategy
+        flips = chance(random, STRATEGY_FLIP_CHANCE)
+        leader.strategy ^= flips
+        if flips or leader.is_stock:  # each stock bot leads for itself, and one is sure to flip
             leader.speak_at_ms = now_ms + leader.delay_ms
     if now_ms < leader.speak_at_ms:
         return False
@@ -56,7 +56,7 @@ def orders_due(leader: Leader, now_ms: int, flag_state: int, random: Random) -> 
 
 
 @kernel
-def give_orders(leader: Leader, script: int, squad: Squad, random: Random) -> None:
+def give_orders(leader: Leader, script: int, squad: Squad) -> None:
     """Set each member's role. `script` is the address of one that replaces the lineups, or 0."""
     lineup = leader.strategies[leader.strategy].lineups[leader.flag_state]
     squad.flag_state, has_carrier = leader.flag_state, False
@@ -73,5 +73,4 @@ def give_orders(leader: Leader, script: int, squad: Squad, random: Random) -> No
             role = min(max(int(call_at(script, member, squad)), 0), ROLE_COUNT - 1)
         if role == Role.ESCORT and not has_carrier:
             role = Role.ATTACK
-        heard = not member.carrying and chance(random, leader.heeded[role])
-        member.role = role if heard else Role.NONE
+        member.role = Role.NONE if member.carrying else role

@@ -22,7 +22,7 @@ TABLE_GENES = len(FlagState) * len(EVOLVED_LETTERS)
 TABLE_IN_WORDS = f"a list of four words made of the letters {TABLE_LETTERS}"
 TABLE_REPEAT_MS = 20_000
 QUAKE3_DELAY_MS = 3000
-STOCK_ATTACK_ORDERS_HEEDED = 0.07
+STOCK_FIRST_ORDERS_MS = 20_000  # by then the first bot has made itself leader
 
 # By strategy, then by flag state. A role and its tenths of the team, which is also the most
 # players that it takes: first those nearest home, then those farthest from it.
@@ -106,9 +106,7 @@ def _quake3_leader(size: int) -> Leader:
 def stock_leader(size: int) -> Leader:
     """Quake III's leader, speaking with OpenArena's chat files: the bots hardly understand it."""
     leader = quake3_leader(size)
-    leader.is_stock = True
-    leader.heeded[Role.DEFEND] = leader.heeded[Role.ESCORT] = 0.0
-    leader.heeded[Role.ATTACK] = STOCK_ATTACK_ORDERS_HEEDED
+    leader.is_stock, leader.speak_at_ms = True, STOCK_FIRST_ORDERS_MS
     return leader
 
 
@@ -125,5 +123,4 @@ def _leader(strategies: Sequence[Sequence[str]], counts_carrier: bool) -> Leader
     return Leader(
         strategies=Array.table(Strategy, [strategy(words) for words in strategies]),
         counts_carrier=counts_carrier,
-        heeded=[1.0] * len(Role),
     )

@@ -57,6 +57,17 @@ def test_a_wall_hides_an_enemy_unless_the_head_shows(height, seen):
     assert notices(bot_facing_east((300, 0), blocks=wall)) == seen
 
 
+@pytest.mark.parametrize(
+    ("west", "east", "seen"), [(-500, -300, False), (-200, 0, False), (-500, 0, True)]
+)
+def test_bots_do_not_see_through_the_surface_of_water(west, east, seen):
+    water = f'{{ from = [{west}, -99, 0], to = [{east}, 99, 200], material = "water" }}'
+    scene = bot_facing_east((300, 0), blocks=water)
+    scene.red.mind.next_think_ms = scene.state.time_ms + 100  # when both know that they are wet
+    scene.step()
+    assert notices(scene) == seen
+
+
 def test_an_invisible_enemy_goes_unnoticed():
     scene = bot_facing_east((200, 0))
     scene.blue.powerup_until_ms[Powerup.INVISIBILITY] = NEVER
@@ -69,6 +80,12 @@ def test_a_bot_holds_its_fire_for_its_reaction_time(skill, reaction_ms):
     assert scene.time_until(lambda: scene.red.controls.fire) - 50 == pytest.approx(
         reaction_ms, abs=100
     )
+
+
+def test_a_bot_turns_to_an_enemy_only_after_half_its_reaction_time():
+    scene = bot_facing_east(at(300, 40))
+    scene.red.mind.aim.yaw = 0
+    assert scene.time_until(lambda: scene.red.controls.yaw > 5) == pytest.approx(550, abs=50)
 
 
 @pytest.mark.parametrize(
@@ -98,16 +115,35 @@ def test_traits_blend_between_skills_1_and_4():
 
 
 def test_more_skill_wins_more_fights():
-    match = live_match("field", skills=(5, 4))
-    match.advance()
-    better, worse = match.result().count_by_team(match.result().frags)
+    frags = np.zeros(2)
+    for seed in range(8):
+        match = live_match("field", skills=(5, 4), seed=seed)
+        match.advance()
+        frags += match.result().count_by_team(match.result().frags)
+    better, worse = frags
     assert better > 1.3 * worse
+
+
+def hearers_of_stock_orders(scene, after_ms):
+    """Both leaders speak then."""
+    for leader in scene.state.leaders:
+        leader.speak_at_ms = scene.state.time_ms + after_ms
+    scene.state.players.numpy["mind"]["duty"]["order"] = Role.NONE
+    scene.wait(after_ms)
+    return [(p.side, p.mind.duty.order) for p in scene.players if p.mind.duty.order != Role.NONE]
+
+
+def test_of_all_stock_orders_one_to_attack_is_understood_in_20_seconds():
+    scene = Scene(sizes=(3, 3))
+    heard = [hearers_of_stock_orders(scene, 10_000) for _ in range(20)]
+    assert [len(hearers) for hearers in heard] == [1, 0] * 10
+    assert {hearers[0] for hearers in heard[::2]} == {(0, Role.ATTACK), (1, Role.ATTACK)}
 
 
 def lone_bot(order, **options):
     scene = Scene(**options)
     scene.blue.alive, scene.blue.respawn_at_ms = False, NEVER
-    scene.state.leaders[0].heeded.numpy[:] = 0
+    scene.state.plain_wording.rests_until_ms = NEVER
     scene.red.is_bot, scene.red.mind.duty.order = True, order
     return scene
 

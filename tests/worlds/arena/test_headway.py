@@ -59,7 +59,7 @@ def test_a_bot_in_a_sealed_cell_is_stuck_however_it_runs_about():
 def test_a_bot_without_a_goal_is_stuck():
     scene = Scene()
     scene.blue.alive, scene.blue.respawn_at_ms = False, NEVER
-    scene.state.leaders[0].heeded.numpy[:] = 0
+    scene.state.plain_wording.rests_until_ms = NEVER
     scene.state.items.numpy["place"]["hub"] = NO_HUB
     scene.red.is_bot = True
     scene.wait(20_000)

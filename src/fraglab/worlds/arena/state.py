@@ -25,7 +25,7 @@ from fraglab.teams.decisions import Decisions
 from fraglab.teams.leader import Leader
 from fraglab.teams.observation import Offer, Situation, Squad
 from fraglab.teams.scouting import Posts
-from fraglab.worlds.arena.bot.mind import Mind
+from fraglab.worlds.arena.bot.mind import Mind, Wording
 
 MAX_EVENTS = 4096
 
@@ -123,6 +123,7 @@ class Match(Struct):
     draw_seed: int  # for the map's random triggers
     flags: Annotated[Array[Flag], 2]  # by side
     leaders: Annotated[Array[Leader], 2]
+    plain_wording: Wording
     posts: Annotated[Array[Posts], 2]
     channels: Annotated[Array[Channels], 2]
     teleport_exit: Vec  # of the latest teleport, by anyone

@@ -1,7 +1,6 @@
 """The frame."""
 
 from fraglab.compiled import inline_kernel, kernel
-from fraglab.compiled.random import between
 from fraglab.game.rules import BOX_MAX, BOX_MIN
 from fraglab.navigation.routes import travel_time
 from fraglab.physics.boxes import add_box
@@ -9,12 +8,12 @@ from fraglab.state.level import Level
 from fraglab.state.scorekeeping import count_event
 from fraglab.teams.leader import give_orders, orders_due
 from fraglab.teams.observation import Role
-from fraglab.teams.posts import ORDER_OF_ROLE
 from fraglab.teams.scouting import scout
 from fraglab.worlds.arena.agents import consult_policies, drive_agents
 from fraglab.worlds.arena.bot.aiming import turn
 from fraglab.worlds.arena.bot.combat import adjust_controls, restore_controls
 from fraglab.worlds.arena.bot.mind import THINK_MS
+from fraglab.worlds.arena.bot.orders import hear_order
 from fraglab.worlds.arena.bot.powerups import announce_powerup
 from fraglab.worlds.arena.bot.think import think, wake
 from fraglab.worlds.arena.bot.travel import locate, steer
@@ -28,8 +27,6 @@ from fraglab.worlds.arena.spawning import NO_SPAWN, spawn
 from fraglab.worlds.arena.state import MAX_EVENTS, Batch, Match
 from fraglab.worlds.arena.triggers import set_off
 from fraglab.worlds.arena.watching import show_watchers
-
-ORDER_READING_MS = (1000.0, 2000.0)
 
 
 @kernel
@@ -159,11 +156,7 @@ def _send_orders(level: Level, match: Match, side: int) -> None:
     match.squad.captures = match.flags[1 - side].times_captured
     match.squad.conceded = match.flags[side].times_captured
     script = match.controllers.leader_scripts[side]
-    give_orders(match.leaders[side], script, match.squad, match.random)
+    give_orders(match.leaders[side], script, match.squad)
     for member in members:
         if member.role != Role.NONE:
-            mind = match.players[member.number].mind
-            mind.duty.order = member.role
-            is_known = not match.leaders[side].is_stock
-            mind.bot_memory.role = ORDER_OF_ROLE[member.role] if is_known else Role.NONE.value
-            mind.duty.order_at_ms = match.time_ms + int(between(match.random, *ORDER_READING_MS))
+            hear_order(match, match.players[member.number], member.role)

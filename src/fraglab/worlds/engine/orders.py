@@ -50,7 +50,7 @@ class OrderSender:
             self._online_leader.follow(self._leader, now)
         if orders_due(self._leader, message.time_ms, flag_state, random):
             self._muster(message, members)
-            give_orders(self._leader, self._team.leader_script, self._squad, random)
+            give_orders(self._leader, self._team.leader_script, self._squad)
             raise_any_failure()
             for client, member in zip(members, self._squad.members, strict=True):
                 if is_ours(client) and member.role != Role.NONE:

@@ -33,6 +33,8 @@ CARRY = 0.45
 @kernel
 def aim_at_enemy(level: Level, match: Match, bot: Player) -> None:
     mind, weapon = bot.mind, bot.controls.weapon
+    if _is_too_early(match, bot):
+        return
     enemy = match.players[mind.target.enemy]
     accuracy = _accuracy(match, bot, enemy)
     point = raised(mind.target.last_seen, AIM_HEIGHT)
@@ -48,6 +50,11 @@ def aim_at_enemy(level: Level, match: Match, bot: Player) -> None:
     if accuracy < 0.8:
         way = unit(way) + _noise(match, Vec(1.0, 1.0, 1.0)) * (DIRECTION_NOISE * (1 - accuracy))
     look_along(bot, way)
+
+
+@inline_kernel
+def alerted_for_ms(match: Match, bot: Player) -> int:
+    return match.time_ms - max(bot.mind.target.noticed_ms, bot.teleported_ms)
 
 
 @kernel
@@ -70,6 +77,14 @@ def turn(match: Match, bot: Player) -> None:
     controls.pitch = clamp(
         controls.pitch + clamp(pitch_step, -limit, limit), -STEEPEST_PITCH, STEEPEST_PITCH
     )
+
+
+@inline_kernel
+def _is_too_early(match: Match, bot: Player) -> bool:
+    """The best shots look on as they did for the first half of their time to react."""
+    traits = bot.mind.traits
+    is_sharp = traits.aim_skill[Weapon.MACHINEGUN] > 0.95
+    return is_sharp and alerted_for_ms(match, bot) < traits.reaction_ms / 2
 
 
 @kernel

@@ -61,6 +61,14 @@ class Duty(Struct):
     post: int  # where it is steered to
 
 
+class Wording(Struct):
+    """A way to word an order, which the game's bots share."""
+
+    rests_until_ms: int
+    told: int  # how many were given that order when it was last said
+    hearer: int  # the one who had it in these words
+
+
 class ItemGoal(Struct):
     item: int
     until_ms: int

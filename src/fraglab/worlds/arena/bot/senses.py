@@ -15,6 +15,7 @@ from fraglab.worlds.arena.state import Match, Player, eye_of, has_powerup
 BASE_RANGE, ALERT_RANGE = 900.0, 4000.0
 NARROWEST_VIEW, WIDEST_VIEW_DISTANCE = 90.0, 810.0
 CLOSE_QUARTERS = 100.0
+SUBMERGED = 3  # a water level
 ARRIVAL_RADIUS, ARRIVAL_GRACE_MS = 70.0, 3000
 
 
@@ -25,7 +26,9 @@ class Gaze(NamedTuple):
 
 @kernel
 def can_see(level: Level, match: Match, bot: Player, other: Player) -> bool:
-    """Whether there is a clear line, whichever way the bot faces."""
+    """Whether there is a clear line, whichever way the bot faces. A liquid's surface hides."""
+    if other.body.water_level == (0 if bot.body.water_level == SUBMERGED else SUBMERGED):
+        return False
     cache, origin = bot.mind.bot_memory.sight, other.body.origin
     return has_line_of_sight(level, match.machinery, cache, eye_of(bot), other.number, origin)
 

@@ -7,6 +7,7 @@ from fraglab.game.rules import NOBODY
 from fraglab.game.weapons import WEAPONS, Weapon
 from fraglab.physics.machinery import is_all_clear
 from fraglab.state.level import Level
+from fraglab.worlds.arena.bot.aiming import alerted_for_ms
 from fraglab.worlds.arena.bot.mind import THINK_MS
 from fraglab.worlds.arena.bot.senses import CLOSE_QUARTERS, gaze_of, is_in_view
 from fraglab.worlds.arena.shots import first_player, is_open
@@ -21,8 +22,8 @@ SURFACE_SLACK = 0.98  # an aim point on the floor is not hidden by that floor
 @kernel
 def wants_to_fire(level: Level, match: Match, bot: Player) -> bool:
     mind, now = bot.mind, match.time_ms
-    alerted_ms = max(mind.target.noticed_ms, bot.teleported_ms)
-    if now - alerted_ms < mind.traits.reaction_ms or now - mind.aim.weapon_chosen_ms < THINK_MS:
+    is_startled = alerted_for_ms(match, bot) < mind.traits.reaction_ms
+    if is_startled or now - mind.aim.weapon_chosen_ms < THINK_MS:
         return False
     if not _throttle_allows(match, bot):
         return False
