@@ -7,8 +7,8 @@ from fraglab.agents.actions import ACTION_SIZE, Action, PlayerInput, press
 from fraglab.agents.forward import Activations, PackedNetwork, forward
 from fraglab.agents.limits import LIMITS, Limits
 from fraglab.agents.observers.vector import VECTOR_SIZE, VectorObservation, observe_vector
-from fraglab.agents.perception import Percept, PlayerView, perceive
-from fraglab.compiled import Array, Struct, inline_kernel, kernel, overlay
+from fraglab.agents.perception import ItemOrigins, Percept, PlayerView, lay_out_items, perceive
+from fraglab.compiled import Array, Struct, inline_kernel, kernel, overlay, scratch
 from fraglab.compiled.pointers import call_at
 from fraglab.compiled.random import Random
 from fraglab.game.rules import NOBODY
@@ -55,12 +55,14 @@ def decide(level: Level, state: GameState, batch: AgentBatch) -> None:
     for agent in batch.agents:
         if agent.player != NOBODY:
             _track(level, state, agent)
-    for agent in batch.agents:
-        if agent.player != NOBODY and looks_now:
-            percept = agent.percepts[slot] if delay else agent.known.seen
-            perceive(level, state, state.players[agent.player], agent.sight, percept)
-    if looks_now and len(batch.scenes):
-        batch.scenes[slot] = state
+    if looks_now:
+        items = lay_out_items(state, scratch(ItemOrigins))
+        for agent in batch.agents:
+            if agent.player != NOBODY:
+                percept = agent.percepts[slot] if delay else agent.known.seen
+                perceive(level, state, items, state.players[agent.player], agent.sight, percept)
+        if len(batch.scenes):
+            batch.scenes[slot] = state
     if batch.frame % interval == 0:
         batch.noticed = _slot(batch, 0)
         observe(level, state, batch)

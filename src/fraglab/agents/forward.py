@@ -7,7 +7,17 @@ reads a span of that row, so shortcuts and recurrence are only wider spans.
 from typing import Annotated
 
 from fraglab.agents.activations import activated
-from fraglab.compiled import F32, Array, Lanes, Struct, inline_kernel, kernel, overlay, scratch
+from fraglab.compiled import (
+    F32,
+    Array,
+    Eight,
+    Lanes,
+    Struct,
+    inline_kernel,
+    kernel,
+    overlay,
+    scratch,
+)
 from fraglab.compiled.lanes import WIDTH, in_all_lanes
 
 # A tile's sums, its weights and one input fit the processor's sixteen vector registers.
@@ -40,10 +50,6 @@ class Activations(Struct):
     sums: Array[Lanes]  # scratch: (rows, the widest layer's strips)
 
 
-class Strip(Struct):
-    units: Lanes
-
-
 class Tile(Struct):
     sums: Annotated[Array[Lanes], TILE_ROWS * TILE_STRIPS]
 
@@ -71,6 +77,10 @@ def _sum_rows(
     for strip in range(0, tiled, wide):
         for row in range(first, end, high):
             _sum_tile(network, layer, batch, (row, high), (strip, wide))
+    if wide > 2 and tiled + 2 <= layer.strip_count:
+        for row in range(first, end, high):
+            _sum_tile(network, layer, batch, (row, high), (tiled, 2))
+        tiled += 2
     for strip in range(tiled, layer.strip_count):
         for row in range(first, end, high):
             _sum_tile(network, layer, batch, (row, high), (strip, 1))
@@ -109,4 +119,4 @@ def _activate(network: PackedNetwork, layer: PackedLayer, batch: Activations, ro
         for strip in range(layer.strip_count):
             sums = batch.sums[row * layer.strip_count + strip] + network.weights[first_bias + strip]
             at = row * network.row_width + layer.first_unit + strip * WIDTH
-            overlay(Strip, batch.values, at).units = activated(layer.activation, sums)
+            overlay(Eight, batch.values, at).lanes = activated(layer.activation, sums)

@@ -2,9 +2,25 @@
 
 from typing import Annotated, NamedTuple
 
-from fraglab.compiled import Array, Pool, Struct, Vec, inline_kernel, kernel, scratch
+from fraglab.agents.nearest import Nearest, emptied, keep, kept_count, number_at, would_keep
+from fraglab.compiled import (
+    F32,
+    Array,
+    Eight,
+    Lanes,
+    Pool,
+    Struct,
+    Vec,
+    inline_kernel,
+    kernel,
+    overlay,
+    scratch,
+)
 from fraglab.compiled.geometry import cross, dot, facing, heading, leftward
+from fraglab.compiled.lanes import WIDTH, bits_of, set_bits
 from fraglab.game.items import ITEM_KINDS, Powerup
+from fraglab.game.limits import MAX_ITEMS
+from fraglab.physics.boxes import MAX_BOXES, NOWHERE
 from fraglab.physics.machinery import is_all_clear
 from fraglab.state.game_state import (
     GameState,
@@ -20,7 +36,6 @@ from fraglab.state.sight import SightCache, has_line_of_sight, is_cloaked
 
 PLAYERS_SEEN, ITEMS_SEEN, MISSILES_SEEN = 3, 2, 1  # players are of each side
 ITEM_RANGE = 512.0
-FAR = 1e18
 
 
 class SeenPlayer(Struct):
@@ -66,18 +81,33 @@ class Viewpoint(NamedTuple):
     up: Vec
 
 
-class Nearest(Struct):
-    """A few things, by the squares of their distances."""
+class ItemOrigins(Struct):
+    """Laid out so that a player looks at eight at once."""
 
-    room: int
-    count: int
-    squares: Annotated[Array[float], max(PLAYERS_SEEN, ITEMS_SEEN, MISSILES_SEEN)]
-    numbers: Annotated[Array[int], max(PLAYERS_SEEN, ITEMS_SEEN, MISSILES_SEEN)]
+    x: Annotated[Array[F32], MAX_ITEMS + WIDTH]
+    y: Annotated[Array[F32], MAX_ITEMS + WIDTH]
+    z: Annotated[Array[F32], MAX_ITEMS + WIDTH]
+
+
+@inline_kernel
+def lay_out_items(state: GameState, origins: ItemOrigins) -> ItemOrigins:
+    """Once for all who look at the same moment."""
+    for number in range(len(state.items)):
+        origin = state.items[number].origin
+        origins.x[number], origins.y[number], origins.z[number] = origin.x, origin.y, origin.z
+    for spare in range(len(state.items), len(state.items) + WIDTH):
+        origins.x[spare] = origins.y[spare] = origins.z[spare] = NOWHERE
+    return origins
 
 
 @kernel
 def perceive(
-    level: Level, state: GameState, me: PlayerState, cache: SightCache, percept: Percept
+    level: Level,
+    state: GameState,
+    items: ItemOrigins,
+    me: PlayerState,
+    cache: SightCache,
+    percept: Percept,
 ) -> None:
     ours, theirs = state.flags[me.side], state.flags[1 - me.side]
     percept.own_flag_away, percept.enemy_flag_away = not ours.home, not theirs.home
@@ -89,7 +119,7 @@ def perceive(
     if me.alive:
         view = viewpoint_of(me)
         _see_players(level, state, me, view, cache, percept)
-        _see_items(level, state, view, percept)
+        _see_items(level, state, items, view, percept)
         _see_missiles(level, state, view, percept)
 
 
@@ -114,49 +144,55 @@ def _see_players(
     cache: SightCache,
     percept: Percept,
 ) -> None:
-    enemies = _emptied(scratch(Nearest), PLAYERS_SEEN)
-    teammates = _emptied(scratch(Nearest), PLAYERS_SEEN)
+    enemies, teammates, in_view = emptied(scratch(Nearest)), emptied(scratch(Nearest)), 0
     for other in state.players:
         offset = other.origin - view.eye
-        if not are_enemies(me, other):
-            if other.alive and other.number != me.number:
-                _keep(teammates, other.number, offset)
-        elif (
-            _is_in_view(view, offset)
-            and _would_keep(enemies, offset)
-            and shows(other)
-            and has_line_of_sight(
-                level, state.machinery, cache, view.eye, other.number, other.origin
+        if are_enemies(me, other):
+            in_view |= (_is_in_view(view, offset) & other.alive) << other.number
+        else:
+            keep(teammates, other.number, offset, other.alive & (other.number != me.number))
+    for number in set_bits(in_view):
+        other = state.players[number]
+        offset = other.origin - view.eye
+        if would_keep(enemies, PLAYERS_SEEN, number, offset) and shows(other):
+            is_seen = has_line_of_sight(
+                level, state.machinery, cache, view.eye, number, other.origin
             )
-        ):
-            _keep(enemies, other.number, offset)
-    for place in range(enemies.count):
-        _describe(percept.enemies.grow(), state.players[enemies.numbers[place]])
-    for place in range(teammates.count):
-        _describe(percept.teammates.grow(), state.players[teammates.numbers[place]])
+            keep(enemies, number, offset, is_seen)
+    for place in range(kept_count(enemies, PLAYERS_SEEN)):
+        _describe(percept.enemies.grow(), state.players[number_at(enemies, place)])
+    for place in range(kept_count(teammates, PLAYERS_SEEN)):
+        _describe(percept.teammates.grow(), state.players[number_at(teammates, place)])
 
 
 @inline_kernel
-def _see_items(level: Level, state: GameState, view: Viewpoint, percept: Percept) -> None:
-    nearest = _emptied(scratch(Nearest), ITEMS_SEEN)
-    for number in range(len(state.items)):
-        offset = state.items[number].origin - view.eye
-        if dot(offset, offset) < ITEM_RANGE**2 and _is_in_view(view, offset):
-            _keep_if_in_sight(level, state, view, nearest, number, state.items[number].origin)
-    for place in range(nearest.count):
-        percept.items.append(state.items[nearest.numbers[place]])
+def _see_items(
+    level: Level, state: GameState, origins: ItemOrigins, view: Viewpoint, percept: Percept
+) -> None:
+    nearest, count = emptied(scratch(Nearest)), len(state.items)
+    for first in range(0, count, MAX_BOXES):
+        in_view = 0
+        for place in range(0, min(count - first, MAX_BOXES), WIDTH):
+            in_view |= _items_in_view(view, origins, first + place) << place
+        for place in set_bits(in_view):
+            origin = state.items[first + place].origin
+            _keep_if_in_sight(level, state, view.eye, nearest, ITEMS_SEEN, first + place, origin)
+    for place in range(kept_count(nearest, ITEMS_SEEN)):
+        percept.items.append(state.items[number_at(nearest, place)])
 
 
 @inline_kernel
 def _see_missiles(level: Level, state: GameState, view: Viewpoint, percept: Percept) -> None:
-    nearest = _emptied(scratch(Nearest), MISSILES_SEEN)
+    nearest = emptied(scratch(Nearest))
     for number in range(len(state.missiles)):
         missile = state.missiles[number]
         offset = missile.origin - view.eye
-        if dot(offset, missile.velocity) < 0.0 and _is_in_view(view, offset):
-            _keep_if_in_sight(level, state, view, nearest, number, missile.origin)
-    for place in range(nearest.count):
-        percept.missiles.append(state.missiles[nearest.numbers[place]])
+        if (dot(offset, missile.velocity) < 0.0) & _is_in_view(view, offset):
+            _keep_if_in_sight(
+                level, state, view.eye, nearest, MISSILES_SEEN, number, missile.origin
+            )
+    for place in range(kept_count(nearest, MISSILES_SEEN)):
+        percept.missiles.append(state.missiles[number_at(nearest, place)])
 
 
 @inline_kernel
@@ -173,37 +209,27 @@ def _is_in_view(view: Viewpoint, offset: Vec) -> bool:
     return (abs(dot(offset, view.left)) <= ahead) & (abs(dot(offset, view.up)) <= ahead)
 
 
+@inline_kernel
+def _items_in_view(view: Viewpoint, origins: ItemOrigins, first: int) -> int:
+    """A bit for each of eight that is in view and within range."""
+    x = overlay(Eight, origins.x, first).lanes - view.eye.x
+    y = overlay(Eight, origins.y, first).lanes - view.eye.y
+    z = overlay(Eight, origins.z, first).lanes - view.eye.z
+    ahead, is_near = _along(view.forward, x, y, z), x * x + y * y + z * z < ITEM_RANGE**2
+    left, up = abs(_along(view.left, x, y, z)), abs(_along(view.up, x, y, z))
+    return bits_of(is_near & (left <= ahead) & (up <= ahead))
+
+
+@inline_kernel
+def _along(way: Vec, x: Lanes, y: Lanes, z: Lanes) -> Lanes:
+    return x * way.x + y * way.y + z * way.z
+
+
 @kernel
 def _keep_if_in_sight(
-    level: Level, state: GameState, view: Viewpoint, nearest: Nearest, number: int, point: Vec
+    level: Level, state: GameState, eye: Vec, nearest: Nearest, room: int, number: int, point: Vec
 ) -> None:
     """What is hidden must take no place from what is not."""
-    offset, sight = point - view.eye, level.terrain.sight
-    if _would_keep(nearest, offset) and is_all_clear(sight, state.machinery, view.eye, point):
-        _keep(nearest, number, offset)
-
-
-@inline_kernel
-def _emptied(nearest: Nearest, room: int) -> Nearest:
-    nearest.room, nearest.count = room, 0
-    for place in range(room):
-        nearest.squares[place] = FAR
-    return nearest
-
-
-@inline_kernel
-def _would_keep(nearest: Nearest, offset: Vec) -> bool:
-    return dot(offset, offset) < nearest.squares[nearest.room - 1]
-
-
-@inline_kernel
-def _keep(nearest: Nearest, number: int, offset: Vec) -> None:
-    if not _would_keep(nearest, offset):
-        return
-    square, place = dot(offset, offset), nearest.room - 1
-    while place > 0 and nearest.squares[place - 1] > square:
-        nearest.squares[place] = nearest.squares[place - 1]
-        nearest.numbers[place] = nearest.numbers[place - 1]
-        place -= 1
-    nearest.squares[place], nearest.numbers[place] = square, number
-    nearest.count = min(nearest.count + 1, nearest.room)
+    if would_keep(nearest, room, number, point - eye):
+        is_seen = is_all_clear(level.terrain.sight, state.machinery, eye, point)
+        keep(nearest, number, point - eye, is_seen)

@@ -2,7 +2,7 @@
 
 from fraglab.compiled.kernel import inline_kernel, kernel
 from fraglab.compiled.lanes import Lanes
-from fraglab.compiled.struct import F32, I32, U8, U16, Array, Pool, Struct, overlay, scratch
+from fraglab.compiled.struct import F32, I32, U8, U16, Array, Eight, Pool, Struct, overlay, scratch
 from fraglab.compiled.vec import UP, ZERO, Vec
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "UP",
     "ZERO",
     "Array",
+    "Eight",
     "Lanes",
     "Pool",
     "Struct",

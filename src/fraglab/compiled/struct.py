@@ -32,7 +32,7 @@ from typing import (
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fraglab.compiled.lanes import WIDTH, LanesLayout
+from fraglab.compiled.lanes import WIDTH, Lanes, LanesLayout
 from fraglab.compiled.vec import Vec
 
 T = TypeVar("T")
@@ -265,3 +265,9 @@ class Pool(Array[T]):
         """Add a row, and give it to be filled in."""
         self.resize(len(self) + 1)
         return self[len(self) - 1]
+
+
+class Eight(Struct):
+    """To `overlay` on an array of F32."""
+
+    lanes: Lanes

@@ -23,20 +23,21 @@ class Ground(Struct):
 def gap_ahead(terrain: Terrain, grid: Grid, node: int, origin: Vec, way: Vec) -> int:
     """The distance to a drop of more than a step, or NO_GAP. Most nodes know that there is none."""
     bearing = round(yaw_of(way) * (BEARINGS / 360)) % BEARINGS
-    is_near = node != NO_NODE and origin.z - grid.nodes[node].origin.z <= SAME_FLOOR
-    if is_near and not grid.nodes[node].gaps >> bearing & 1:
+    is_near = node != NO_NODE and origin.z - grid.heights[node] <= SAME_FLOOR
+    if is_near and not grid.gaps[node] >> bearing & 1:
         return NO_GAP
     return _feel_for_gap(terrain, origin, way, STRIDE, FARTHEST_GAP)
 
 
 @kernel
 def survey_gaps(ground: Ground) -> None:
-    for node in ground.grid.nodes:
+    for node in range(len(ground.grid.nodes)):
+        origin = ground.grid.nodes[node].origin
         for bearing in range(BEARINGS):
             way = heading(bearing * (360 / BEARINGS))
-            if _feel_for_gap(ground.terrain, node.origin, way, SURVEY_STRIDE, FARTHEST_SURVEYED):
+            if _feel_for_gap(ground.terrain, origin, way, SURVEY_STRIDE, FARTHEST_SURVEYED):
                 for near in (bearing - 1, bearing, bearing + 1):
-                    node.gaps |= 1 << near % BEARINGS
+                    ground.grid.gaps[node] |= 1 << near % BEARINGS
 
 
 @kernel

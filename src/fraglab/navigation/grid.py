@@ -5,8 +5,22 @@ from enum import IntEnum
 
 import numpy as np
 
-from fraglab.compiled import I32, U8, U16, Array, Struct, Vec, inline_kernel, kernel, scratch
+from fraglab.compiled import (
+    F32,
+    I32,
+    U8,
+    U16,
+    Array,
+    Eight,
+    Struct,
+    Vec,
+    inline_kernel,
+    kernel,
+    overlay,
+    scratch,
+)
 from fraglab.compiled.geometry import dot, raised
+from fraglab.compiled.lanes import WIDTH, bits_of, lowest_bit
 from fraglab.game.rules import BOX_MIN, REACH_MAX, WALKABLE_NORMAL_Z
 from fraglab.physics import surfaces
 from fraglab.physics.hull import Hull
@@ -16,7 +30,8 @@ from fraglab.physics.sweep import brush_at, contents_at, height_above, holds, st
 from fraglab.physics.terrain import Terrain
 
 SPACING = 32.0
-TILE = 4  # columns are numbered in squares this wide, so that neighbours lie close in memory
+TILE_BITS = 2
+TILE = 1 << TILE_BITS  # columns are numbered in squares, so that neighbours lie close in memory
 NO_NODE = -1
 SAME_FLOOR = 40.0  # heights this close, in one column or the next, belong to one floor
 SWIM_DEPTH, SWIM_SPACING = 12.0, 64.0  # of the top node in water, and between those below
@@ -51,7 +66,6 @@ class Node(Struct):
     origin: Vec
     footing: U8
     is_roomy: bool  # it is open, and so are all its neighbours
-    gaps: U16  # a bit for each bearing in which the floor may soon end; see gaps.py
     hub: I32  # see routes.py
 
 
@@ -61,6 +75,9 @@ class Grid(Struct):
     ny: int
     column_starts: Array[I32]  # column c holds nodes[column_starts[c] : column_starts[c + 1]]
     nodes: Array[Node]
+    # By node. Every frame reads these two, so they lie apart, where they stay in the cache.
+    heights: Array[F32]  # with WIDTH more at the end
+    gaps: Array[U16]  # a bit for each bearing in which the floor may soon end; see gaps.py
 
 
 class TooLargeError(Exception):
@@ -90,7 +107,7 @@ def build_grid(terrain: Terrain, landmarks: list[Vec]) -> Grid:
     count = _find_floors(terrain, grid)
     if count == MAX_NODES:
         raise TooLargeError
-    grid.nodes = Array.of(Node, grid.nodes.numpy[:count].copy())
+    _set_nodes(grid, grid.nodes.numpy[:count].copy())
     return grid
 
 
@@ -105,35 +122,51 @@ def in_reach_of(grid: Grid, item: Vec) -> np.ndarray:
 def add_nodes(grid: Grid, origins: list[Vec]) -> None:
     """They belong to no column, so only a route can lead to them."""
     more = Array.table(Node, [Node(origin=origin, footing=Footing.PERIL) for origin in origins])
-    grid.nodes = Array.of(Node, np.concatenate([grid.nodes.numpy, more.numpy]))
+    _set_nodes(grid, np.concatenate([grid.nodes.numpy, more.numpy]))
 
 
 def keep_nodes(grid: Grid, kept: np.ndarray) -> Grid:
     smaller = grid.copy()
-    smaller.nodes = Array.of(Node, grid.nodes.numpy[kept])
+    _set_nodes(smaller, grid.nodes.numpy[kept])
     kept_before = np.concatenate([[0], np.cumsum(kept)])
     smaller.column_starts = Array.of(I32, kept_before[grid.column_starts.numpy])
     return smaller
 
 
+def _set_nodes(grid: Grid, nodes: np.ndarray) -> None:
+    grid.nodes, grid.gaps = Array.of(Node, nodes), Array.of(U16, np.zeros(len(nodes)))
+    grid.heights = Array.of(F32, np.pad(nodes["origin"][:, 2], (0, WIDTH)))
+
+
 @inline_kernel
 def column_of(grid: Grid, point: Vec) -> tuple[int, int]:
     """The range of nodes in the column that holds `point`."""
-    x, y = (point.x - grid.corner.x) / SPACING, (point.y - grid.corner.y) / SPACING
-    if not (0.0 <= x < grid.nx and 0.0 <= y < grid.ny):
+    across, along = (point.x - grid.corner.x) / SPACING, (point.y - grid.corner.y) / SPACING
+    if not (0.0 <= across < grid.nx and 0.0 <= along < grid.ny):
         return 0, 0
-    tile = int(y) // TILE * (grid.nx // TILE) + int(x) // TILE
-    column = (tile * TILE + int(y) % TILE) * TILE + int(x) % TILE
+    x, y, inner = int(across), int(along), TILE - 1
+    column = (y & ~inner) * grid.nx + ((x & ~inner | y & inner) << TILE_BITS) + (x & inner)
     return grid.column_starts[column], grid.column_starts[column + 1]
+
+
+@inline_kernel
+def node_between(grid: Grid, point: Vec, least_rise: float, most_rise: float) -> int:
+    """The first in the column of `point` that is so far above it. Eight are tried at once."""
+    first, end = column_of(grid, point)
+    while True:
+        rises = overlay(Eight, grid.heights, first).lanes - point.z
+        lane = lowest_bit(bits_of((rises >= least_rise) & (rises <= most_rise)) | 1 << WIDTH)
+        first += lane
+        if (lane < WIDTH) | (first >= end):
+            return first if first < end else NO_NODE
 
 
 @kernel
 def node_at(grid: Grid, origin: Vec) -> int:
     """The node for a player who stands at `origin`."""
-    first, end = column_of(grid, origin)
-    for node in range(first, end):
-        if abs(grid.nodes[node].origin.z - origin.z) <= SAME_FLOOR / 2:
-            return node
+    node = node_between(grid, origin, -SAME_FLOOR / 2, SAME_FLOOR / 2)
+    if node != NO_NODE:
+        return node
     nearest, nearest_distance = NO_NODE, math.inf
     for around in range(9):
         first, end = column_of(grid, origin + Vec(around % 3 - 1, around // 3 - 1, 0) * SPACING)
@@ -148,11 +181,8 @@ def node_at(grid: Grid, origin: Vec) -> int:
 @inline_kernel
 def node_under(grid: Grid, origin: Vec) -> int:
     """Quicker than `node_below` in a jump, where it passes over any ledge nearby."""
-    first, end = column_of(grid, origin)
-    for node in range(first, end):
-        if -SAME_FLOOR / 2 <= origin.z - grid.nodes[node].origin.z <= SAME_FLOOR:
-            return node
-    return node_below(grid, origin)
+    node = node_between(grid, origin, -SAME_FLOOR, SAME_FLOOR / 2)
+    return node if node != NO_NODE else node_below(grid, origin)
 
 
 @kernel

@@ -56,9 +56,14 @@ def is_routed(routes: Routes, place: Place) -> bool:
 
 
 @inline_kernel
+def _is_on_atlas(routes: Routes, start: Place) -> bool:
+    return len(routes.atlas.areas) > 0 and routes.atlas.areas[start.area].leads_to_stands
+
+
+@inline_kernel
 def travel_time(routes: Routes, start: Place, goal: Place) -> int:
     """In 1/100 s, as the game counts it: at least 1, and UNREACHABLE if there is no way."""
-    if len(routes.atlas.areas) and routes.atlas.areas[start.area].leads_to_stands:
+    if _is_on_atlas(routes, start):
         if goal.area == NO_AREA:
             return UNREACHABLE
         return time_to_area(routes.atlas, start.area, start.origin, goal.area)
@@ -69,7 +74,7 @@ def travel_time(routes: Routes, start: Place, goal: Place) -> int:
 @inline_kernel
 def may_be_within(routes: Routes, start: Place, goal: Place, time: int) -> bool:
     """Quicker to tell than the `travel_time`. If not, that is `time` or more."""
-    if len(routes.atlas.areas) and routes.atlas.areas[start.area].leads_to_stands:
+    if _is_on_atlas(routes, start):
         return way_to(routes.atlas, start.area, goal.area).time < time
     if start.node == NO_NODE or goal.hub == NO_HUB:
         return False
@@ -89,13 +94,25 @@ def time_by_grid(routes: Routes, node: int, place: Place) -> int:
 
 
 @kernel
-def way_by_grid(routes: Routes, node: int, origin: Vec, goal: Place, steps: int) -> Vec:
-    """From `origin`, which is at `node`, to the point that many steps along our own route."""
+def point_along(routes: Routes, node: int, goal: Place, steps: int) -> tuple[Vec, bool]:
+    """That many steps along our own route, and whether the route ends before that."""
     if node == NO_NODE or goal.hub == NO_HUB:
-        return goal.origin - origin
+        return goal.origin, False
     for _ in range(steps):
         step = next_step(routes, node, goal.hub)
         if step == node:
-            return flat(goal.origin - origin)
+            return goal.origin, True
         node = step if step >= 0 else routes.leaps[~step].target
-    return routes.grid.nodes[node].origin - origin
+    return routes.grid.nodes[node].origin, False
+
+
+@inline_kernel
+def way_from(origin: Vec, point: Vec, is_end: bool) -> Vec:
+    """To a `point_along` a route. Its end is on the same floor."""
+    return flat(point - origin) if is_end else point - origin
+
+
+@inline_kernel
+def way_by_grid(routes: Routes, node: int, origin: Vec, goal: Place, steps: int) -> Vec:
+    point, is_end = point_along(routes, node, goal, steps)
+    return way_from(origin, point, is_end)

@@ -3,15 +3,17 @@
 from typing import Annotated
 
 from fraglab.compiled import I32, Array, Struct, Vec, inline_kernel, kernel, scratch
-from fraglab.compiled.geometry import flat, highest, lowest, unit
+from fraglab.compiled.geometry import flat, highest, lowest, raised, unit
 from fraglab.compiled.lanes import set_bits
 from fraglab.physics.boxes import MAX_BOXES, NOWHERE, BoxArray, add_box, boxes_between
-from fraglab.physics.hull import Hull
+from fraglab.physics.hull import MARGIN, Hull
 from fraglab.physics.search import NO_BRUSH, Search, finds_more, search_between
-from fraglab.physics.sweep import NO_SIDE, Hit, enter_brush, hit_on, sweep, within
+from fraglab.physics.sweep import NO_SIDE, SKIN, Hit, enter_brush, hit_on, sweep, within
 
 SLACK = Vec(96.0, 96.0, 64.0)
 LEAD = 48.0  # a body mostly goes on the way that it was going
+# A move that does not descend cannot meet what it starts above, such as the floor that it is on.
+FLOOR_CLEARANCE = MARGIN - SKIN / 2
 
 
 class Vicinity(Struct):
@@ -39,6 +41,7 @@ def sweep_nearby(hull: Hull, vicinity: Vicinity, start: Vec, end: Vec) -> Hit:
     if vicinity.is_cluttered:
         return sweep(hull, start, end)
     nearest, nearest_side, nearest_brush = 1.0, NO_SIDE, NO_BRUSH
+    low = raised(low, FLOOR_CLEARANCE * (end.z >= start.z))
     for number in set_bits(boxes_between(vicinity.boxes, low, high)):
         fraction, side = enter_brush(hull, vicinity.brushes[number], start, end)
         if fraction < nearest:

@@ -8,7 +8,18 @@ from typing import Annotated
 
 import numpy as np
 
-from fraglab.compiled import F32, I32, Array, Lanes, Struct, Vec, inline_kernel, kernel, overlay
+from fraglab.compiled import (
+    F32,
+    I32,
+    Array,
+    Eight,
+    Lanes,
+    Struct,
+    Vec,
+    inline_kernel,
+    kernel,
+    overlay,
+)
 from fraglab.compiled.geometry import cross, dot, facing, heading, leftward
 from fraglab.compiled.lanes import WIDTH, bits_of, in_all_lanes
 from fraglab.render.leaves import Points, aligned_zeros, spread
@@ -32,12 +43,6 @@ class PixelTile(Struct):
 
 class LabelTile(Struct):
     rows: Annotated[Array[Lanes], WIDTH]
-
-
-class Eight(Struct):
-    """To overlay on a Row, or on any eight numbers of an array."""
-
-    lanes: Lanes
 
 
 @inline_kernel

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import numpy as np
 
-from fraglab.compiled import I32, Array, Lanes, Struct, inline_kernel, kernel, overlay
+from fraglab.compiled import I32, Array, Eight, Lanes, Struct, inline_kernel, kernel, overlay
 from fraglab.compiled.lanes import WIDTH, in_all_lanes, lowest_bit, set_bits
-from fraglab.render.canvas import HUGE, Canvas, Eight, Footprints, Lens, project, set_footprints
+from fraglab.render.canvas import HUGE, Canvas, Footprints, Lens, project, set_footprints
 from fraglab.render.leaves import Points
 from fraglab.render.mesh import Mesh
 from fraglab.render.raster import LEAST_DEPTH, OWN_LABELS, STEPS, draw_leaf

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
-from fraglab.compiled import Array, Lanes, Struct, inline_kernel, kernel, overlay, scratch
+from fraglab.compiled import Array, Eight, Lanes, Struct, inline_kernel, kernel, overlay, scratch
 from fraglab.compiled.lanes import WIDTH, append_lanes, bits_of, in_all_lanes, set_bits
 from fraglab.render.canvas import (
     HUGE,
@@ -17,7 +17,6 @@ from fraglab.render.canvas import (
     STRIP_BITS,
     Canvas,
     Crossing,
-    Eight,
     Footprints,
     Lens,
     Row,

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fraglab.compiled import Array, Struct, Vec
 from fraglab.navigation.routes import Place, Routes
+from fraglab.navigation.signposts import Signposts
 from fraglab.physics.hull import Hull
 from fraglab.physics.mechanisms import Span
 from fraglab.physics.terrain import Terrain
@@ -49,6 +50,7 @@ class Level(Struct):
     items: Array[Placement]  # any red and blue flag come first
     # By side: the flags' places or, without flags, two spawn points far apart
     stands: Annotated[Array[Place], 2]
+    signposts: Signposts
     item_zones: Hull  # where each is picked up, tagged with its number
     spawns: Array[Spawn]
     opening_spawns: Annotated[Array[Span], 2]  # by side

@@ -18,6 +18,7 @@ from fraglab.navigation.gaps import Ground, survey_gaps
 from fraglab.navigation.grid import NO_NODE, node_below
 from fraglab.navigation.planning import plan_routes
 from fraglab.navigation.routes import NO_HUB, Place, Routes, is_routed
+from fraglab.navigation.signposts import plant_signposts
 from fraglab.physics.brushes import box, join
 from fraglab.physics.hull import build_hull
 from fraglab.physics.mechanisms import Span
@@ -54,6 +55,7 @@ def build_level(layout: Layout, aas: bytes | None = None) -> Level:
     roams = [
         RoamSpot(origin=s.origin, place=place_of(s), weight=s.weight) for s in layout.roam_spots
     ]
+    stand_places = [place_of(stand) for stand in stands]
     camps = [place_of(spot) for spot in layout.camp_spots]
     switches = [
         DoorSwitch(door=s.door, place=_place_at(routes, s.node), origin=s.origin, is_shot=s.is_shot)
@@ -69,7 +71,8 @@ def build_level(layout: Layout, aas: bytes | None = None) -> Level:
         terrain=layout.terrain,
         routes=routes,
         items=Array.table(Placement, placements),
-        stands=Array.table(Place, [place_of(stand) for stand in stands]),
+        stands=Array.table(Place, stand_places),
+        signposts=plant_signposts(routes, stand_places),
         item_zones=build_hull([join(zones)], range(len(items))),
         spawns=Array.table(Spawn, spawns),
         opening_spawns=Array.table(Span, spans[0:2]),

@@ -39,7 +39,7 @@ class BuiltInInputs(IntEnum):
 
 
 class Brain(Struct):
-    """Constant, but for its rows, which mean nothing between one question and the next."""
+    """Constant, but for its rows and last inputs, on which no answer depends."""
 
     seat: int
     has_rich_outputs: bool
@@ -52,6 +52,7 @@ class Brain(Struct):
     output_count: int
     network: PackedNetwork
     rows: Activations
+    last_inputs: Array[F32]  # of the first row, if it is to `run_if_changed`
     listener: PackedNetwork
     listener_rows: Activations
 
@@ -88,6 +89,19 @@ def run(brain: Brain, rows: int, heard: float) -> None:
         for row in range(rows):
             brain.rows.values[row * brain.network.row_width + brain.input_count - 1] = heard
     forward(brain.network, brain.rows, rows)
+
+
+@inline_kernel
+def run_if_changed(brain: Brain, heard: float) -> None:
+    """For a single row. With the same inputs as the last time, its outputs still stand."""
+    values, has_changed = brain.rows.values, False
+    if brain.listens:
+        values[brain.input_count - 1] = heard
+    for number in range(brain.input_count):
+        has_changed |= values[number] != brain.last_inputs[number]
+        brain.last_inputs[number] = values[number]
+    if has_changed:
+        forward(brain.network, brain.rows, 1)
 
 
 @inline_kernel

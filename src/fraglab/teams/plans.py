@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
 
 from fraglab.agents.network import Layer, Network
-from fraglab.compiled import Struct
+from fraglab.compiled import F32, Array, Struct
 from fraglab.teams.brain import VOICES, Brain, BuiltInInputs
 from fraglab.teams.combat import CombatOutputs
 from fraglab.teams.formulas.program import Program
-from fraglab.teams.inputs import NetworkSpec, is_default, program_of
+from fraglab.teams.inputs import is_default, program_of
 from fraglab.teams.item_choice import BATCH_SIZE
 from fraglab.teams.observers import (
     GerritsItemInputs,
@@ -34,7 +34,7 @@ class NetworkShape:
     outputs: int
     has_shortcuts: bool = False  # each output also weighs the inputs, after the hidden units
 
-    @property
+    @cached_property
     def gene_count(self) -> int:
         return sum(units * (sources + 1) for units, sources in self._matrices)
 
@@ -95,13 +95,21 @@ class BrainPlan:
     rows: int  # that it works out at once
 
     @classmethod
-    def of(cls, decision: str, observation: str, talks: bool, own: NetworkSpec) -> Self:
+    @lru_cache(CACHED_NETWORKS)
+    def of(
+        cls,
+        decision: str,
+        observation: str,
+        talks: bool,
+        formulas: tuple[str, ...],
+        layers: tuple[int, ...] | None,
+    ) -> Self:
         """It raises ValueError for formulas that are amiss."""
         is_choice = decision in NETWORKS
         usual = NETWORKS[decision][observation] if is_choice else COMBAT_NETWORK
-        talks, program = talks and is_choice, program_of(decision, own.inputs)
-        built_in = usual.inputs * any(map(is_default, own.inputs))
-        hidden = [units + 2 * talks for units in usual.hidden] if own.layers is None else own.layers
+        talks, program = talks and is_choice, program_of(decision, formulas)
+        built_in = usual.inputs * any(map(is_default, formulas))
+        hidden = [units + 2 * talks for units in usual.hidden] if layers is None else layers
         inputs = built_in + (len(program.results) if program else 0)
         return cls(
             NetworkShape(inputs + talks, tuple(hidden), usual.outputs + talks, usual.has_shortcuts),
@@ -113,11 +121,11 @@ class BrainPlan:
             rows=BATCH_SIZE if decision == "items" else 1,
         )
 
-    @property
+    @cached_property
     def gene_count(self) -> int:
         return self.shape.gene_count + self.talks * LISTENER.gene_count
 
-    @property
+    @cached_property
     def scope(self) -> Scope:
         least = Scope.TEAM if self.built_in_inputs == BuiltInInputs.RICH else Scope.OWN
         paths = self.own_inputs.paths if self.own_inputs else ()
@@ -135,6 +143,7 @@ class BrainPlan:
             output_count=self.shape.outputs,
             network=network.packed,
             rows=network.new_activations(self.rows),
+            last_inputs=Array.of(F32, np.full(self.shape.inputs, np.nan, np.float32)),
         )
         if self.talks:
             listener = _shared_network(LISTENER, tuple(genes[self.shape.gene_count :]))

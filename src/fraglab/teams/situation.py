@@ -2,7 +2,14 @@
 
 from enum import IntEnum
 
-from fraglab.agents.perception import Percept, SeenPlayer, perceive, viewpoint_of
+from fraglab.agents.perception import (
+    ItemOrigins,
+    Percept,
+    SeenPlayer,
+    lay_out_items,
+    perceive,
+    viewpoint_of,
+)
 from fraglab.compiled import Array, Struct, Vec, inline_kernel, kernel, scratch
 from fraglab.compiled.geometry import dot, facing, flat, heading, leftward, length, unit
 from fraglab.game.items import ITEMS, POWERUP_COUNT
@@ -80,7 +87,7 @@ def look_around(
     body's aim is off, and no network can take that error away.
     """
     seen, blank = scratch(Percept), _BLANKS[0]
-    perceive(level, state, me, memory.sight, seen)
+    perceive(level, state, lay_out_items(state, scratch(ItemOrigins)), me, memory.sight, seen)
     foe = _nearest_the_crosshair(me, seen)
     ahead = unit(flat(seen.enemies[foe].origin - me.origin)) if foe >= 0 else heading(me.yaw)
     _note_relative(out.velocity, ahead, me.velocity)

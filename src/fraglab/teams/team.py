@@ -158,7 +158,9 @@ class TeamFields(Document):
 
     def plan(self, decision: str) -> BrainPlan:
         """What the decision's networks are like, if it has any."""
-        plan = BrainPlan.of(decision, self.observation, self.comms != "off", self._spec(decision))
+        spec, talks = self._spec(decision), self.comms != "off"
+        layers = None if spec.layers is None else tuple(spec.layers)
+        plan = BrainPlan.of(decision, self.observation, talks, tuple(spec.inputs), layers)
         if plan.gene_count > MAX_GENES:
             raise ValueError(f"a network may have {MAX_GENES:,} genes, not {plan.gene_count:,}.")
         return plan

@@ -15,7 +15,7 @@ from fraglab.teams.brain import (
     give_own_inputs,
     listen,
     output,
-    run,
+    run_if_changed,
     speak,
 )
 from fraglab.teams.memory import BotMemory
@@ -93,7 +93,7 @@ def _think(brain: Brain, situation: Situation, memory: BotMemory, channel: Chann
         arguments = scratch(InputArguments)
         arguments.bot = situation
         give_own_inputs(brain, 0, arguments)
-    run(brain, 1, listen(brain, channel))
+    run_if_changed(brain, listen(brain, channel))
     speak(brain, 0, channel)
     for weapon in range(1, WEAPON_SLOTS):
         memory.weapons.scores[weapon] = output(brain, 0, weapon - 1)

@@ -4,19 +4,19 @@ from typing import Annotated
 
 from fraglab.agents.actions import WEAPON_COUNT
 from fraglab.agents.perception import PlayerView, SeenPlayer, Viewpoint, viewpoint_of
-from fraglab.compiled import F32, Array, Struct, Vec, inline_kernel, kernel, scratch
+from fraglab.compiled import F32, Array, Struct, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import clamp, dot, leftward, length, unit
 from fraglab.game.items import ITEMS, Category
 from fraglab.game.rules import MAX_AMMO
 from fraglab.game.weapons import UNLIMITED
-from fraglab.navigation.grid import SAME_FLOOR, Grid, column_of
-from fraglab.navigation.routes import Place, Routes, time_by_grid, way_by_grid
+from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, Grid, node_between
+from fraglab.navigation.signposts import way_to_stand
 from fraglab.state.game_state import PlayerState
 from fraglab.state.level import Level
 
 FEELERS, FEELER_LENGTH = 8, 64.0
+DEEPEST_FLOOR, HIGHEST_FLOOR = 2 * SAME_FLOOR - 0.01, SAME_FLOOR - 0.01  # just short of those
 PLAYERS_SHOWN, ITEMS_SHOWN = 3, 2
-ROUTE_STEPS = 2  # any more would lead through corners
 HALF_NEAR = 512.0  # the distance at which nearness is a half
 HALF_NEAR_TIME = 500.0  # likewise for a travel time
 FULL_SPEED, FULL_MISSILE_SPEED, FULL_VITALS = 640.0, 2000.0, 200.0
@@ -74,11 +74,6 @@ class VectorObservation(Struct):
     missile: Motion
 
 
-class FeltColumns(Struct):
-    firsts: Annotated[Array[int], FEELERS]
-    ends: Annotated[Array[int], FEELERS]
-
-
 VECTOR_SIZE = VectorObservation.dtype.itemsize // 4
 
 
@@ -92,8 +87,8 @@ def observe_vector(level: Level, view: PlayerView, out: VectorObservation) -> No
     viewpoint = viewpoint_of(me)
     _note_self(out, viewpoint, me)
     _feel_floor(out, viewpoint, level.routes.grid, me.origin)
-    _note_route(out.own_stand, viewpoint, level.routes, view, level.stands[me.side])
-    _note_route(out.enemy_stand, viewpoint, level.routes, view, level.stands[1 - me.side])
+    _note_route(out.own_stand, viewpoint, level, view, me.side)
+    _note_route(out.enemy_stand, viewpoint, level, view, 1 - me.side)
     for place in range(min(len(seen.enemies), PLAYERS_SHOWN)):
         _note_player(out.enemies[place], viewpoint, seen.enemies[place])
     for place in range(min(len(seen.teammates), PLAYERS_SHOWN)):
@@ -129,26 +124,20 @@ def ammo_share(player: PlayerState, weapon: int) -> float:
 
 @inline_kernel
 def _feel_floor(out: VectorObservation, viewpoint: Viewpoint, grid: Grid, origin: Vec) -> None:
-    """The columns are all looked up first, so that their waits for memory overlap."""
-    step, columns = leftward(viewpoint.left) * -FEELER_LENGTH, scratch(FeltColumns)
+    step = leftward(viewpoint.left) * -FEELER_LENGTH
     for feeler in range(FEELERS):
-        columns.firsts[feeler], columns.ends[feeler] = column_of(grid, origin + step)
+        node = node_between(grid, origin + step, -DEEPEST_FLOOR, HIGHEST_FLOOR)
+        out.floor[feeler] = node != NO_NODE
         step = (step + leftward(step)) * 0.5**0.5  # an eighth of a turn
-    for feeler in range(FEELERS):
-        has_floor = False
-        for node in range(columns.firsts[feeler], columns.ends[feeler]):
-            rise = grid.nodes[node].origin.z - origin.z
-            has_floor |= (rise > -2 * SAME_FLOOR) & (rise < SAME_FLOOR)  # with no branch to miss
-        out.floor[feeler] = has_floor
 
 
 @inline_kernel
 def _note_route(
-    bearing: Bearing, viewpoint: Viewpoint, routes: Routes, view: PlayerView, goal: Place
+    bearing: Bearing, viewpoint: Viewpoint, level: Level, view: PlayerView, side: int
 ) -> None:
-    way = way_by_grid(routes, view.node, view.me.origin, goal, ROUTE_STEPS)
+    way, time = way_to_stand(level.signposts, view.node, view.me.origin, side)
     _note_direction(bearing.way, viewpoint, unit(way))
-    bearing.nearness = HALF_NEAR_TIME / (HALF_NEAR_TIME + time_by_grid(routes, view.node, goal))
+    bearing.nearness = HALF_NEAR_TIME / (HALF_NEAR_TIME + time)
 
 
 @inline_kernel

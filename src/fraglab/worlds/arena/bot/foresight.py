@@ -96,6 +96,6 @@ def _slide(level: Level, start: Vec, travel: Vec) -> Vec:
 @kernel
 def _has_gap(level: Level, node: int, origin: Vec, way: Vec) -> bool:
     grid = level.routes.grid
-    if node != NO_NODE and grid.nodes[node].gaps == 0:
+    if node != NO_NODE and grid.gaps[node] == 0:
         return False
     return gap_ahead(level.terrain, grid, node, origin, way) != NO_GAP
