@@ -27,6 +27,25 @@ def outcome(match):
     return match.result().events.tolist(), match.game_state.players.numpy["origin"].tolist()
 
 
+@pytest.mark.parametrize(
+    ("actions", "buttons", "crouches", "jumps"),
+    [
+        ("controls-v0", {4: -1}, False, False),
+        ("controls-v1", {4: -1}, False, False),
+        ("controls-v1", {16: 0.1}, True, False),
+        ("controls-v1", {4: 1, 16: -1}, False, True),
+        ("controls-v1", {4: 1, 16: 1}, False, False),
+    ],
+)
+def test_only_the_17th_action_crouches_and_with_jump_it_cancels(actions, buttons, crouches, jumps):
+    match = on_field([PolicySpec("caller", None, actions=actions)])
+    match.advance(1000)
+    match.agents.groups[0].actions[:, list(buttons)] = list(buttons.values())
+    match.advance(1100)
+    for player in list(match.game_state.players)[:3]:
+        assert (player.crouching, player.velocity.z > 0) == (crouches, jumps)
+
+
 class Duel:
     """Red has the policy, and stands at the origin. Blue stands behind it, and does nothing."""
 
@@ -71,7 +90,7 @@ def test_a_network_plays_the_same_match_compiled_and_as_a_function():
 
 def test_members_of_one_team_may_have_different_controllers():
     match = on_field([PolicySpec("still", holding()), None, PolicySpec("fires", holding(fire=1))])
-    match.advance(3000)
+    match.advance(3050)  # it appears in the first frame, and cannot fire in the second
     still, bot, fires = (match.game_state.players[number] for number in range(3))
     assert still.velocity.x == fires.velocity.x == 0 != bot.velocity.x
     assert match.result().stats["shots"]["rows"].sum(axis=1)[[0, 2]].tolist() == [0, 30]

@@ -191,7 +191,7 @@ WRONG = {
     "A policy has one input": model_of([PRODUCT], inputs=[value("x"), value("w", (123, 16))]),
     "tensor(float) [123]": model_of([PRODUCT], WEIGHTS, [value("x", (123,))]),
     "fixed at 1,000,000": dense_model(NETWORK, 1_000_000),
-    "in the shape (2, 16), not ()": model_of([node("ReduceSum", ["x"], ["y"], keepdims=0)]),
+    "in the shape (2, actions), not ()": model_of([node("ReduceSum", ["x"], ["y"], keepdims=0)]),
     "gave a NaN": model_of([PRODUCT], {"w": WEIGHTS["w"] * np.nan}),
     "failed: ": after(node("Reshape", ["x", "shape"], ["extra"]), shape=[7, -1]),
     "damaged, or too new": model_of([node("Levitate", ["x"], ["y"])]),

@@ -203,10 +203,12 @@ def test_calibrate_finds_the_engines_traces_and_moves_in_ours_and_keeps_its_matc
     assert report["collision"]["share"] >= 0.99
     assert report["movement"]["samples"] > 300
     assert report["movement"]["share"] >= 0.95
+    assert report["policy_movement"]["samples"] > 300
+    assert report["policy_movement"]["share"] >= 0.99
     frags = report["rates"]["frags"]["real"]["mean"]
     assert frags > 1000
     monkeypatch.setattr(physics_check, "SWEEPS", 10)
-    monkeypatch.setattr(physics_check, "RECORDING_MS", 5000)
+    monkeypatch.setattr(physics_check, "RECORDING_MS", 6000)
     assert f", {frags:.0f} ± " in fraglab("calibrate", *arguments, "--probes", "").stdout
 
 

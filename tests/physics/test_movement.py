@@ -7,6 +7,7 @@ from fraglab.compiled import ZERO, Vec
 from fraglab.game.events import Hazard
 from fraglab.game.items import Powerup
 from fraglab.game.rules import NEVER
+from fraglab.physics.keys import command_of_keys
 from tests.support.scenes import STANDING, Scene
 
 EAST = Vec(1, 0, 0)
@@ -59,6 +60,24 @@ def test_holding_jump_gives_one_jump():
     scene.red.controls.jump = True
     scene.wait(700)
     assert max(heights(scene, 20)) < 0.5
+
+
+@pytest.mark.parametrize(("forward", "right", "speed"), [(127, 0, 320), (64, -64, 161)])
+def test_a_jump_key_that_is_still_held_does_not_slow_a_runner(forward, right, speed):
+    scene = Scene()
+    scene.put(scene.red, -500, yaw=30)
+    controls, body = scene.red.controls, scene.red.body
+    controls.wish, controls.jump = command_of_keys(body, 30, 0, Vec(forward, right, 127))
+    scene.wait(1500)
+    assert math.hypot(body.velocity.x, body.velocity.y) == pytest.approx(speed, abs=1)
+
+
+@pytest.mark.parametrize(("yaw", "vaults"), [(0, True), (180, False)])
+def test_a_swimmer_is_thrown_out_by_facing_a_ledge_whatever_keys_it_holds(yaw, vaults):
+    pool = '{ from = [-200, -99, 0], to = [20, 99, 30], material = "water" }'
+    scene = Scene(blocks=pool + ", { from = [20, -99, 0], to = [200, 99, 36] }")
+    scene.put(scene.red, 0, yaw=yaw)
+    assert (max(heights(scene, 10)) > 30) == vaults
 
 
 def test_air_control_adds_320_a_second():

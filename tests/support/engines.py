@@ -14,7 +14,6 @@ from fraglab.worlds.engine import calls
 from tests.support.commands import command
 
 REAL_WORLDS = ("quake3", "openarena")
-BOT_TYPES = 402  # a call
 SMALL_CLIENT = {
     "cl_renderer": "opengl1",
     "r_mode": 0,
@@ -39,7 +38,7 @@ def cheat(match, player, line):
     """As if the player of a live match had typed it."""
     calls.force_setting(match.link, "sv_cheats", 1)
     match.advance(match.time_ms + 50)
-    match.link.call(BOT_TYPES, match.clients[player].number, line.encode())
+    calls.type_for(match.link, match.clients[player], line)
 
 
 @contextmanager

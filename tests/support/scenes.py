@@ -89,6 +89,7 @@ class Scene:
         for player in self.players:
             self.put(player, player.body.origin.x, player.body.origin.y)
             player.health, player.next_second_ms = 100, NEVER
+            player.head_start_ms = player.body.timer_ms = 0
 
     def put(self, player, x, y=0, height=0, yaw=0):
         body = player.body

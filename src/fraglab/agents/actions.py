@@ -1,6 +1,6 @@
 """A policy's action, and the keys and view that it stands for. It means the same in both worlds."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fraglab.agents.limits import MAX_TURN, Limits, unsteady_turn
 from fraglab.compiled import F32, Array, Struct, Vec, inline_kernel, kernel
@@ -15,7 +15,10 @@ WEAPON_COUNT = len(Weapon)
 
 
 class Action(Struct):
-    """Each from -1 to 1. A button is down while it is positive."""
+    """`controls-v0`, with which every action set begins. Each from -1 to 1.
+
+    A button is down while it is positive.
+    """
 
     forward: F32
     left: F32
@@ -28,6 +31,12 @@ class Action(Struct):
 
 
 ACTION_SIZE = Action.dtype.itemsize // 4
+CROUCH_BUTTON = ACTION_SIZE  # its place in `controls-v1`
+
+# A name's numbers keep their meaning for ever: a change is a version.
+ActionsName = Literal["controls-v0", "controls-v1"]
+ACTION_SIZES: dict[ActionsName, int] = {"controls-v0": ACTION_SIZE, "controls-v1": ACTION_SIZE + 1}
+DEFAULT_ACTIONS: ActionsName = "controls-v0"
 
 
 class PlayerInput(Struct):
@@ -43,7 +52,12 @@ class PlayerInput(Struct):
 
 @kernel
 def press(
-    action: Action, player: PlayerState, limits: Limits, random: Random, held: PlayerInput
+    action: Action,
+    crouches: bool,
+    player: PlayerState,
+    limits: Limits,
+    random: Random,
+    held: PlayerInput,
 ) -> None:
     """Set `held` for the next frame. An action beyond 1 counts as 1."""
     left, up = MAX_TURN * _within_one(action.turn_left), MAX_TURN * _within_one(action.look_up)
@@ -51,9 +65,8 @@ def press(
     held.yaw = wrapped(player.yaw + left)
     held.pitch = clamp(player.pitch - up, -STEEPEST_PITCH, STEEPEST_PITCH)
     forward, right = _within_one(action.forward), -_within_one(action.left)
-    held.keys = Vec(
-        int(forward * FULL_PRESS), int(right * FULL_PRESS), FULL_PRESS * (action.jump > 0.0)
-    )
+    rise = FULL_PRESS * (action.jump > 0.0) - FULL_PRESS * crouches
+    held.keys = Vec(int(forward * FULL_PRESS), int(right * FULL_PRESS), rise)
     held.fire, held.use = action.fire > 0.0, action.use > 0.0
     strongest = 0.0
     for slot in range(WEAPON_COUNT):

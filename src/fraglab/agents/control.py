@@ -3,7 +3,7 @@
 import math
 from typing import Annotated
 
-from fraglab.agents.actions import ACTION_SIZE, Action, PlayerInput, press
+from fraglab.agents.actions import CROUCH_BUTTON, Action, PlayerInput, press
 from fraglab.agents.forward import Activations, PackedNetwork, forward
 from fraglab.agents.limits import LIMITS, Limits
 from fraglab.agents.observers.vector import VECTOR_SIZE, VectorObservation, observe_vector
@@ -38,6 +38,7 @@ class AgentBatch(Struct):
     agents: Array[Agent]
     rows: Activations
     limits: Limits
+    action_size: int
     observes_vector: bool
     scenes: Array[GameState]  # of which each percept was taken, if Python is to look at them late
     callback: int  # the address of what Python has to do with the rows, or 0
@@ -77,12 +78,20 @@ def act(state: GameState, batch: AgentBatch) -> None:
     """Before each frame: set each agent's `held` from its latest action."""
     for row in range(len(batch.agents)):
         agent, first = batch.agents[row], row * batch.network.row_width + batch.network.first_output
-        for place in range(first, first + ACTION_SIZE):
+        for place in range(first, first + batch.action_size):
             if math.isnan(batch.rows.values[place]):
                 batch.gave_nan, batch.rows.values[place] = True, 0.0
         if agent.player != NOBODY:
-            action = overlay(Action, batch.rows.values, first)
-            press(action, state.players[agent.player], batch.limits, agent.random, agent.held)
+            values, player = batch.rows.values, state.players[agent.player]
+            crouches = batch.action_size > CROUCH_BUTTON and values[first + CROUCH_BUTTON] > 0.0
+            press(
+                overlay(Action, values, first),
+                crouches,
+                player,
+                batch.limits,
+                agent.random,
+                agent.held,
+            )
 
 
 @inline_kernel

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fraglab.agents.actions import ACTION_SIZE
 from fraglab.agents.control import MAX_PERCEPTS, Agent, AgentBatch
 from fraglab.agents.forward import Activations, PackedNetwork
 from fraglab.agents.limits import LIMITS
@@ -42,7 +41,7 @@ class AgentGroup:
         self.batch, self.agents = batch, np.zeros(len(players), Agent.dtype)
         self.agents["player"], self.agents["known"]["node"] = players, NO_NODE
         batch.agents, batch.observes_vector = Array.of(Agent, self.agents), not policy.observer.look
-        batch.limits = LIMITS[policy.limits]
+        batch.limits, batch.action_size = LIMITS[policy.limits], policy.action_size
         batch.limits.decision_frames = max(batch.limits.decision_frames, policy.frame_skip)
         looks_late = bool(policy.observer.look and batch.limits.delay_frames)
         self._scenes = np.zeros(MAX_PERCEPTS * looks_late, GameState.dtype)
@@ -81,7 +80,8 @@ class AgentGroup:
         batch.frame, batch.noticed, self.agents[:], self._rows[:], self._scenes[:] = snapshot
 
     def _hold(self, rows: NDArray[np.float32]) -> None:
-        self._rows, self.actions = rows, rows[:, self.batch.network.first_output :][:, :ACTION_SIZE]
+        first = self.batch.network.first_output
+        self._rows, self.actions = rows, rows[:, first : first + self.policy.action_size]
 
 
 class AgentGroups:
@@ -136,5 +136,5 @@ def _rows_for(policy: PolicySpec, count: int) -> tuple[PackedNetwork, Activation
     if isinstance(policy.act, Network):
         return policy.act.packed, policy.act.new_activations(count)
     observed = compiled_size(policy.observer)
-    layout = PackedNetwork(first_output=observed, row_width=observed + ACTION_SIZE)
+    layout = PackedNetwork(first_output=observed, row_width=observed + policy.action_size)
     return layout, Activations(values=Array.of(F32, np.zeros(count * layout.row_width, np.float32)))

@@ -49,6 +49,7 @@ class SeenPlayer(Struct):
     weapon: int
     carrying: bool
     firing: bool
+    crouching: bool
 
 
 class Percept(Struct):
@@ -126,7 +127,7 @@ def perceive(
 @inline_kernel
 def viewpoint_of(player: PlayerState) -> Viewpoint:
     forward, left = facing(player.yaw, player.pitch), leftward(heading(player.yaw))
-    return Viewpoint(eye_at(player.origin), forward, left, cross(forward, left))
+    return Viewpoint(eye_at(player.origin, player.crouching), forward, left, cross(forward, left))
 
 
 @inline_kernel
@@ -156,7 +157,7 @@ def _see_players(
         offset = other.origin - view.eye
         if would_keep(enemies, PLAYERS_SEEN, number, offset) and shows(other):
             is_seen = has_line_of_sight(
-                level, state.machinery, cache, view.eye, number, other.origin
+                level, state.machinery, cache, view.eye, number, other.origin, other.crouching
             )
             keep(enemies, number, offset, is_seen)
     for place in range(kept_count(enemies, PLAYERS_SEEN)):
@@ -199,7 +200,7 @@ def _see_missiles(level: Level, state: GameState, view: Viewpoint, percept: Perc
 def _describe(seen: SeenPlayer, player: PlayerState) -> None:
     seen.number, seen.origin, seen.velocity = player.number, player.origin, player.velocity
     seen.yaw, seen.pitch, seen.weapon = player.yaw, player.pitch, player.weapon
-    seen.carrying, seen.firing = player.carrying, player.firing
+    seen.carrying, seen.firing, seen.crouching = player.carrying, player.firing, player.crouching
 
 
 @inline_kernel

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
 
-from fraglab.agents.actions import ACTION_SIZE
+from fraglab.agents.actions import ACTION_SIZES, DEFAULT_ACTIONS, ActionsName
 from fraglab.agents.answers import numbers_from
 from fraglab.agents.limits import LimitsName
 from fraglab.agents.network import Network
@@ -27,11 +27,13 @@ class PolicySpec:
     observer: Observer = VECTOR
     limits: LimitsName = "none"
     frame_skip: int = 1  # frames from one decision to the next, unless its limits ask for more
+    actions: ActionsName = DEFAULT_ACTIONS
     side: Side | None = None  # for which it plays, once it is in a match
 
     def __post_init__(self) -> None:
         if isinstance(self.act, Network):
-            check_sizes(self.name, self.observer, (self.act.inputs,), (self.act.outputs,))
+            inputs, outputs = (self.act.inputs,), (self.act.outputs,)
+            check_sizes(self.name, self.observer, self.actions, inputs, outputs)
             _ = self.act.packed  # now, since threads that raced to pack it would free each other's
 
     @property
@@ -41,7 +43,18 @@ class PolicySpec:
         A function or a graph can read all its rows, so it must not get the enemy's with its own.
         """
         side = None if isinstance(self.act, Network | None) else self.side
-        return id(self.act), id(self.observer.look), self.limits, self.frame_skip, side
+        return (
+            id(self.act),
+            id(self.observer.look),
+            self.limits,
+            self.frame_skip,
+            self.actions,
+            side,
+        )
+
+    @property
+    def action_size(self) -> int:
+        return ACTION_SIZES[self.actions]
 
     @property
     def calls_python(self) -> bool:
@@ -51,19 +64,27 @@ class PolicySpec:
     def actions_for(self, observations: Observations) -> NDArray[np.float32]:
         assert self.act is not None
         rows = observations["screen"] if isinstance(observations, dict) else observations
-        shape = len(rows), ACTION_SIZE
+        shape = len(rows), self.action_size
         return numbers_from(f"The policy {self.name}", self.act, (observations,), shape)
 
 
 def check_sizes(
-    name: str, observer: Observer, inputs: tuple[int, ...], outputs: tuple[int, ...]
+    name: str,
+    observer: Observer,
+    actions: ActionsName,
+    inputs: tuple[int, ...],
+    outputs: tuple[int, ...],
 ) -> None:
     refuse_parts(name, observer)
-    if (inputs, outputs) != (observer.shape, (ACTION_SIZE,)):
+    size = ACTION_SIZES[actions]
+    if (inputs, outputs) != (observer.shape, (size,)):
         hint = "" if inputs == observer.shape else " Policy(…, observer=…) names another observer."
+        for other, its_size in ACTION_SIZES.items():
+            if other != actions and outputs == (its_size,):
+                hint += f" Policy(…, actions='{other}') gives {its_size}."
         raise UserError(
             f"{name} takes {_size(inputs)} inputs and gives {_size(outputs)} outputs. A policy "
-            f"that sees {observer.name} takes {_size(observer.shape)} and gives {ACTION_SIZE}."
+            f"that sees {observer.name} takes {_size(observer.shape)} and gives {size}."
             f"{hint}"
         )
 

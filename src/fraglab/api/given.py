@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from fraglab.agents.actions import DEFAULT_ACTIONS
 from fraglab.agents.answers import name_of
 from fraglab.api.arguments import listed
 from fraglab.api.team import Team, inner_team
@@ -100,4 +101,6 @@ def _fingerprint(team: TeamSpec) -> str:
         each and (each.act, each.observer.name, each.limits, each.frame_skip)
         for each in team.policies
     ]
-    return fingerprint((team.model_dump_json(exclude_defaults=True), *scripts, *policies))
+    # Like the team's own defaults, this one is left out.
+    actions = [each.actions for each in team.policies if each and each.actions != DEFAULT_ACTIONS]
+    return fingerprint((team.model_dump_json(exclude_defaults=True), *scripts, *policies, *actions))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fraglab.agents.actions import DEFAULT_ACTIONS, ActionsName
 from fraglab.agents.answers import name_of
 from fraglab.agents.limits import LimitsName
 from fraglab.agents.observers.catalogue import VECTOR, Observer, find_observer
@@ -22,6 +23,7 @@ from fraglab.files.functions import is_function_name, load_function
 
 class PolicyChanges(Document):
     name: str | None = None
+    actions: ActionsName | None = None
     limits: LimitsName | None = None
     frame_skip: FrameSkip | None = None
 
@@ -30,7 +32,8 @@ class Policy:
     """What moves a player: a function, a Network, or an .onnx or .safetensors file.
 
     A function takes a batch of observations and gives a batch of actions. What is left out here
-    is what the file says, or else `vector-v0`, no limits, and a decision every frame.
+    is what the file says, or else `vector-v0`, `controls-v0`, no limits, and a decision every
+    frame.
     """
 
     def __init__(
@@ -39,13 +42,14 @@ class Policy:
         *,
         name: str | None = None,
         observer: str | ViewFunction | None = None,
+        actions: ActionsName | None = None,
         limits: LimitsName | None = None,
         frame_skip: int | None = None,
     ) -> None:
-        given = {"name": name, "limits": limits, "frame_skip": frame_skip}
+        given = {"name": name, "actions": actions, "limits": limits, "frame_skip": frame_skip}
         changes = settings_of(PolicyChanges, given).model_dump(exclude_none=True)
-        policy = inner_policy(source, None if observer is None else find_observer(observer))
-        self._policy = replace(policy, **changes)
+        found = None if observer is None else find_observer(observer)
+        self._policy = replace(inner_policy(source, found, changes.get("actions")), **changes)
 
     @property
     def name(self) -> str:
@@ -54,6 +58,10 @@ class Policy:
     @property
     def observer(self) -> str:
         return self._policy.observer.name
+
+    @property
+    def actions(self) -> ActionsName:
+        return self._policy.actions
 
     @property
     def limits(self) -> LimitsName:
@@ -87,7 +95,7 @@ class Policy:
         return batch
 
     def save(self, path: PathLike) -> None:
-        """With its observer, limits and frame_skip. Functions cannot be saved.
+        """With its observer, actions, limits and frame_skip. Functions cannot be saved.
 
         A Network goes to .safetensors. An ONNX graph goes to .onnx or, if it is only a row of dense
         layers, to .safetensors, which plays faster.
@@ -101,13 +109,20 @@ class Policy:
 PolicyLike = Policy | PolicyFunction | PathLike
 
 
-def inner_policy(source: PolicyLike, observer: Observer | None = None) -> PolicySpec:
+def inner_policy(
+    source: PolicyLike, observer: Observer | None = None, actions: ActionsName | None = None
+) -> PolicySpec:
     if isinstance(source, Policy):
-        return replace(source._policy, observer=observer) if observer else source._policy
+        own = source._policy
+        if not (observer or actions):
+            return own
+        return replace(own, observer=observer or own.observer, actions=actions or own.actions)
     if callable(source):
-        return PolicySpec(name_of(source), source, observer or VECTOR)
+        return PolicySpec(
+            name_of(source), source, observer or VECTOR, actions=actions or DEFAULT_ACTIONS
+        )
     if not isinstance(text := plain(source, "policy"), str):
         raise UserError(f"{source!r:.60} is no policy. Give a function, a Network or a path.")
     if is_function_name(text):
-        return inner_policy(load_function(text), observer)
-    return read_policy(path_of(text, "policy"), observer)
+        return inner_policy(load_function(text), observer, actions)
+    return read_policy(path_of(text, "policy"), observer, actions)

@@ -107,9 +107,16 @@ def _probes(reports: Sequence[Report], points: str) -> None:
 def _physics(reports: Sequence[Report]) -> None:
     rows = []
     for report in reports:
-        checks = report["collision"], report["collision"]["hits"], report["movement"]
+        checks = (
+            report["collision"],
+            report["collision"]["hits"],
+            report["movement"],
+            report["policy_movement"],
+        )
         rows.append([map_label(report), *(_marked(percent(check, 1), check) for check in checks)])
-    print_table(("Physics that agrees", "Sweeps", "Those that hit", "Replayed seconds"), rows)
+    print_table(
+        ("Physics that agrees", "Sweeps", "Those that hit", "Bots' seconds", "A policy's"), rows
+    )
 
 
 def _marked(text: str, comparison: Report) -> str:

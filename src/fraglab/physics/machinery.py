@@ -9,19 +9,22 @@ from fraglab.game.limits import MAX_MOVERS
 from fraglab.game.rules import NEVER
 from fraglab.physics.body import MAX_NEARBY_MOVERS, Body
 from fraglab.physics.boxes import BoxArray, add_box, beam, boxes_between, boxes_in_way, move_box
-from fraglab.physics.hull import Hull
+from fraglab.physics.crouching import is_inside
+from fraglab.physics.hull import WORLD, Hull
 from fraglab.physics.mechanisms import Effect, Mover, MoverKind
 from fraglab.physics.search import NO_BRUSH
-from fraglab.physics.sweep import Hit, brush_at, is_clear, sweep, sweep_model
+from fraglab.physics.sweep import Hit, is_clear, sweep, sweep_model
 from fraglab.physics.terrain import Terrain
 
 LIFT_HOLD_MS = 1000
+START_DELAY_MS = 50
 
 
 class Pose(Struct):
     offset: Vec  # from rest
     clock_ms: int  # how far along its travel or cycle it is
     heading: int  # which way the clock runs: 1, -1, or 0 while it stands
+    starts_at_ms: int  # it stays at rest up to and including this time
     return_at_ms: int
 
 
@@ -46,7 +49,7 @@ def reset_machinery(terrain: Terrain, machinery: Machinery) -> None:
     machinery.boxes.count = 0
     for number in range(len(terrain.movers)):
         mover, pose = terrain.movers[number], machinery.poses[number]
-        pose.heading, pose.return_at_ms = is_cyclic(mover), NEVER
+        pose.heading, pose.starts_at_ms, pose.return_at_ms = is_cyclic(mover), -NEVER, NEVER
         add_box(machinery.boxes, ZERO, ZERO)
         set_clock(terrain, machinery, number, mover.start_ms)
 
@@ -55,6 +58,8 @@ def reset_machinery(terrain: Terrain, machinery: Machinery) -> None:
 def start_mover(mover: Mover, pose: Pose, effect: int, now_ms: int) -> None:
     if is_cyclic(mover) or (effect == Effect.CALL and not is_at_rest(pose)):
         return
+    if is_at_rest(pose):
+        pose.starts_at_ms = now_ms + START_DELAY_MS
     if pose.clock_ms == mover.duration_ms:
         pose.return_at_ms = now_ms + mover.wait_ms
     else:
@@ -64,9 +69,9 @@ def start_mover(mover: Mover, pose: Pose, effect: int, now_ms: int) -> None:
 @inline_kernel
 def next_clock(mover: Mover, pose: Pose, now_ms: int, ms: int) -> int:
     """Where the mover's clock will be after a step, unless something blocks it."""
-    if now_ms >= pose.return_at_ms:
+    if now_ms > pose.return_at_ms:
         pose.heading, pose.return_at_ms = -1, NEVER
-    clock_ms = pose.clock_ms + pose.heading * ms
+    clock_ms = pose.clock_ms + pose.heading * ms * (now_ms > pose.starts_at_ms)
     if is_cyclic(mover):
         return clock_ms % mover.duration_ms
     return min(max(clock_ms, 0), mover.duration_ms)
@@ -97,7 +102,8 @@ def set_clock(terrain: Terrain, machinery: Machinery, number: int, clock_ms: int
 @inline_kernel
 def halts(mover: Mover, pose: Pose, now_ms: int) -> bool:
     """Stop a mover that has come to either end. True if it has just opened."""
-    if is_cyclic(mover) or pose.heading == 0 or 0 < pose.clock_ms < mover.duration_ms:
+    is_under_way = now_ms <= pose.starts_at_ms or 0 < pose.clock_ms < mover.duration_ms
+    if is_cyclic(mover) or pose.heading == 0 or is_under_way:
         return False
     pose.heading = 0
     if pose.clock_ms > 0:
@@ -108,11 +114,10 @@ def halts(mover: Mover, pose: Pose, now_ms: int) -> bool:
 @kernel
 def shoved(terrain: Terrain, body: Body, number: int, old: Vec, new: Vec) -> tuple[Vec, bool]:
     """Where a body goes when a mover goes from `old` to `new`, and whether it blocks the mover."""
-    inside = body.origin - new
-    is_in_the_way = sweep_model(terrain.walls, number + 1, inside, inside).fraction == 0.0
+    is_in_the_way = is_inside(terrain.walls, number + 1, body.origin - new, body.crouching)
     if is_in_the_way or body.ground_model == number + 1:
         carried = body.origin + (new - old)
-        if brush_at(terrain.walls, carried) == NO_BRUSH:
+        if not is_inside(terrain.walls, WORLD, carried, body.crouching):
             return carried, False
     return body.origin, is_in_the_way
 

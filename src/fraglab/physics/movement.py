@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from fraglab.compiled import UP, ZERO, Vec, inline_kernel, kernel, scratch
+from fraglab.compiled import ZERO, Vec, inline_kernel, kernel, scratch
 from fraglab.compiled.geometry import (
     capped,
     dot,
@@ -23,10 +23,12 @@ from fraglab.physics.body import (
     PLAYER_BRUSH,
     Body,
     Command,
+    has_room_to_stand,
     model_of,
     place,
     sweep_body,
 )
+from fraglab.physics.crouching import eye_height, holds_crouched
 from fraglab.physics.hull import WORLD, Hull
 from fraglab.physics.mechanisms import Effect, Trigger
 from fraglab.physics.search import NO_BRUSH, Search, finds_more, search_between
@@ -37,7 +39,7 @@ from fraglab.physics.vicinity import is_in_the_clear
 
 GROUND_PROBE = 0.25
 KICK_OFF_SPEED = 10.0
-WATER_MARKS = (1.0, 25.0, 50.0)  # above the feet
+ANKLE_HEIGHT = rules.BOX_MIN.z + 1.0
 
 
 @kernel
@@ -45,10 +47,14 @@ def move(terrain: Terrain, body: Body, command: Command, ms: int) -> None:
     seconds = ms / 1000
     body.timer_ms = max(body.timer_ms - ms, 0)
     body.sliding &= body.timer_ms > 0
+    body.vaulting &= body.timer_ms > 0
     body.jump_held &= command.jump
     body.bumped, body.blocking_model = False, WORLD
     if len(body.movers) or not body.ground_known:
+        feel_water(terrain, body)
         _feel_ground(terrain, body)
+    if body.wants_to_crouch or body.crouching:
+        body.crouching = body.wants_to_crouch or not has_room_to_stand(terrain, body)
     _kick_off(body)
     was_walking, height, rise = body.walking, body.origin.z, body.velocity.z
 
@@ -66,25 +72,36 @@ def move(terrain: Terrain, body: Body, command: Command, ms: int) -> None:
     if not (was_walking and body.origin.z == height and _keeps_floor(terrain, body)):
         _feel_ground(terrain, body)
     _kick_off(body)
-    _feel_water(terrain, body)
-    body.landing_speed = 0.0
+    body.landing_speed, body.landing_water_level = 0.0, body.water_level
+    feel_water(terrain, body)
     body.launched &= body.water_level < 2
     if body.walking and not was_walking:
         dropped = height - body.origin.z
         body.landing_speed = math.sqrt(max(rise * rise + 2 * terrain.gravity * dropped, 0.0))
         body.launched = False
+        if body.vaulting:
+            body.vaulting, body.timer_ms = False, 0
         if rise < -rules.HARD_LANDING_SPEED:
             body.timer_ms = rules.LANDING_MS
     velocity = body.velocity
     body.velocity = Vec(np.rint(velocity.x), np.rint(velocity.y), np.rint(velocity.z))
 
 
+@inline_kernel
+def move_in_steps(terrain: Terrain, body: Body, command: Command, ms: int) -> None:
+    while ms > 0:
+        move(terrain, body, command, min(ms, rules.LONGEST_MOVE_MS))
+        ms -= rules.LONGEST_MOVE_MS
+
+
 @kernel
 def fall_damage(body: Body) -> int:
     """What the landing in the last step cost."""
-    if body.ground_surface & surfaces.NO_FALL_DAMAGE or body.water_level == 3:
+    if body.ground_surface & surfaces.NO_FALL_DAMAGE or body.landing_water_level == 3:
         return 0
-    severity = body.landing_speed**2 / 10_000 / (1 << body.water_level)
+    severity = (
+        body.landing_speed**2 / 10_000 * (1 + body.crouching) / (1 << body.landing_water_level)
+    )
     if severity > rules.WORST_FALL_SEVERITY:
         return rules.WORST_FALL_DAMAGE
     return rules.HARD_FALL_DAMAGE if severity > rules.HARD_FALL_SEVERITY else 0
@@ -103,7 +120,8 @@ def _list_zones(zones: Hull, body: Body) -> None:
     search = search_between(scratch(Search), body.origin, body.origin)
     while finds_more(zones, search):
         for brush in search.found:
-            if holds(zones, brush, body.origin) and len(body.touched) < MAX_TOUCHED:
+            is_in = holds(zones, brush, body.origin) and len(body.touched) < MAX_TOUCHED
+            if is_in and (not body.crouching or holds_crouched(zones, brush, body.origin)):
                 body.touched.append(zones.brushes[brush].tag)
 
 
@@ -118,7 +136,9 @@ def carry(body: Body, trigger: Trigger) -> None:
 
 @kernel
 def teleport(body: Body, destination: Vec, yaw: float) -> None:
+    jump_held, crouching = body.jump_held, body.crouching
     place(body, destination, facing(yaw, 0.0) * rules.TELEPORT_SPEED)
+    body.jump_held, body.crouching = jump_held, crouching
     body.timer_ms, body.sliding = rules.TELEPORT_SLIDE_MS, True
 
 
@@ -126,7 +146,7 @@ def teleport(body: Body, destination: Vec, yaw: float) -> None:
 def _keeps_floor(terrain: Terrain, body: Body) -> bool:
     """Whether a body that has moved level is still over the same level brush, as it mostly is."""
     is_plain = body.walking & body.ground_known & (body.ground_model == WORLD)
-    if not is_plain or body.ground_normal.z != 1.0:
+    if not is_plain or body.crouching or body.ground_normal.z != 1.0:
         return False
     return holds(terrain.walls, body.ground_brush, raised(body.origin, -GROUND_PROBE))
 
@@ -144,18 +164,17 @@ def _feel_ground(terrain: Terrain, body: Body) -> None:
 @inline_kernel
 def _kick_off(body: Body) -> None:
     if body.velocity.z > 0.0 and dot(body.velocity, body.ground_normal) > KICK_OFF_SPEED:
-        body.grounded = body.walking = False
+        body.grounded = body.walking = body.ground_known = False
 
 
 @kernel
-def _feel_water(terrain: Terrain, body: Body) -> None:
+def feel_water(terrain: Terrain, body: Body) -> None:
     body.water_level = 0
-    feet = raised(body.origin, rules.BOX_MIN.z + WATER_MARKS[0])
-    if is_in_the_clear(terrain.volumes, body.clear_of_volumes, feet):
+    if is_in_the_clear(terrain.volumes, body.clear_of_volumes, raised(body.origin, ANKLE_HEIGHT)):
         return
-    for mark in WATER_MARKS:
-        point = raised(body.origin, rules.BOX_MIN.z + mark)
-        liquid = contents_at(terrain.volumes, point) & surfaces.LIQUID
+    eye = eye_height(body.crouching)
+    for height in (ANKLE_HEIGHT, (rules.BOX_MIN.z + eye) / 2, eye):
+        liquid = contents_at(terrain.volumes, raised(body.origin, height)) & surfaces.LIQUID
         if not liquid:
             return
         body.water_level += 1
@@ -178,11 +197,21 @@ def _has_grip(body: Body) -> bool:
 
 @inline_kernel
 def _wish_velocity(body: Body, command: Command) -> Vec:
-    """Holding jump takes a share of the speed, even where it lifts nothing."""
-    is_level = command.wish.z == 0.0
-    return (
-        capped(command.wish + UP if command.jump and is_level else command.wish, 1.0) * body.speed
-    )
+    """Holding jump or crouch takes a share of the speed, even where it lifts nothing."""
+    up = 1.0 * command.jump - 1.0 * body.wants_to_crouch if command.wish.z == 0.0 else 0.0
+    return capped(raised(command.wish, up), 1.0) * body.speed
+
+
+@inline_kernel
+def _walking_wish(body: Body, command: Command) -> Vec:
+    """The game ignores a jump key that is still held from the last jump, so it takes no share."""
+    if not command.jump:
+        return flat(_wish_velocity(body, command))
+    wish, ahead = flat(command.wish), heading(body.yaw)
+    if command.wish.z > 0.0:  # that of a full press, by which the other keys can be measured
+        firmest = max(abs(dot(wish, ahead)), abs(dot(wish, leftward(ahead))))
+        wish = unit(wish) * (firmest / command.wish.z)
+    return capped(wish, 1.0) * body.speed
 
 
 @kernel
@@ -229,9 +258,9 @@ def _along_ground(body: Body, wish: Vec) -> Vec:
 @kernel
 def _walk(terrain: Terrain, body: Body, command: Command, seconds: float) -> None:
     _apply_friction(body, seconds)
-    wish = _along_ground(body, flat(_wish_velocity(body, command)))
+    wish = _along_ground(body, _walking_wish(body, command))
     speed = length(wish)
-    if body.ducking:
+    if body.crouching:
         speed = min(speed, body.speed * rules.DUCK_SCALE)
     if body.water_level:
         speed = min(speed, body.speed * rules.WADE_SCALE)
@@ -277,14 +306,14 @@ def _swim(terrain: Terrain, body: Body, command: Command, seconds: float) -> Non
 
 @inline_kernel
 def _starts_vault(terrain: Terrain, body: Body, command: Command) -> bool:
-    """A swimmer at the surface who makes for a low ledge is thrown up onto it."""
-    ahead = unit(flat(command.wish))
-    spot = body.origin + ahead * 30.0
+    """A swimmer at the surface who faces a low ledge is thrown up onto it."""
+    gaze = facing(body.yaw, body.pitch) if body.has_gaze else unit(flat(command.wish))
+    spot = body.origin + unit(flat(gaze)) * 30.0
     if body.timer_ms > 0 or brush_at(terrain.solids, raised(spot, 4.0)) == NO_BRUSH:
         return False
-    if brush_at(terrain.solids, raised(spot, 20.0)) != NO_BRUSH:
+    if brush_at(terrain.sight, raised(spot, 20.0)) != NO_BRUSH:
         return False
-    body.velocity = raised(ahead * rules.WATER_JUMP_FORWARD, rules.WATER_JUMP_UP)
+    body.velocity = raised(flat(gaze) * rules.WATER_JUMP_FORWARD, rules.WATER_JUMP_UP)
     body.vaulting, body.timer_ms = True, rules.WATER_JUMP_MS
     return True
 

@@ -66,9 +66,20 @@ def contents_at(hull: Hull, point: Vec) -> int:
 @inline_kernel
 def enter_brush(hull: Hull, brush: int, start: Vec, end: Vec) -> tuple[float, int]:
     """Where the way enters a brush, and through which side. Leaving a brush is no hit."""
+    return enter_brush_lowered(hull, brush, start, end, 0.0)
+
+
+@inline_kernel
+def enter_brush_lowered(
+    hull: Hull, brush: int, start: Vec, end: Vec, drop: float
+) -> tuple[float, int]:
+    """For a box whose top is `drop` lower than that by which the hull was grown."""
     enter, entered_side, leaves, ends_outside = -1.0, NO_SIDE, in_all_lanes(1.0), False
     for row in range(hull.brushes[brush].first_sides, hull.brushes[brush].end_sides):
         before, after = height_above(hull.sides[row], start), height_above(hull.sides[row], end)
+        if drop:  # only the sides that face downward feel the top
+            headroom = np.minimum(hull.sides[row].z, 0.0) * drop
+            before, after = before - headroom, after - headroom
         is_before = before > 0.0
         if np.any(is_before & (after >= np.minimum(before, SKIN))):
             return MISS, NO_SIDE

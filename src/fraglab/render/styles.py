@@ -9,7 +9,7 @@ import numpy as np
 
 from fraglab.compiled import ZERO, Array, Struct, Vec
 from fraglab.game.items import ITEM_KINDS, ITEMS, Category, ItemRules
-from fraglab.game.rules import BOX_MAX, BOX_MIN, Side
+from fraglab.game.rules import BOX_MAX, BOX_MIN, CROUCH_DROP, Side
 from fraglab.game.weapons import WEAPON_SLOTS
 from fraglab.render.item_looks import looks_of_item
 from fraglab.render.looks import LUMA, Decor
@@ -17,8 +17,9 @@ from fraglab.render.models import Box, Model, model_of
 from fraglab.render.paints import Palette, palette_of
 
 # Where each kind of model begins. Items come first, by kind, and a flag's kind is its side.
-PLAYERS = len(ITEM_KINDS)  # these two are by side
-CARRIED_FLAGS = PLAYERS + len(Side)
+PLAYERS = len(ITEM_KINDS)  # these three are by side
+CROUCHERS = PLAYERS + len(Side)
+CARRIED_FLAGS = CROUCHERS + len(Side)
 MISSILES = CARRIED_FLAGS + len(Side)  # these two are by weapon
 GUNS = MISSILES + WEAPON_SLOTS
 
@@ -38,12 +39,13 @@ class Style(Struct):
 def _table(
     items: Iterable[Boxes],
     players: Iterable[Boxes],
+    crouchers: Iterable[Boxes],
     carried_flags: Iterable[Boxes],
     missiles: Iterable[Boxes],
     guns: Iterable[Boxes] = (),
     shade: Vec = ZERO,
 ) -> Array[Model]:
-    models = chain(items, players, carried_flags, missiles, guns)
+    models = chain(items, players, crouchers, carried_flags, missiles, guns)
     return Array.table(Model, [model_of(boxes, shade) for boxes in models])
 
 
@@ -58,6 +60,7 @@ def plain_style() -> Style:
         grain=0.1,
     )
     sides, flag = ((213, 60, 0), (0, 80, 178)), (5, 5, 28)
+    crouched_max = BOX_MAX - Vec(0, 0, CROUCH_DROP)
     colours = [tuple(bytes.fromhex(looks_of_item(name).colour[1:])) for name in ITEM_KINDS]
     items = [_around(flag, side) for side in sides]
     items += [_around((7, 7, 7), colour) for colour in colours[len(Side) :]]
@@ -66,6 +69,7 @@ def plain_style() -> Style:
         models=_table(
             items=([box] for box in items),
             players=([(BOX_MIN, BOX_MAX, side)] for side in sides),
+            crouchers=([(BOX_MIN, crouched_max, side)] for side in sides),
             carried_flags=([_around(flag, side, BOX_MAX.z + flag[2])] for side in sides),
             missiles=[[_around((3, 3, 3), (255, 220, 60))]] * WEAPON_SLOTS,
         ),
@@ -95,6 +99,7 @@ def lit_style() -> Style:
         models=_table(
             items=(_item(rules, weapons) for rules in ITEMS),
             players=map(_person, LIT_SIDES),
+            crouchers=map(_croucher, LIT_SIDES),
             carried_flags=map(_carried_flag, Side),
             missiles=([_around((4, 4, 4), colour)] for colour in weapons),
             guns=([((7, -6, 6), (13.5, -1, 12), colour)] for colour in weapons),
@@ -107,6 +112,15 @@ def _person(colour: Triple) -> list[Box]:
     legs = (-6, -10, BOX_MIN.z), (6, 10, -2), np.multiply(colour, 0.85).tolist()
     trunk, head = ((-7, -13, -2), (7, 13, 20), colour), ((-6, -6, 20), (6, 6, BOX_MAX.z), colour)
     return [trunk, legs, head, ((6, -5, 24), (7, 5, 29), STEEL)]
+
+
+def _croucher(colour: Triple) -> list[Box]:
+    """Its legs are short, and all the rest is lower."""
+    drop = Vec(0, 0, CROUCH_DROP)
+    return [
+        (np.maximum(tuple(Vec(*low) - drop), tuple(BOX_MIN)), Vec(*high) - drop, paint)
+        for low, high, paint in _person(colour)
+    ]
 
 
 def _carried_flag(side: Side) -> list[Box]:

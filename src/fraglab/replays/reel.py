@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from fraglab.compiled import Array, Pool, Struct, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import clamp, facing
 from fraglab.game.limits import MAX_ITEMS, MAX_MISSILES, MAX_PLAYERS
-from fraglab.game.rules import BOX_MAX, BOX_MIN
+from fraglab.game.rules import BOX_MIN
 from fraglab.game.weapons import WEAPON_SLOTS, WEAPONS
+from fraglab.physics.crouching import box_max
 from fraglab.physics.hull import Hull
 from fraglab.physics.sweep import enter_box, sweep
 from fraglab.replays.layout import NO_SCORE, SCORE_SCALE, TURN
@@ -114,10 +115,12 @@ def _has_fired(before: Followed, player: PlayerState) -> bool:
 @kernel
 def _shot_length(solids: Hull, state: GameState, player: PlayerState) -> float:
     reach = min(WEAPONS[player.weapon].reach, LONGEST_SHOT)
-    eye, travel = eye_at(player.origin), facing(player.yaw, player.pitch) * reach
+    eye = eye_at(player.origin, player.crouching)
+    travel = facing(player.yaw, player.pitch) * reach
     fraction = sweep(solids, eye, eye + travel).fraction
     for other in state.players:
-        meets = enter_box(eye, travel, other.origin + BOX_MIN, other.origin + BOX_MAX)
+        low, high = other.origin + BOX_MIN, other.origin + box_max(other.crouching)
+        meets = enter_box(eye, travel, low, high)
         if other.alive and meets > 0.0:  # the shooter's own box holds the eye
             fraction = min(fraction, meets)
     return max(fraction * reach, 1.0)

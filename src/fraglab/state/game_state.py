@@ -7,8 +7,9 @@ from fraglab.compiled.geometry import raised
 from fraglab.game.limits import MAX_ITEMS, MAX_MISSILES, MAX_PLAYERS
 from fraglab.game.modes import ModeRules
 from fraglab.game.player_stats import PlayerStats
-from fraglab.game.rules import EYE_HEIGHT, Side
+from fraglab.game.rules import Side
 from fraglab.game.weapons import WEAPON_SLOTS
+from fraglab.physics.crouching import eye_height
 from fraglab.physics.machinery import Machinery
 
 
@@ -19,6 +20,7 @@ class PlayerState(Struct):
     alive: bool
     carrying: bool
     on_ground: bool
+    crouching: bool
     can_fire: bool
     firing: bool  # it holds the trigger down
     origin: Vec
@@ -68,5 +70,5 @@ def are_enemies(one: PlayerState, other: PlayerState) -> bool:
 
 
 @inline_kernel
-def eye_at(origin: Vec) -> Vec:
-    return raised(origin, EYE_HEIGHT)
+def eye_at(origin: Vec, crouching: bool) -> Vec:
+    return raised(origin, eye_height(crouching))

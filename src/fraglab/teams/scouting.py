@@ -43,9 +43,15 @@ def _is_seen(level: Level, state: GameState, cache: SightCache, carrier: PlayerS
     is_seen = False
     for player in state.players:
         if not is_seen and player.alive and are_enemies(player, carrier):
-            eye = eye_at(player.origin)
+            eye = eye_at(player.origin, player.crouching)
             is_seen = has_line_of_sight(
-                level, state.machinery, cache, eye, carrier.number, carrier.origin
+                level,
+                state.machinery,
+                cache,
+                eye,
+                carrier.number,
+                carrier.origin,
+                carrier.crouching,
             )
     return is_seen
 

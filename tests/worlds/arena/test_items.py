@@ -129,9 +129,17 @@ def test_regeneration_gives_15_up_to_110_and_then_5():
 
 def test_the_medkit_sets_health_to_125():
     scene = on_item("holdable_medkit")
+    scene.step()
     scene.red.health, scene.red.controls.use = 10, True
-    scene.step(2)
+    scene.step()
     assert (scene.red.health, scene.red.holdable) == (125, Holdable.NONE)
+
+
+def test_a_key_that_was_already_down_uses_nothing():
+    scene = on_item("holdable_medkit")
+    scene.red.health, scene.red.controls.use = 10, True
+    scene.step(5)
+    assert (scene.red.health, scene.red.holdable) == (10, Holdable.MEDKIT)
 
 
 def test_death_drops_the_weapon_in_hand_and_powerups_for_30_seconds():

@@ -68,9 +68,9 @@ def test_a_door_opens_within_120_by_its_size_less_8_at_400_and_waits_2_seconds()
     scene.wait(500)
     assert door.offset.z == 0
     scene.put(scene.red, 100 - 15 - 118)
-    assert scene.time_until(lambda: door.offset.z == 130 - 8) == 350
+    assert scene.time_until(lambda: door.offset.z == 130 - 8) == 100 + 350
     scene.put(scene.red, -300)
-    assert scene.time_until(lambda: door.offset.z < 122) == 2000
+    assert scene.time_until(lambda: door.offset.z < 122) == 2050
 
 
 def test_a_shut_door_stops_players_and_shots():
@@ -99,11 +99,11 @@ def test_a_lift_rests_low_rises_at_200_and_returns_a_second_after_it_is_left():
     lift = ((0, -64, 200), (128, 64, 208))
     scene, pose = scene_with(({"classname": "func_plat", "height": 200}, lift))
     scene.put(scene.red, 64, height=8)
-    assert scene.time_until(lambda: pose.offset.z == 200) == 1000
+    assert scene.time_until(lambda: pose.offset.z == 200) == 100 + 1000
     scene.wait(3000)
     assert scene.red.body.origin.z == pytest.approx(208 + STANDING, abs=0.2)
     scene.put(scene.red, -300)
-    assert scene.time_until(lambda: pose.offset.z < 200) == 1000
+    assert scene.time_until(lambda: pose.offset.z < 200) == 1050
 
 
 def test_a_bobbing_platform_carries_its_rider_on_a_sine_of_4_seconds():

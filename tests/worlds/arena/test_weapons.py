@@ -75,8 +75,8 @@ def test_a_grenade_is_lobbed_bounces_and_bursts_after_2500_ms():
     scene = duel(Weapon.GRENADE)
     scene.put(scene.blue, 0, 400)
     scene.shoot(scene.red)
-    grenade, forward = scene.state.missiles[0], 700 / 1.04**0.5
-    assert tuple(grenade.velocity) == pytest.approx((forward, 0, 0.2 * forward - 40))
+    grenade, forward = scene.state.missiles[0], int(700 / 1.04**0.5)
+    assert tuple(grenade.velocity) == pytest.approx((forward, 0, int(0.2 * forward) - 40))
     scene.wait(800)
     assert grenade.velocity.x == pytest.approx(0.65 * forward)
     assert 800 + scene.time_until(lambda: not len(scene.state.missiles)) == 2500

@@ -33,9 +33,9 @@ SCRIPT = {
     51: {},
     62: None,
 }
-DOOR_IS_SHUT, DOOR_LAG = 10, 2  # frames. The game's doors start later than the arena's
+DOOR_IS_SHUT = 10  # frames
 # See docs/observers.md.
-ENEMIES, ENEMY_NEARNESS, MISSILE_WAY, MISSILE_NEARNESS = slice(46, 70), 49, slice(116, 119), 119
+ENEMY_NEARNESS, MISSILE_WAY, MISSILE_NEARNESS = 49, slice(116, 119), 119
 
 
 def step(match, time_ms, actions):
@@ -97,11 +97,8 @@ def test_both_worlds_give_the_same_observation_of_the_same_scene(one_core, world
     red = [as_struct(row) for row in theirs[:, RED]]
     assert any(view.missile.bearing.nearness for view in red)
     assert (red[0].alive, red[-1].alive) == (1, 0)
-    for player in range(len(SPOTS)):
-        early, late = (np.argmax(seen[:, player, ENEMY_NEARNESS] > 0) for seen in (ours, theirs))
-        assert DOOR_IS_SHUT < early <= late <= early + DOOR_LAG
-        ours[early:late, player, ENEMIES] = 0
-    # The game rounds a rocket's start and velocity to whole units, which shows in a close bearing.
-    np.testing.assert_allclose(missile_offsets(ours), missile_offsets(theirs), atol=4)
+    assert all(np.argmax(theirs[..., ENEMY_NEARNESS] > 0, axis=0) > DOOR_IS_SHUT)
+    # A rocket's start may be cut to the next whole unit, which shows in a close bearing.
+    np.testing.assert_allclose(missile_offsets(ours), missile_offsets(theirs), atol=1.5)
     ours[..., MISSILE_WAY] = theirs[..., MISSILE_WAY]
     np.testing.assert_allclose(ours, theirs, atol=0.02)

@@ -4,8 +4,9 @@ import numpy as np
 
 from fraglab.agents.perception import shows
 from fraglab.compiled import inline_kernel, kernel, scratch
+from fraglab.compiled.geometry import raised
 from fraglab.compiled.lanes import WIDTH
-from fraglab.game.rules import Side
+from fraglab.game.rules import CROUCH_DROP, Side
 from fraglab.game.weapons import WEAPON_SLOTS
 from fraglab.physics.hull import WORLD
 from fraglab.render.camera import Camera
@@ -14,7 +15,7 @@ from fraglab.render.culling import draw_tree
 from fraglab.render.labels import Label
 from fraglab.render.models import UNTURNED, add_model, draw_queue
 from fraglab.render.shading import paint_the_sky
-from fraglab.render.styles import CARRIED_FLAGS, GUNS, MISSILES, PLAYERS, Style
+from fraglab.render.styles import CARRIED_FLAGS, CROUCHERS, GUNS, MISSILES, PLAYERS, Style
 from fraglab.state.game_state import GameState, PlayerState, are_enemies, eye_at
 
 FLAG_KINDS = len(Side)
@@ -23,7 +24,7 @@ FLAG_KINDS = len(Side)
 @kernel
 def draw_scene(camera: Camera, style: Style, state: GameState, me: PlayerState) -> None:
     canvas = camera.canvas
-    begin_picture(canvas, eye_at(me.origin), me.yaw, me.pitch)
+    begin_picture(canvas, eye_at(me.origin, me.crouching), me.yaw, me.pitch)
     paint_the_sky(canvas, camera.mesh.palette)
     if style.shows_movers:  # the map comes first, since it hides most of the rest
         draw_tree(canvas, canvas.lens, camera.mesh, WORLD, camera.queue)
@@ -70,12 +71,14 @@ def _add_players(camera: Camera, style: Style, state: GameState, me: PlayerState
         is_enemy, yaw = are_enemies(me, other), other.yaw if style.shows_aim else 0.0
         colour = own_colour ^ is_enemy
         label = Label.ENEMY.value if is_enemy else Label.TEAMMATE.value
-        add_model(canvas, queue, PLAYERS + colour, other.origin, yaw, label)
+        figures = CROUCHERS if other.crouching else PLAYERS
+        add_model(canvas, queue, figures + colour, other.origin, yaw, label)
+        trunk = raised(other.origin, -CROUCH_DROP * other.crouching)
         if style.shows_aim:
-            add_model(canvas, queue, GUNS + _known(other.weapon), other.origin, yaw, label)
+            add_model(canvas, queue, GUNS + _known(other.weapon), trunk, yaw, label)
         if other.carrying:
             label = Label.OWN_FLAG.value if is_enemy else Label.ENEMY_FLAG.value
-            add_model(canvas, queue, CARRIED_FLAGS + 1 - colour, other.origin, yaw, label)
+            add_model(canvas, queue, CARRIED_FLAGS + 1 - colour, trunk, yaw, label)
 
 
 @inline_kernel

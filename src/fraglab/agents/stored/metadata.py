@@ -1,10 +1,11 @@
 """What a policy's file says of it in text. Both formats keep it under the same keys."""
 
 from collections.abc import Mapping
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from pydantic import Field
 
+from fraglab.agents.actions import DEFAULT_ACTIONS, ActionsName
 from fraglab.agents.limits import LimitsName
 from fraglab.agents.observers.catalogue import VECTOR
 from fraglab.agents.policy import FrameSkip
@@ -18,7 +19,7 @@ MAX_POLICY_BYTES = 64 << 20
 class PolicyMetadata(Document):
     format_version: int = Field(default=FORMAT_VERSION, ge=1, le=FORMAT_VERSION)
     observer: str = VECTOR.name
-    actions: Literal["controls-v0"] = "controls-v0"
+    actions: ActionsName = DEFAULT_ACTIONS
     limits: LimitsName = "none"
     frame_skip: FrameSkip = 1
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fraglab.agents.actions import ACTION_SIZE
+from fraglab.agents.actions import ActionsName
 from fraglab.agents.observers.catalogue import Observer
 from fraglab.agents.policy import check_sizes, refuse_parts
 from fraglab.errors import UserError
@@ -83,12 +83,12 @@ class OnnxPolicy:
     def model(self) -> Any:
         return onnx_library().load_model_from_string(self._data)
 
-    def try_out(self, observer: Observer) -> None:
+    def try_out(self, observer: Observer, action_set: ActionsName) -> None:
         """On made-up observations, so that most of what can go wrong does so before a match."""
         refuse_parts(self._name, observer)
         takes = tuple(self._input.shape[1:])
         if takes and all(isinstance(size, int) for size in takes) and takes != observer.shape:
-            check_sizes(self._name, observer, takes, tuple(self._output.shape[1:]))
+            check_sizes(self._name, observer, action_set, takes, tuple(self._output.shape[1:]))
         run_options = onnx_library("onnxruntime").RunOptions()
         timer = threading.Timer(TRIAL_SECONDS, setattr, (run_options, "terminate", True))
         timer.start()
@@ -96,7 +96,7 @@ class OnnxPolicy:
             actions = self(np.random.default_rng(0).random((2, *observer.shape)), run_options)
         finally:
             timer.cancel()
-        check_sizes(self._name, observer, observer.shape, actions.shape[1:] or (1,))
+        check_sizes(self._name, observer, action_set, observer.shape, actions.shape[1:] or (1,))
         if np.isnan(actions).any():
             raise UserError(f"The policy {self._name} gave a NaN.")
 
@@ -113,7 +113,7 @@ class OnnxPolicy:
         if not is_numbers or actions.shape[:1] != rows.shape[:1]:
             raise UserError(
                 f"The first output of {self._name} should be numbers in the shape "
-                f"{len(rows), ACTION_SIZE}, not {getattr(actions, 'shape', 'a list')}."
+                f"({len(rows)}, actions), not {getattr(actions, 'shape', 'a list')}."
             )
         return np.asarray(actions)
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from fraglab.agents.actions import ActionsName
 from fraglab.agents.network import Network
 from fraglab.agents.observers.catalogue import Observer, find_observer
 from fraglab.agents.observers.custom import CustomLook
@@ -30,8 +31,10 @@ def is_policy_file(path: Path) -> bool:
     return path.suffix.lower() in (ONNX, SAFETENSORS, *PICKLES)
 
 
-def read_policy(path: Path, observer: Observer | None = None) -> PolicySpec:
-    """`observer` takes the place of the one that the file names."""
+def read_policy(
+    path: Path, observer: Observer | None = None, actions: ActionsName | None = None
+) -> PolicySpec:
+    """`observer` and `actions` take the place of those that the file names."""
     suffix = path.suffix.lower()
     if suffix in PICKLES:
         raise UserError(f"{path} is a pickle, by its name. {_EXPORT_IT}")
@@ -47,9 +50,10 @@ def read_policy(path: Path, observer: Observer | None = None) -> PolicySpec:
         observer = observer or find_observer(metadata.observer)
     except UserError as error:
         raise UserError(f"{path}: {error}") from error
+    actions = actions or metadata.actions
     if isinstance(act, OnnxPolicy):
-        act.try_out(observer)
-    return PolicySpec(str(path), act, observer, metadata.limits, metadata.frame_skip)
+        act.try_out(observer, actions)
+    return PolicySpec(str(path), act, observer, metadata.limits, metadata.frame_skip, actions)
 
 
 def suffix_for(policy: PolicySpec) -> str | None:
@@ -71,7 +75,10 @@ def _encoded(policy: PolicySpec, suffix: str) -> bytes:
     if not (own := suffix_for(policy)):
         raise UserError(f"{policy.name} acts or observes by a function, which no file can hold.")
     metadata = PolicyMetadata(
-        observer=policy.observer.name, limits=policy.limits, frame_skip=policy.frame_skip
+        observer=policy.observer.name,
+        actions=policy.actions,
+        limits=policy.limits,
+        frame_skip=policy.frame_skip,
     )
     match policy.act, suffix:
         case OnnxPolicy() as graph, ".onnx":

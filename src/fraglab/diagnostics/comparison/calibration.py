@@ -6,7 +6,11 @@ from typing import Any
 
 from fraglab.diagnostics.comparison import agreement
 from fraglab.diagnostics.comparison.both_worlds import BothWorlds
-from fraglab.diagnostics.comparison.physics_check import check_collision, check_movement
+from fraglab.diagnostics.comparison.physics_check import (
+    check_collision,
+    check_movement,
+    check_policy,
+)
 from fraglab.diagnostics.comparison.settings import USUAL, CalibrationSettings
 from fraglab.game.result import MatchResult
 from fraglab.matches.progress import Progress
@@ -59,6 +63,7 @@ class Calibration:
         checks = {
             "collision": check_collision(game, source, level, seed),
             "movement": check_movement(game, source, level, seed),
+            "policy_movement": check_policy(game, source, level, seed),
         }
         self._progress(f"{name}: physics", 1, 1)
         return checks

@@ -1,35 +1,39 @@
 """Our collision and movement, set beside the real engine's."""
 
 import math
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fraglab.agents.policy import PolicySpec
 from fraglab.compiled import ZERO, Vec
+from fraglab.diagnostics.comparison import restless
 from fraglab.game.items import Powerup
 from fraglab.game.modes import MODES
 from fraglab.game.rules import BOX_MAX, BOX_MIN, FRAME_MS, Side
 from fraglab.game.statistics import wilson_interval
 from fraglab.maps.catalogue import MapSource
 from fraglab.physics import surfaces
-from fraglab.physics.body import CONTACT, Body, Command, place
+from fraglab.physics.body import CONTACT, MAX_NEARBY_MOVERS
 from fraglab.physics.hull import Hull
 from fraglab.physics.keys import command_of_keys
-from fraglab.physics.machinery import Machinery, reset_machinery, sweep_all
-from fraglab.physics.movement import carry, move, touch_triggers
+from fraglab.physics.machinery import Machinery, reset_machinery, shoved, sweep_all
+from fraglab.physics.movement import carry, feel_water, move_in_steps, touch_triggers
 from fraglab.physics.terrain import Terrain
 from fraglab.state.level import Level
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.engine import calls, oracle
+from fraglab.worlds.engine.oracle import Recording
 from fraglab.worlds.engine.world import RealGame
 from fraglab.worlds.world import MatchSpec, TeamEntry
 
 SWEEPS, SWEEP_TOLERANCE, NORMAL_TOLERANCE = 10_000, 0.5, 0.1
 SHORTEST_SWEEP, LONGEST_SWEEP = 8.0, 4000.0
 RECORDING_MS, SAMPLE_FRAMES, MOVEMENT_TOLERANCE = 300_000, 1000 // FRAME_MS, 2.0
+STINT_MS = 3000
 RECORDED_SIZE = 4  # players a side, at most
 MIN_COLLISION, MIN_MOVEMENT = 0.99, 0.95
 CONTACT_SLACK = 32.0  # two players this near to touching may have touched within the frame
@@ -62,15 +66,35 @@ def check_collision(game: RealGame, source: MapSource, level: Level, seed: int) 
 
 def check_movement(game: RealGame, source: MapSource, level: Level, seed: int) -> dict[str, Any]:
     """Seconds of real bots' commands that, replayed, keep within 2 units of the real track."""
-    size = min(MODES[source.mode].usual_size, RECORDED_SIZE)
-    with game.live_match(_spec(source, size, seed)) as match:
-        frames = oracle.record_players(match, RECORDING_MS)
-    errors = [replay_error(level.terrain, sample) for sample in undisturbed_samples(frames)]
-    return _verdict([error <= MOVEMENT_TOLERANCE for error in errors], MIN_MOVEMENT)
+    with game.live_match(_spec(source, _recorded_size(source), seed)) as match:
+        recording = oracle.record(match, [None] * (RECORDING_MS // FRAME_MS))
+    samples = (each for each in free_samples(recording) if not oracle.was_hit(each.players))
+    return _replayed(level.terrain, samples)
 
 
-def undisturbed_samples(frames: NDArray[Any]) -> Iterator[NDArray[Any]]:
-    """Each second in which a living player moved, and neither was hit nor touched another."""
+def check_policy(game: RealGame, source: MapSource, level: Level, seed: int) -> dict[str, Any]:
+    """The same for a restless policy's commands."""
+    stints = restless_stints(game, source, level, seed)
+    return _replayed(level.terrain, (each for stint in stints for each in free_samples(stint)))
+
+
+def restless_stints(
+    game: RealGame, source: MapSource, level: Level, seed: int
+) -> Iterator[Recording]:
+    """Each begins with new habits in new places, since a restless player gets nowhere."""
+    random, size = np.random.default_rng(seed), _recorded_size(source)
+    caller = PolicySpec("restless", None, actions=restless.ACTIONS)
+    with game.live_match(_spec(source, size, seed, caller)) as match:
+        for _ in range(RECORDING_MS // 2 // STINT_MS):
+            origins = random.choice(level.routes.grid.nodes.numpy["origin"], 2 * size)
+            oracle.send_to(match, origins, random.uniform(0, 360, 2 * size))
+            actions = restless.restless_actions(random, 2 * size)
+            yield oracle.record(match, islice(actions, STINT_MS // FRAME_MS + 1))
+
+
+def free_samples(recording: Recording) -> Iterator[Recording]:
+    """Each second, of one player, in which it lived and moved, and touched no other."""
+    frames = recording.players
     origins = frames["origin"]
     gaps = np.abs(origins[:, :, None] - origins[:, None]) - tuple(CONTACT)
     is_near = (gaps < CONTACT_SLACK).all(axis=3) & (frames["health"] > 0)[:, None]
@@ -78,33 +102,50 @@ def undisturbed_samples(frames: NDArray[Any]) -> Iterator[NDArray[Any]]:
     for first in range(0, len(frames) - SAMPLE_FRAMES, SAMPLE_FRAMES):
         span = slice(first, first + SAMPLE_FRAMES + 1)
         for client in np.flatnonzero(is_free[span].all(axis=0)):
-            sample = frames[span, client]
-            if np.ptp(sample["origin"], axis=0).any() and not oracle.was_hit(sample):
-                yield sample
+            if np.ptp(origins[span, client], axis=0).any():
+                yield Recording(frames[span, client], recording.offsets[span])
 
 
-def replay_error(terrain: Terrain, sample: NDArray[Any]) -> float:
+def replay_error(terrain: Terrain, sample: Recording) -> float:
     """The farthest that our body strays from a recorded one, given the same commands."""
-    first, body, error = sample[0], Body(), 0.0
-    place(body, Vec(*first["origin"].tolist()), ZERO)
-    move(terrain, body, Command(ZERO, False), 0)  # to feel the ground and the water
-    body.velocity = Vec(*first["velocity"].tolist())
-    body.jump_held, body.timer_ms = oracle.holds_jump(first), int(first["timer_ms"])
-    for before, after in pairwise(sample):
+    body, error, movers = oracle.body_of(sample.players[0]), 0.0, terrain.movers.numpy
+    feel_water(terrain, body)
+    for (before, after), (old, new) in zip(*map(pairwise, sample), strict=True):
+        near = _movers_near(movers[: len(old)], old, before["origin"])
+        body.movers.resize(len(near))
+        body.movers.numpy["model"], body.movers.numpy["offset"] = near + 1, old[near]
         body.speed, body.flying = float(after["speed"]), bool(before["powerups"][Powerup.FLIGHT])
-        body.ducking = bool(after["moves"][2] < 0)
-        pitch, body.yaw = oracle.view_of(before, after)
+        body.pitch, body.yaw = oracle.view_of(before, after)
         keys = Vec(*after["moves"].tolist())
-        move(terrain, body, command_of_keys(body, body.yaw, pitch, keys), FRAME_MS)
+        body.wants_to_crouch = keys.z < 0
+        ms = int(after["command_ms"] - before["command_ms"])
+        move_in_steps(terrain, body, command_of_keys(body, body.yaw, body.pitch, keys), ms)
         touch_triggers(terrain, body)
         for number in body.touched:
             carry(body, terrain.triggers[number])
-        error = max(error, float(np.linalg.norm(tuple(body.origin) - after["origin"])))
+        for number in near.tolist():
+            body.origin, _ = shoved(terrain, body, number, Vec(*old[number]), Vec(*new[number]))
+        error = max(error, math.dist(body.origin, after["origin"]))
     return error
 
 
-def _spec(source: MapSource, size: int, seed: int) -> MatchSpec:
-    red, blue = (TeamEntry(BUILT_IN_TEAMS["stock"], side, size, skill=4) for side in Side)
+def _movers_near(movers: NDArray[Any], offsets: NDArray[Any], origin: NDArray[Any]) -> NDArray[Any]:
+    gaps = np.maximum(movers["low"] + offsets - origin, origin - offsets - movers["high"])
+    return np.flatnonzero(gaps.max(axis=1) < oracle.LONGEST_STEP)[:MAX_NEARBY_MOVERS]
+
+
+def _replayed(terrain: Terrain, samples: Iterable[Recording]) -> dict[str, Any]:
+    errors = [replay_error(terrain, sample) for sample in samples]
+    return _verdict([error <= MOVEMENT_TOLERANCE for error in errors], MIN_MOVEMENT)
+
+
+def _recorded_size(source: MapSource) -> int:
+    return min(MODES[source.mode].usual_size, RECORDED_SIZE)
+
+
+def _spec(source: MapSource, size: int, seed: int, *policies: PolicySpec) -> MatchSpec:
+    team = BUILT_IN_TEAMS["stock"].with_policies(policies)
+    red, blue = (TeamEntry(team, side, size, skill=4) for side in Side)
     return MatchSpec(source, (red, blue), RECORDING_MS, (seed,))
 
 

@@ -5,7 +5,6 @@ from copy import deepcopy
 
 import numpy as np
 
-from fraglab.agents.actions import ACTION_SIZE
 from fraglab.agents.group import AgentGroup, compiled_size
 from fraglab.agents.observers.audience import Audience
 from fraglab.agents.observers.catalogue import Observations, Observer
@@ -51,7 +50,7 @@ class CallersAgents:
     ) -> None:
         self.players = settings.agent_numbers  # in each match
         self._player_names, self._level, self._look = settings.player_names, level, observer.look
-        self._rows = np.zeros((rows, compiled_size(observer) + ACTION_SIZE), np.float32)
+        self._rows = np.zeros((rows, compiled_size(observer) + settings.action_size), np.float32)
         self._observations, self._actions = np.hsplit(self._rows, [compiled_size(observer)])
         self._records = np.zeros((rows, RECORD_WIDTH), np.int64)
         self.rewards, self.infos = np.zeros(rows), Infos(LAYOUT, self._records)

@@ -8,7 +8,6 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from fraglab.agents.actions import ACTION_SIZE
 from fraglab.agents.observers.catalogue import Observations, Observer, find_observer
 from fraglab.agents.observers.pixels import seen_by
 from fraglab.api.options import settings_of
@@ -74,7 +73,7 @@ class MatchGames:
         )
         self.replays = EpisodeReplays(settings.world, self.backend, self.count)
         self.replays.want_each(options.get("replay", settings.replay))  # whose keys are numbers
-        self.action_space = unit_box(ACTION_SIZE)
+        self.action_space = unit_box(settings.action_size)
         self.state_space = unit_box(self._global_state.size)
         self.observation_space = _space_of(observer)
 

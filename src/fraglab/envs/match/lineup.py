@@ -20,7 +20,9 @@ class EnvLineup:
     def __init__(
         self, settings: MatchEnvSettings, observer: Observer, teams: tuple[TeamSpec, TeamSpec]
     ) -> None:
-        caller = PolicySpec("agents", None, observer, frame_skip=settings.step_frames)
+        caller = PolicySpec(
+            "agents", None, observer, frame_skip=settings.step_frames, actions=settings.actions
+        )
         red, blue = (
             replace(entry, team=_seated(entry.team, entry.side, settings, caller))
             for entry in settings.entries(teams, Side.RED)
@@ -81,7 +83,13 @@ def _identity_of(team: TeamSpec) -> object:
     scripts = {decision: script.identity for decision, script in team.scripts.items()}
     policies = [
         policy
-        and (_fingerprint(policy.act), policy.observer.name, policy.limits, policy.frame_skip)
+        and (
+            _fingerprint(policy.act),
+            policy.observer.name,
+            policy.actions,
+            policy.limits,
+            policy.frame_skip,
+        )
         for policy in team.policies
     ]
     return team.model_dump(), scripts, policies

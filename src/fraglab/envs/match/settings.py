@@ -4,6 +4,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from fraglab.agents.actions import ACTION_SIZES, DEFAULT_ACTIONS, ActionsName
 from fraglab.agents.limits import LIMITS
 from fraglab.agents.policy import FrameSkip
 from fraglab.errors import did_you_mean
@@ -27,6 +28,7 @@ class MatchEnvSettings(PlaySettings):
     map: str = DEFAULT_MAP
     agents: Names = Field(min_length=1)  # players, or whole sides
     observation: str = "vector"
+    actions: ActionsName = DEFAULT_ACTIONS
     rewards: Rewards = Rewards()
     frame_skip: FrameSkip = 1
     port: int | None = Field(default=None, ge=0, le=65_535)
@@ -44,6 +46,10 @@ class MatchEnvSettings(PlaySettings):
     def agent_numbers(self) -> list[int]:
         wanted, names = {name.lower() for name in self.agents}, enumerate(self.player_names)
         return [number for number, name in names if {name, name.partition("_")[0]} & wanted]
+
+    @property
+    def action_size(self) -> int:
+        return ACTION_SIZES[self.actions]
 
     @property
     def step_frames(self) -> int:

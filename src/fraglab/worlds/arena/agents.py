@@ -31,4 +31,4 @@ def _take_input(player: Player, held: PlayerInput) -> None:
     controls = player.controls
     controls.yaw, controls.pitch, controls.weapon = held.yaw, held.pitch, held.weapon
     controls.wish, controls.jump = command_of_keys(player.body, held.yaw, held.pitch, held.keys)
-    controls.fire, controls.use = held.fire, held.use
+    controls.crouch, controls.fire, controls.use = held.keys.z < 0.0, held.fire, held.use

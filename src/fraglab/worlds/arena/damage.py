@@ -1,18 +1,22 @@
-"""Hurting, pushing and killing players."""
+"""Hurting, pushing and killing."""
 
 import math
 
-from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
-from fraglab.compiled.geometry import clamp, length, raised, unit
+from fraglab.compiled import Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import highest, length, lowest, raised, unit
+from fraglab.compiled.lanes import set_bits
 from fraglab.compiled.random import between
 from fraglab.game import events, rules
 from fraglab.game.events import EventKind, Hazard
 from fraglab.game.items import Powerup
-from fraglab.game.rules import BOX_MAX, BOX_MIN, NOBODY
+from fraglab.game.rules import BOX_MIN, NOBODY
+from fraglab.physics.boxes import boxes_between
+from fraglab.physics.snapping import snapped
 from fraglab.physics.sweep import is_clear
 from fraglab.state.level import Level
+from fraglab.worlds.arena.corpses import maul
 from fraglab.worlds.arena.drops import drop_everything
-from fraglab.worlds.arena.shots import is_open
+from fraglab.worlds.arena.shots import FIRST_CORPSE, box_of, is_open, is_there, takes_damage
 from fraglab.worlds.arena.state import (
     Match,
     Player,
@@ -26,6 +30,7 @@ from fraglab.worlds.arena.state import (
 SHORTEST_SLIDE_MS, LONGEST_SLIDE_MS = 50, 200
 SPLASH_LIFT = 24.0
 SPLASH_CORNER = 15.0
+BOX_PADDING = Vec(1.0, 1.0, 1.0)  # the game measures a blast's distance to a box that much larger
 # When a dead bot asks to come back: after a taunt of 2 s or, with chat off, after 1 to 2 s.
 TAUNTING_RESPAWN_MS, SILENT_RESPAWN_MS = (2050.0, 2200.0), (1050.0, 2200.0)
 
@@ -34,7 +39,7 @@ TAUNTING_RESPAWN_MS, SILENT_RESPAWN_MS = (2050.0, 2200.0), (1050.0, 2200.0)
 def hit(
     level: Level,
     match: Match,
-    victim: Player,
+    target: int,
     attacker: Player,
     damage: int,
     direction: Vec,
@@ -42,13 +47,19 @@ def hit(
     is_splash: bool,
 ) -> None:
     """The effects come in the game's order."""
-    is_own = attacker.number == victim.number
+    is_own = attacker.number == target
     if not is_own:
         damage = damage * attacker.full_health // 100
-    _knock_back(victim, direction, damage)
+    if target >= FIRST_CORPSE:
+        if takes_damage(match, target):
+            maul(match.corpses[target - FIRST_CORPSE], damage)
+        return
+    victim = match.players[target]
+    if victim.alive:
+        _knock_back(victim, direction, damage)
     if are_teammates(attacker, victim) and not is_own:
         return
-    if has_powerup(match, victim, Powerup.BATTLE_SUIT):
+    if victim.alive and has_powerup(match, victim, Powerup.BATTLE_SUIT):
         if is_splash:
             return
         damage //= 2
@@ -80,28 +91,22 @@ def splash(
     weapon: int,
     spared: int,
 ) -> None:
-    for victim in match.players:
-        if not victim.alive or victim.number == spared:
+    reach = Vec(radius, radius, radius) + BOX_PADDING * 2.0
+    low, high = centre - reach, centre + reach
+    near = boxes_between(match.crowd, low, high)
+    for target in set_bits(near | boxes_between(match.corpse_boxes, low, high) << FIRST_CORPSE):
+        if target == spared or not is_there(match, target):
             continue
-        offset = centre - victim.body.origin
-        nearest = Vec(
-            clamp(offset.x, BOX_MIN.x, BOX_MAX.x),
-            clamp(offset.y, BOX_MIN.y, BOX_MAX.y),
-            clamp(offset.z, BOX_MIN.z, BOX_MAX.z),
+        origin, corner = box_of(match, target)
+        least, most = (
+            snapped(origin) + BOX_MIN - BOX_PADDING,
+            snapped(origin) + corner + BOX_PADDING,
         )
-        distance = length(offset - nearest)
-        if distance < radius and _is_exposed(level, match, victim, centre):
-            push = unit(raised(ZERO - offset, SPLASH_LIFT))
-            hit(
-                level,
-                match,
-                victim,
-                attacker,
-                int(damage * (1 - distance / radius)),
-                push,
-                weapon,
-                True,
-            )
+        distance = length(centre - lowest(highest(centre, least), most))
+        if distance < radius and _is_exposed(level, match, (least + most) * 0.5, centre):
+            push = unit(raised(origin - centre, SPLASH_LIFT))
+            share = 1 - distance / radius
+            hit(level, match, target, attacker, int(damage * share), push, weapon, True)
 
 
 @kernel
@@ -135,25 +140,24 @@ def _knock_back(victim: Player, direction: Vec, damage: int) -> None:
 def _wound(
     level: Level, match: Match, victim: Player, attacker: int, damage: int, cause: int
 ) -> None:
-    if not victim.alive:
-        return
     damage = max(damage, 1)
     absorbed = 0
     if cause != Hazard.WATER:
         absorbed = min(math.ceil(damage * rules.ARMOUR_PROTECTION), victim.armour)
     lost, stats = absorbed + min(damage - absorbed, victim.health), match.game_state.stats
+    victim.armour -= absorbed
+    victim.health -= damage - absorbed
+    if not victim.alive:
+        return
     stats[victim.number].damage_taken += lost
     if attacker not in (NOBODY, victim.number):
         stats[attacker].damage_dealt += lost
-    victim.armour -= absorbed
-    victim.health -= damage - absorbed
     if victim.health <= 0:
         kill(level, match, victim, attacker, cause)
 
 
 @kernel
-def _is_exposed(level: Level, match: Match, victim: Player, centre: Vec) -> bool:
-    middle = victim.body.origin + (BOX_MIN + BOX_MAX) * 0.5
+def _is_exposed(level: Level, match: Match, middle: Vec, centre: Vec) -> bool:
     if is_open(level, match, centre, middle):
         return True
     for corner in range(8):

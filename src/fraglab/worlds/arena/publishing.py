@@ -48,6 +48,7 @@ def _publish_player(match: Match, player: Player, shown: PlayerState) -> None:
     body, controls = player.body, player.controls
     shown.number, shown.side, shown.alive = player.number, player.side, player.alive
     shown.origin, shown.velocity, shown.on_ground = body.origin, body.velocity, body.walking
+    shown.crouching = player.alive and body.crouching
     shown.yaw, shown.pitch, shown.firing = controls.yaw, controls.pitch, controls.fire
     shown.health, shown.armour, shown.carrying = player.health, player.armour, player.carrying
     shown.weapon, shown.owned, shown.ammo = player.weapon, player.owned, player.ammo

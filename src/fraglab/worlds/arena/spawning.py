@@ -12,6 +12,7 @@ from fraglab.game.weapons import UNLIMITED, WEAPON_SLOTS, Weapon
 from fraglab.physics.body import place, touching
 from fraglab.physics.mechanisms import Span
 from fraglab.state.level import Level
+from fraglab.worlds.arena.corpses import leave_corpse
 from fraglab.worlds.arena.damage import kill
 from fraglab.worlds.arena.state import Match, Player, WeaponState, update_crowd
 
@@ -35,8 +36,12 @@ def spawn(level: Level, match: Match, player: Player) -> int:
         return number
     number = span.first if number == NO_SPAWN else number
     spot = level.spawns[number]
+    if player.has_played:
+        leave_corpse(level, match, player)
     _equip(match, player)
     place(player.body, spot.origin, ZERO)
+    player.head_start_ms = player.body.timer_ms = rules.SPAWN_HEAD_START_MS
+    player.body.sliding = True
     arrive(level, match, player, spot.yaw)
     return number
 
@@ -82,8 +87,9 @@ def arrive(level: Level, match: Match, player: Player, yaw: float) -> None:
         if (
             other.alive
             and other.number != player.number
-            and touching(other.body.origin, player.body.origin)
+            and touching(player.body.origin, other.body.origin, other.body.crouching)
         ):
+            other.health = rules.GIB_HEALTH
             kill(level, match, other, player.number, Hazard.TELEFRAG)
 
 
@@ -95,7 +101,7 @@ def breathe(match: Match, player: Player) -> None:
 @kernel
 def _is_occupied(match: Match, origin: Vec) -> bool:
     for player in match.players:
-        if player.alive and touching(player.body.origin, origin):
+        if player.alive and touching(origin, player.body.origin, player.body.crouching):
             return True
     return False
 

@@ -10,7 +10,7 @@ from fraglab.game.events import Event
 from fraglab.game.items import POWERUP_COUNT
 from fraglab.game.limits import MAX_ITEMS, MAX_MISSILES, MAX_MOVERS, MAX_PLAYERS, MAX_TRIGGERS
 from fraglab.game.modes import ModeRules
-from fraglab.game.rules import BOX_MAX, BOX_MIN, NOBODY
+from fraglab.game.rules import BOX_MAX, BOX_MIN, MAX_CORPSES, NOBODY
 from fraglab.game.weapons import WEAPON_SLOTS
 from fraglab.navigation.routes import Place
 from fraglab.physics.body import Body
@@ -42,6 +42,7 @@ class Controls(Struct):
 
     wish: Vec
     jump: bool
+    crouch: bool  # with `jump`, the two cancel
     yaw: float
     pitch: float
     weapon: int
@@ -57,6 +58,7 @@ class Player(Struct):
     alive: bool
     has_played: bool
     respawn_at_ms: int
+    head_start_ms: int  # until its first step after a spawn
     full_health: int  # 100, less any handicap
     health: int
     armour: int
@@ -69,6 +71,7 @@ class Player(Struct):
     ammo: Annotated[Array[int], WEAPON_SLOTS]
     powerup_until_ms: Annotated[Array[int], POWERUP_COUNT]
     holdable: int
+    use_held: bool
     next_second_ms: int
     burn_at_ms: int
     breath_until_ms: int
@@ -89,6 +92,16 @@ class Missile(Struct):
     base: Vec  # where it was fired, or last bounced
     fired_ms: int
     resting: bool
+
+
+class Corpse(Struct):
+    """What a player leaves behind when it comes back."""
+
+    origin: Vec
+    owner: int  # whose own shots pass through it
+    until_ms: int
+    health: int  # the game never restores it, so it goes on from the last corpse in this place
+    is_gibbed: bool  # before it was left. It still stops shots, and takes no damage
 
 
 class ItemSlot(Struct):
@@ -133,13 +146,16 @@ class Match(Struct):
     machinery: Machinery
     activators: Annotated[Array[int], MAX_MOVERS]  # who last started each mover
     trigger_ready_ms: Annotated[Array[int], MAX_TRIGGERS]
-    crowd: BoxArray  # the players' boxes, by number; those of the dead mean nothing
+    crowd: BoxArray  # the players' boxes, by number, as if they all stood
     turn_order: Annotated[Pool[int], MAX_PLAYERS]
     players: Annotated[Pool[Player], MAX_PLAYERS]
     # The map's items, then a slot for each flag when it is dropped, then other dropped items.
     items: Annotated[Pool[ItemSlot], MAX_ITEMS]
     drops: Annotated[Pool[int], MAX_ITEMS]  # the slots of the dropped items that are still there
     missiles: Annotated[Pool[Missile], MAX_MISSILES]
+    corpses: Annotated[Array[Corpse], MAX_CORPSES]
+    corpse_boxes: BoxArray
+    next_corpse: int
     events: Annotated[Pool[Event], MAX_EVENTS]
     kinds_this_frame: int  # a bit for each EventKind
     controllers: Controllers
@@ -159,7 +175,7 @@ class Batch(Struct):
 
 @inline_kernel
 def eye_of(player: Player) -> Vec:
-    return eye_at(player.body.origin)
+    return eye_at(player.body.origin, player.body.crouching)
 
 
 @inline_kernel

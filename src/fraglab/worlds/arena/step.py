@@ -17,6 +17,7 @@ from fraglab.worlds.arena.bot.orders import hear_order
 from fraglab.worlds.arena.bot.powerups import announce_powerup
 from fraglab.worlds.arena.bot.think import think, wake
 from fraglab.worlds.arena.bot.travel import locate, steer
+from fraglab.worlds.arena.corpses import move_dead
 from fraglab.worlds.arena.drops import move_drops
 from fraglab.worlds.arena.flags import flag_state
 from fraglab.worlds.arena.missiles import move_missiles
@@ -121,6 +122,8 @@ def run_players(level: Level, match: Match) -> None:
     for number in match.turn_order:
         if match.players[number].alive:
             run_player(level, match, match.players[number])
+        else:
+            move_dead(level, match, match.players[number])
 
 
 @inline_kernel

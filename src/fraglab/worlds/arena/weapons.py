@@ -10,11 +10,12 @@ from fraglab.game.items import Powerup
 from fraglab.game.limits import MAX_MISSILES
 from fraglab.game.rules import HASTE_FACTOR, NOBODY, QUAD_FACTOR
 from fraglab.game.weapons import WEAPONS, Weapon
-from fraglab.physics.sweep import stop_of
+from fraglab.physics.snapping import snapped
+from fraglab.state.game_state import eye_at
 from fraglab.state.level import Level
 from fraglab.worlds.arena.damage import hit
-from fraglab.worlds.arena.shots import first_player, strike_map
-from fraglab.worlds.arena.state import Match, Player, WeaponState, eye_of, has_powerup
+from fraglab.worlds.arena.shots import first_target, strike_map, takes_damage
+from fraglab.worlds.arena.state import Match, Player, WeaponState, has_powerup
 
 
 @kernel
@@ -53,12 +54,13 @@ def _pull_trigger(level: Level, match: Match, player: Player) -> int:
     if player.ammo[weapon] != weapons.UNLIMITED:
         player.ammo[weapon] -= 1
     forward = facing(player.controls.yaw, player.controls.pitch)
-    muzzle = eye_of(player) + forward * weapons.MUZZLE_OFFSET
+    eye = eye_at(snapped(player.body.origin), player.body.crouching)
+    muzzle = snapped(eye + forward * weapons.MUZZLE_OFFSET)
     power = QUAD_FACTOR if has_powerup(match, player, Powerup.QUAD) else 1
     stats = match.game_state.stats[player.number]
     dealt_before = stats.damage_dealt
     if rules.pellets == 0:
-        _launch(level, match, player, muzzle, forward, power)
+        _launch(match, player, muzzle, forward, power)
     for _ in range(rules.pellets):
         struck = _trace_shot(level, match, player, muzzle, _scatter(match, weapon, forward), power)
         if weapon == Weapon.GAUNTLET and not struck:
@@ -88,31 +90,21 @@ def _trace_shot(
 ) -> bool:
     weapon, rules = shooter.weapon, WEAPONS[shooter.weapon]
     damage = match.rules.bullet_damage if weapon == Weapon.MACHINEGUN else rules.damage
-    passed = 1 << shooter.number
+    passed, has_struck = 0, False
     for _ in range(weapons.MAX_RAIL_HITS if weapon == Weapon.RAIL else 1):
-        victim, _ = first_player(level, match, muzzle, way * rules.reach, passed)
-        if victim == NOBODY:
+        target, _ = first_target(level, match, shooter.number, muzzle, way * rules.reach, passed)
+        if target == NOBODY:
             if level.terrain.has_shootables:
                 strike_map(level, match, shooter, muzzle, muzzle + way * rules.reach)
             break
-        hit(
-            level,
-            match,
-            match.players[victim],
-            shooter,
-            damage * power,
-            unit(way),
-            weapon,
-            False,
-        )
-        passed |= 1 << victim
-    return passed != 1 << shooter.number
+        hit(level, match, target, shooter, damage * power, unit(way), weapon, False)
+        passed |= 1 << target
+        has_struck |= takes_damage(match, target)
+    return has_struck
 
 
 @kernel
-def _launch(
-    level: Level, match: Match, player: Player, muzzle: Vec, forward: Vec, power: int
-) -> None:
+def _launch(match: Match, player: Player, muzzle: Vec, forward: Vec, power: int) -> None:
     count = len(match.missiles)
     if count == MAX_MISSILES:
         return
@@ -121,10 +113,7 @@ def _launch(
     if player.weapon == Weapon.GRENADE:
         forward = unit(raised(forward, weapons.GRENADE_LOFT))
     missile.weapon, missile.owner, missile.power = player.weapon, player.number, power
-    missile.origin = stop_of(
-        strike_map(level, match, player, eye_of(player), muzzle), eye_of(player), muzzle
-    )
-    missile.velocity = forward * WEAPONS[player.weapon].speed
+    missile.origin, missile.velocity = muzzle, snapped(forward * WEAPONS[player.weapon].speed)
     missile.base, missile.fired_ms, missile.resting = missile.origin, match.time_ms, False
     if player.weapon == Weapon.GRENADE:
         match.grenades_until_ms = match.time_ms + WEAPONS[player.weapon].life_ms

@@ -15,6 +15,7 @@ from fraglab.worlds.engine.protocol import NO_ENTITY
 REGISTER_SETTING, WRITE_SETTING, READ_NUMBER_SETTING, READ_TEXT_SETTING = 3, 5, 6, 7
 CONSOLE, READ_CONFIG_STRING, TRACE, COULD_SEE = 14, 19, 24, 26
 TRAVEL_TIME, QUEUE_MESSAGE, NEXT_ITEM, AREA_OF = 316, 509, 539, 553
+BOT_TYPES = 402
 RELEASE = -1  # the shim's own
 
 APPEND, CHAT = 2, 1
@@ -57,6 +58,11 @@ def map_name(link: Link) -> str:
 def run_command(link: Link, command: str) -> None:
     """It runs after this frame. It must be made of our own words."""
     link.call(CONSOLE, APPEND, f"{command}\n".encode())
+
+
+def type_for(link: Link, bot: Client, line: str) -> None:
+    """As if the bot had typed it at its console. It must be made of our own words."""
+    link.call(BOT_TYPES, bot.number, line.encode())
 
 
 def number_setting(link: Link, name: str) -> int:

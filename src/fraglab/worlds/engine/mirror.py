@@ -26,7 +26,8 @@ from fraglab.worlds.engine.protocol import (
 )
 
 WALKING = 0  # a move type. The others are the dead's, spectators' and the scoreboard's
-FOLLOWING = 4096  # a move flag: this is a spectator's copy of another's record
+CROUCHING = 1  # a move flag
+FOLLOWING = 4096  # another: this is a spectator's copy of another's record
 FIRING = 256  # an effect
 UNKNOWN = -1
 
@@ -96,6 +97,7 @@ def _reflect_player(mirror: Mirror, record: ClientRecord, player: PlayerState) -
     else:
         player.side = player.team = record.team - GameTeam.RED.value
     player.alive = record.health > 0 and record.move_type == WALKING
+    player.crouching = player.alive and record.move_flags & CROUCHING != 0
     player.origin, player.velocity = vec_of(record.origin), vec_of(record.velocity)
     player.pitch, player.yaw = record.view_angles[0], record.view_angles[1]
     player.on_ground, player.carrying = (

@@ -1,25 +1,46 @@
-"""The moves of the real game's bots, for our physics to be checked against."""
+"""The moves of the real game's players, for our physics to be checked against."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from fraglab.compiled import Vec
 from fraglab.game.rules import FRAME_MS
+from fraglab.physics.body import Body
+from fraglab.worlds.engine import calls
+from fraglab.worlds.engine.mirror import CROUCHING
 from fraglab.worlds.engine.protocol import TURN
 from fraglab.worlds.engine.world import EngineMatch
 
-JUMP_HELD, KNOCKED = 2, 64  # among a player's move flags
+JUMP_HELD, KNOCKED, VAULTING = 2, 64, 256  # among a player's move flags
 LONGEST_STEP = 100.0  # in a frame; anything longer is a teleport
 
 
-def record_players(match: EngineMatch, duration_ms: int) -> NDArray[Any]:
-    """A PLAYER for each frame and client: the command that it gave, and its state after it."""
-    frames = []
-    for _ in range(duration_ms // FRAME_MS):
+class Recording(NamedTuple):
+    players: NDArray[Any]  # a PLAYER by frame and client: its command, and its state after that
+    offsets: NDArray[np.float64]  # by frame and mover. There are none unless a policy plays
+
+
+def record(match: EngineMatch, actions: Iterable[ArrayLike | None]) -> Recording:
+    """A frame for each of `actions`, which are for the players that the caller moves, if any."""
+    players, offsets = [], []
+    for rows in actions:
+        for group in match.agents.groups:
+            group.actions[:] = rows
         match.advance(match.time_ms + FRAME_MS)
-        frames.append(match.message.players)
-    return np.array(frames)
+        players.append(match.message.players)
+        offsets.append(match.game_state.machinery.poses.numpy["offset"].copy())
+    return Recording(np.array(players), np.array(offsets))
+
+
+def send_to(match: EngineMatch, origins: ArrayLike, yaws: Iterable[float]) -> None:
+    """By a cheat, which throws each player forward as a teleporter does."""
+    calls.force_setting(match.link, "sv_cheats", 1)
+    match.advance(match.time_ms + FRAME_MS)
+    for client, (x, y, z), yaw in zip(match.clients, np.asarray(origins), yaws, strict=True):
+        calls.type_for(match.link, client, f"setviewpos {x:.1f} {y:.1f} {z:.1f} {yaw:.0f}")
 
 
 def was_hit(sample: NDArray[Any]) -> bool:
@@ -30,8 +51,18 @@ def was_hit(sample: NDArray[Any]) -> bool:
     return bool(np.ptp(sample["hits_taken"]) or is_knocked[0] or knocks.any())
 
 
-def holds_jump(state: Any) -> bool:
-    return bool(state["move_flags"] & JUMP_HELD)
+def body_of(state: Any) -> Body:
+    flags = int(state["move_flags"])
+    return Body(
+        origin=Vec(*state["origin"].tolist()),
+        velocity=Vec(*state["velocity"].tolist()),
+        has_gaze=True,
+        crouching=bool(flags & CROUCHING),
+        jump_held=bool(flags & JUMP_HELD),
+        sliding=bool(flags & KNOCKED),
+        vaulting=bool(flags & VAULTING),
+        timer_ms=int(state["timer_ms"]),
+    )
 
 
 def view_of(before: Any, after: Any) -> tuple[float, float]:

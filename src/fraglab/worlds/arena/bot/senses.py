@@ -30,7 +30,9 @@ def can_see(level: Level, match: Match, bot: Player, other: Player) -> bool:
     if other.body.water_level == (0 if bot.body.water_level == SUBMERGED else SUBMERGED):
         return False
     cache, origin = bot.mind.bot_memory.sight, other.body.origin
-    return has_line_of_sight(level, match.machinery, cache, eye_of(bot), other.number, origin)
+    return has_line_of_sight(
+        level, match.machinery, cache, eye_of(bot), other.number, origin, other.body.crouching
+    )
 
 
 @inline_kernel

@@ -7,7 +7,7 @@ from fraglab.compiled import ZERO, Pool, Struct, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import dot, heading, leftward, raised, wrapped
 from fraglab.compiled.random import Random, around_zero, between, chance, one_of
 from fraglab.game.rules import BOX_MAX, BOX_MIN, EYE_HEIGHT
-from fraglab.physics.body import Body, Command, place, touching
+from fraglab.physics.body import Body, Command, add_neighbour, place, touching
 from fraglab.physics.movement import move
 from fraglab.physics.sweep import enter_box, sweep
 from fraglab.render.looks import Figure
@@ -88,7 +88,7 @@ def _drop_in(room: Room, random: Random, body: Body, other: Body) -> None:
     while True:
         spot = Vec(_draw_place(room, random), _draw_place(room, random), DROP_HEIGHT - BOX_MIN.z)
         in_pillar = room.pillar and max(abs(spot.x), abs(spot.y)) < room.pillar + BOX_MAX.x + 1.0
-        if not in_pillar and not touching(spot, Vec(other.origin.x, other.origin.y, spot.z)):
+        if not in_pillar and not touching(spot, Vec(other.origin.x, other.origin.y, spot.z), False):
             place(body, spot, ZERO)
             return
 
@@ -125,7 +125,7 @@ def _move_enemy(room: Room, episode: AimEpisode) -> None:
 @kernel
 def _run(room: Room, body: Body, wish: Vec, other: Body) -> None:
     body.neighbours.resize(0)
-    body.neighbours.append(other.origin)
+    add_neighbour(body, other)
     move(room.terrain, body, Command(wish, False), ROOM_FRAME_MS)
 
 

@@ -3,10 +3,11 @@
 
 #include "shim.h"
 
-enum { TRACE = 24, SOLID = 1, EYE_HEIGHT = 26 };
+enum { TRACE = 24, SOLID = 1 };
 enum { WATCHING = 3, FREE = 4 }; /* teams */
 enum { ENEMY_DISTANCE = 200, ENEMY_HEIGHT = 201 }; /* in an inventory */
-enum { FOLLOWING = 4096 }; /* a move flag: this is a spectator's copy of another's record */
+enum { CROUCHING = 1 };    /* a move flag */
+enum { FOLLOWING = 4096 }; /* another: this is a spectator's copy of another's record */
 enum { SLACK = 64 }; /* those are up to a tenth of a second old */
 
 struct bot bots[MAX_CLIENTS];
@@ -45,10 +46,11 @@ bool are_teammates(int client, int entity) {
            (is_client(entity) && team_of(entity) == team_of(client) && team_of(client) != FREE);
 }
 
-static bool has_clear_line(int client, const float *from, const float *to) {
-    static const float heights[] = {31, 4, -23}; /* a player's top, middle and bottom */
+static bool has_clear_line(int client, const float *from, int other, const float *to) {
+    float top = state_of(other)[MOVE_FLAGS] & CROUCHING ? 15 : 31, bottom = -23;
+    const float heights[] = {top, (top + bottom) / 2, bottom};
     for (int line = 0; line < 3; line++) {
-        float eye[3] = {from[0], from[1], from[2] + EYE_HEIGHT};
+        float eye[3] = {from[0], from[1], from[2] + state_of(client)[EYE_HEIGHT]};
         float point[3] = {to[0], to[1], to[2] + heights[line]};
         struct {
             int32_t solidity[2];
@@ -73,7 +75,7 @@ static int enemy_in_sight(int client) {
         float far = question.inventory[ENEMY_DISTANCE] + SLACK, near = far - 2 * SLACK;
         float rise = other[2] - own[2] - question.inventory[ENEMY_HEIGHT];
         bool fits = square < far * far && (near < 0 || square > near * near);
-        if (fits && rise * rise < SLACK * SLACK && has_clear_line(client, own, other))
+        if (fits && rise * rise < SLACK * SLACK && has_clear_line(client, own, enemy, other))
             return enemy;
     }
     return -1;

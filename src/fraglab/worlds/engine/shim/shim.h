@@ -16,8 +16,8 @@ enum { TOP_GOAL = 533, CHOOSE_LONG_TERM_ITEM = 535, CHOOSE_NEARBY_ITEM = 536, AR
 enum { GOAL_IS_ITEM = 1, GOAL_IS_DROPPED = 4 };
 /* In a player's state: */
 enum { MOVE_FLAGS = 3, ORIGIN = 5, DELTA_ANGLES = 14, EVENT_COUNT = 27, EVENTS = 28 };
-enum { WEAPON_IN_HAND = 36, HEALTH = 46, TEAM = 65, SPAWN_COUNT = 66, ATTACKER = 68 };
-enum { RED_FLAG = 85, BLUE_FLAG = 86 };
+enum { WEAPON_IN_HAND = 36, EYE_HEIGHT = 41, HEALTH = 46, TEAM = 65, SPAWN_COUNT = 66 };
+enum { ATTACKER = 68, RED_FLAG = 85, BLUE_FLAG = 86 };
 
 struct goal { /* the engine's own */
     float origin[3];
