@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fraglab.compiled import Vec
-from fraglab.game.events import EventKind
+from fraglab.game.events import EventKind, Hazard
 from fraglab.game.items import ITEM_KINDS
 from fraglab.maps.toml_map import read_toml_map
 from fraglab.navigation.areas import UNREACHABLE
@@ -86,8 +86,11 @@ def test_damage_is_passed_over_or_harmless(layout, seed):
     assert np.isfinite(match.state.players.numpy["body"]["origin"]).all()
 
 
-def test_travel_times_are_those_that_the_engine_works_out(real_game):
-    source, game = find_map("ps37ctf2"), RealGame("quake3", [])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["ps37ctf2", "mlctf1beta", "oasago2"])
+def test_travel_times_are_those_that_the_engine_works_out(real_game, name):
+    """On mlctf1beta, the game's way to a flag is seconds longer than the shortest."""
+    source, game = find_map(name), RealGame("quake3", [])
     level, place, ratios = ARENA.level(source), Place(), []
     with game.live_match(spec_on(source)) as match:
         stands = flag_stands(match.link, game.install)
@@ -100,7 +103,16 @@ def test_travel_times_are_those_that_the_engine_works_out(real_game):
                 if place.area and (theirs := calls.travel_time(match.link, spot, stands[far])):
                     ratios.append(travel_time(level.routes, place, level.items[far].place) / theirs)
     assert len(ratios) > 150
-    assert np.mean(np.abs(np.array(ratios) - 1) < 0.05) > 0.9
+    assert np.mean(np.abs(np.array(ratios) - 1) < 0.01) > 0.9
+
+
+@pytest.mark.slow
+def test_bots_take_the_pads_into_oa_ctf2s_pit_but_not_with_the_flag(real_game):
+    """In the game, 2,600 fall in an hour. With those pads left out, 1,300 do."""
+    source = find_map("oa_ctf2")
+    deaths = ARENA.play(spec_on(source, minutes=20)).of_kind(EventKind.DEATH)
+    assert 3 * np.sum(deaths["detail"] == Hazard.PIT) == pytest.approx(2600, rel=0.25)
+    assert len(ARENA.play(spec_on(source, "rush", sizes=(1, 0))).of_kind(EventKind.CAPTURE)) > 5
 
 
 @pytest.mark.slow

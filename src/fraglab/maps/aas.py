@@ -41,6 +41,7 @@ _LUMPS = {
         ),
     ),
     "forks": (10, record(12, plane=(0, "<i4"), children=(4, ("<i4", 2)))),
+    "portals": (11, record(20, clusters=(4, ("<i4", 2)))),
 }
 
 
@@ -50,13 +51,14 @@ class UnusableAasError(Exception):
 
 @dataclass(frozen=True)
 class Aas:
-    """Every index is in range. The first area, link and fork are dummies."""
+    """Every index is in range. The first area, link, fork and portal are dummies."""
 
     planes: NDArray[Any]
     areas: NDArray[Any]
     settings: NDArray[Any]  # by area
     links: NDArray[Any]
     forks: NDArray[Any]  # a child is a later fork, minus an area, or 0 for solid
+    portals: NDArray[Any]  # an area's cluster is minus one of these, if it joins two clusters
 
 
 def map_checksum(data: bytes) -> int:
@@ -108,6 +110,8 @@ def _check(aas: Aas) -> None:
         and between(firsts, 0, len(aas.links))
         and counts.sum() <= len(aas.links)
         and between(aas.links["target"], 0, last_area)
+        and between(aas.settings["cluster"], min(1 - len(aas.portals), 0), MAX_RECORDS)
+        and between(aas.portals["clusters"], 0, MAX_RECORDS)
         and between(forks["plane"], 0, len(aas.planes) - 1)
         and between(children, -last_area, len(forks))
         and ((children <= 0) | (children > numbers)).all()  # so that every descent ends

@@ -48,9 +48,8 @@ def blueprint_of(bsp: Bsp, mode: ModeName = "ctf") -> Blueprint:
             team_spawns[entity.classname].append(_spawn(entity, wiring))
         elif entity.classname.startswith("trigger_"):
             wiring.add_zone(entity)
-    if not blueprint.has_flags:
-        blueprint.roam_spots = _bot_spots(entities, "item_botroam")
-        blueprint.camp_spots = _bot_spots(entities, "info_camp")
+    blueprint.roam_spots = _bot_spots(entities, "item_botroam")
+    blueprint.camp_spots = _bot_spots(entities, "info_camp")
     blueprint.check_limits()
     specs = [entity.brushes() for entity in entities if entity.classname in SPECS]
     blueprint.brushes = join([bsp.model(0), *specs])

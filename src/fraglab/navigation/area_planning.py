@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fraglab.compiled import I32, ZERO, Array, Struct, Vec, inline_kernel, kernel
+from fraglab.compiled import ZERO, Array, Vec
 from fraglab.compiled.geometry import raised
 from fraglab.game.rules import BOX_MIN, ITEM_RADIUS, REACH_MAX
 from fraglab.maps.aas import Aas, UnusableAasError
 from fraglab.maps.blueprint import BotSpot, ItemSpot
+from fraglab.navigation.area_ways import SHUT_DOOR_TIME, Portal, plan_ways
 from fraglab.navigation.areas import (
     NO_AREA,
-    UNREACHABLE,
     Area,
     AreaRoute,
     Atlas,
@@ -24,10 +24,6 @@ from fraglab.navigation.areas import (
     Reachability,
     area_at,
     area_near,
-    crossing_time,
-    exit_to,
-    may_take,
-    way_to,
 )
 from fraglab.navigation.graph import Graph
 from fraglab.navigation.grid import SPACING, Safety, is_afloat, judge_spot
@@ -36,11 +32,10 @@ from fraglab.navigation.trials import TIME_PER_UNIT, TIME_PER_UNIT_AFLOAT, MoveT
 from fraglab.physics.sweep import is_clear, stop_of, sweep
 from fraglab.physics.terrain import Terrain
 
-MAX_AREAS, MAX_LINKS, MAX_PAD_LINKS = 5000, 60_000, 2000
+MAX_AREAS, MAX_LINKS, MAX_PAD_LINKS, MAX_PORTALS = 5000, 60_000, 2000, 256
 WATER, BURNING, KEEP_OUT, JUMP_PAD = 1, 2 | 4, 256, 128  # an area's contents
 STANDING_ROOM = 2  # in an area's presence
 FARTHEST_RIDE = 400.0  # from a link's two ends to those of the ride that we surveyed
-SHUT_DOOR_TIME = 3000  # a last resort: somebody may open it
 HANGING_HEIGHT, SETTLING_DEPTH = 32.0, 50.0
 FLIGHT_SECONDS = np.arange(0, 3, 0.025)[:, None, None]
 
@@ -56,21 +51,13 @@ _TOUCHING = sorted(
 )
 
 
-class Planner(Struct):
-    atlas: Atlas
-    arrivals: Array[I32]  # links, by their target
-    arrival_starts: Array[I32]  # by area
-    tolls: Array[I32]  # by area: if not 0, the price of any crossing
-    queue: Array[I32]
-    is_queued: Array[bool]
-
-
 def empty_atlas() -> Atlas:
     tables: dict[str, Any] = {
         "forks": Fork,
         "areas": Area,
         "links": Reachability,
         "ways": AreaRoute,
+        "other_ways": AreaRoute,
     }
     return Atlas(**{name: Array.table(kind, []) for name, kind in tables.items()})
 
@@ -86,7 +73,7 @@ def plan_atlas(aas: Aas, terrain: Terrain, graph: Graph) -> Atlas:
         limits = f"{MAX_AREAS:,} areas, {MAX_LINKS:,} links or {MAX_PAD_LINKS:,} by jump pad"
         raise UnusableAasError(f"it has over {limits}")
     links = _usable_links(aas, is_routed, graph.leaps)
-    links = links[~_is_fatal(terrain, links)]
+    links["is_fatal"] = _is_fatal(terrain, links)
     for end in ("source", "target"):
         links[end] = numbers[links[end]]
     atlas = empty_atlas()
@@ -94,22 +81,12 @@ def plan_atlas(aas: Aas, terrain: Terrain, graph: Graph) -> Atlas:
     atlas.areas = Array.of(Area, np.zeros(len(routed), Area.dtype))
     links = _with_hidden_lifts(links, atlas, terrain, graph.leaps)
     links["time"] += SHUT_DOOR_TIME * _is_barred(links, atlas, graph.barred)
-    ways = np.zeros(len(routed) ** 2, AreaRoute.dtype)
-    ways["time"] = UNREACHABLE
     atlas.areas = Array.of(Area, _areas(aas.settings[routed], links))
-    atlas.links, atlas.ways = Array.of(Reachability, links), Array.of(AreaRoute, ways)
-    arrivals = np.argsort(links["target"], kind="stable")
-    starts = np.searchsorted(links["target"][arrivals], np.arange(len(routed) + 1))
-    _plan_ways(
-        Planner(
-            atlas=atlas,
-            arrivals=Array.of(I32, arrivals),
-            arrival_starts=Array.of(I32, starts),
-            tolls=Array.of(I32, _tolls(aas.settings[routed], links)),
-            queue=Array.of(I32, np.zeros(len(routed))),
-            is_queued=Array.of(bool, np.zeros(len(routed))),
-        )
+    atlas.links, atlas.has_fatal_links = (
+        Array.of(Reachability, links),
+        bool(links["is_fatal"].any()),
     )
+    plan_ways(atlas, *_clusters(aas, routed))
     return atlas
 
 
@@ -240,54 +217,32 @@ def _areas(settings: NDArray[Any], links: NDArray[Any]) -> NDArray[Any]:
     areas, contents = np.zeros(len(settings), Area.dtype), settings["contents"]
     bounds = np.searchsorted(links["source"], np.arange(len(areas) + 1))
     areas["first_link"], areas["end_link"] = bounds[:-1], bounds[1:]
-    is_liquid = contents & (WATER | BURNING) != 0
-    areas["time_per_unit"] = np.where(is_liquid, TIME_PER_UNIT_AFLOAT, TIME_PER_UNIT)
+    areas["time_per_unit"] = _time_per_unit(contents)
     areas["is_shunned"], areas["is_pad"] = contents & KEEP_OUT != 0, contents & JUMP_PAD != 0
     return areas
 
 
-def _tolls(settings: NDArray[Any], links: NDArray[Any]) -> NDArray[Any]:
-    """The game charges an area between two of its clusters the longest way across."""
-    tolls = np.zeros(len(settings))
-    for area in np.flatnonzero(settings["cluster"] < 0):
-        ends = links["end"][links["target"] == area]
-        starts = links["start"][links["source"] == area]
-        longest = max((np.linalg.norm(ends - s, axis=1).max(initial=0) for s in starts), default=0)
-        tolls[area] = TIME_PER_UNIT * longest
-    return tolls
+def _time_per_unit(contents: NDArray[Any]) -> NDArray[Any]:
+    return np.where(contents & (WATER | BURNING) != 0, TIME_PER_UNIT_AFLOAT, TIME_PER_UNIT)
 
 
-@kernel
-def _plan_ways(planner: Planner) -> None:
-    """Spread out backwards from each goal, revisiting any area whose time falls."""
-    atlas, queue, count = planner.atlas, planner.queue, len(planner.queue)
-    for goal in range(NO_AREA + 1, count):
-        way_to(atlas, goal, goal).time = 1
-        queue[0], taken, added = goal, 0, 1
-        while taken < added:
-            area = queue[taken % count]
-            planner.is_queued[area], taken = False, taken + 1
-            for arrival in range(planner.arrival_starts[area], planner.arrival_starts[area + 1]):
-                link = planner.arrivals[arrival]
-                source = atlas.links[link].source
-                if _improves(planner, link, goal) and not planner.is_queued[source]:
-                    planner.is_queued[source], queue[added % count] = True, source
-                    added += 1
+def _clusters(aas: Aas, routed: NDArray[np.int64]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Of the `routed` areas: each one's two clusters, and those that are portals."""
+    numbers = aas.settings["cluster"][routed]
+    numbers[NO_AREA] = 0
+    areas = np.flatnonzero(numbers < 0)
+    if not 0 < len(areas) <= MAX_PORTALS:  # more would take too long, so all is one cluster
+        return np.zeros((len(routed), 2), int), np.zeros(0, Portal.dtype)
+    clusters, portals = np.column_stack([numbers, numbers]), np.zeros(len(areas), Portal.dtype)
+    clusters[areas] = aas.portals["clusters"][-numbers[areas]]
+    portals["area"], portals["toll"] = areas, [_toll(aas, area) for area in routed[areas]]
+    return clusters, portals
 
 
-@inline_kernel
-def _improves(planner: Planner, number: int, goal: int) -> bool:
-    atlas, link = planner.atlas, planner.atlas.links[number]
-    way = way_to(atlas, link.source, goal)
-    time = way_to(atlas, link.target, goal).time + link.time
-    if time >= way.time:  # as it mostly is, even before the crossing
-        return False
-    if link.target != goal:
-        onward = exit_to(atlas, link.target, goal).start
-        time += planner.tolls[link.target] or crossing_time(
-            atlas.areas[link.target], link.end, onward
-        )
-    if time >= way.time or not may_take(atlas, link, goal):
-        return False
-    way.time, way.exit = time, number - atlas.areas[link.source].first_link
-    return True
+def _toll(aas: Aas, area: int) -> int:
+    """The game charges a portal the longest way across, even between links that it never takes."""
+    first, count = aas.settings[area][["first_link", "link_count"]]
+    starts = aas.links["start"][first : first + count]
+    ends = aas.links["end"][aas.links["target"] == area]
+    longest = max(np.linalg.norm(ends - start, axis=1).max(initial=0) for start in starts)
+    return max(int(longest * _time_per_unit(aas.settings["contents"][area])), 1)

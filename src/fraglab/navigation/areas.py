@@ -37,6 +37,7 @@ class Reachability(Struct):
     kind: I32
     time: I32  # what routes are charged for it
     ride: I32  # for a lift or a ferry: the Leap that boards it
+    is_fatal: bool  # a jump pad that ends in a pit
     start: Vec
     end: Vec
 
@@ -44,6 +45,8 @@ class Reachability(Struct):
 class Area(Struct):
     first_link: I32
     end_link: I32
+    front: I32  # its cluster, twice, or the two that it joins as a portal
+    back: I32
     time_per_unit: float
     is_shunned: bool  # the map asks bots to keep out
     is_pad: bool
@@ -71,6 +74,8 @@ class Atlas(Struct):
     areas: Array[Area]  # those that have links; the forks give any other a higher number
     links: Array[Reachability]
     ways: Array[AreaRoute]  # (goals, areas)
+    other_ways: Array[AreaRoute]  # by another portal and exit; empty if there are no portals
+    has_fatal_links: bool
 
 
 @kernel
@@ -103,6 +108,17 @@ def exit_to(atlas: Atlas, area: int, goal: int) -> Reachability:
     return atlas.links[atlas.areas[area].first_link + way_to(atlas, area, goal).exit]
 
 
+@kernel
+def is_way_fatal(atlas: Atlas, area: int, goal: int) -> bool:
+    for _ in range(len(atlas.areas)):
+        if area == goal or way_to(atlas, area, goal).time == UNREACHABLE:
+            break
+        if exit_to(atlas, area, goal).is_fatal:
+            return True
+        area = exit_to(atlas, area, goal).target
+    return False
+
+
 @inline_kernel
 def crossing_time(area: Area, start: Vec, end: Vec) -> int:
     return max(int(length(end - start) * area.time_per_unit), 1)
@@ -116,6 +132,22 @@ def time_to_area(atlas: Atlas, area: int, origin: Vec, goal: int) -> int:
         return time
     crossing = crossing_time(atlas.areas[area], origin, exit_to(atlas, area, goal).start)
     return min(time + crossing, UNREACHABLE)
+
+
+@inline_kernel
+def time_after(atlas: Atlas, link: Reachability, goal: int) -> int:
+    """From its end. Outside the goal's cluster, where that lies decides which portal is nearest."""
+    area, home = atlas.areas[link.target], atlas.areas[goal].front
+    time = time_to_area(atlas, link.target, link.end, goal)
+    if area.front == home or area.back == home:
+        return time
+    if area.front != area.back:
+        return way_to(atlas, link.target, goal).time
+    other = atlas.other_ways[goal * len(atlas.areas) + link.target]
+    if other.time >= time:
+        return time
+    start = atlas.links[area.first_link + other.exit].start
+    return min(time, other.time + crossing_time(area, link.end, start))
 
 
 @inline_kernel

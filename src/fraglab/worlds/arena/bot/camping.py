@@ -22,7 +22,7 @@ GLANCE_CHANCE = 0.08
 def consider_camping(level: Level, match: Match, bot: Player) -> None:
     """The game also makes a bot rest between camps, but Sarge's rest comes to no time at all."""
     duty, camper = bot.mind.duty, bot.mind.traits.camper
-    if duty.task != Task.ROAM or not _is_equipped(bot):
+    if (duty.task != Task.ROAM and duty.task != Task.RETURN_FLAG) or not _is_equipped(bot):
         return
     least = CAMP_RANGE + 1
     for number in range(len(level.camp_spots)):

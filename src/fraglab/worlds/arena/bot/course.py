@@ -11,8 +11,9 @@ from fraglab.navigation.areas import (
     LinkKind,
     area_at,
     exit_to,
+    is_way_fatal,
     may_take,
-    time_to_area,
+    time_after,
     way_to,
 )
 from fraglab.physics.body import Body
@@ -26,6 +27,7 @@ from fraglab.worlds.arena.state import Match, Player
 LINK_MS, WORN_MS, MAX_TRIES = 5000, 6000, 4
 MAX_ARRIVALS, ARRIVING_AGAIN_MS = 3, 1000
 MAX_SETBACKS = 3
+GOING_ROUND_MS = 2000
 NEAR_GROUND, RISING_SPEED = 10.0, 100.0
 LOOK_AHEAD, MAX_LINKS_AHEAD = 300.0, 16
 PAD_SECONDS, PAD_STRIDE = 0.2, 2.0  # a bot may only graze a pad
@@ -55,6 +57,8 @@ def follow_links(level: Level, match: Match, bot: Player) -> bool:
         course.link, course.area = NO_LINK, NO_AREA
         approach_goal(bot)
         return True
+    elif bot.carrying and _would_lose_flag(atlas, movement):
+        course.link, course.in_doubt_until_ms = NO_LINK, match.time_ms + GOING_ROUND_MS
     else:
         if _keep_link_current(atlas, match, movement):
             _wait_for_grenade(match, bot)
@@ -86,6 +90,12 @@ def point_ahead(atlas: Atlas, movement: MoveState, goal_area: int, goal: Vec) ->
             return link.end
         area, point = link.target, link.end
     return point + unit(goal - point) * min(left, length(goal - point))
+
+
+@inline_kernel
+def _would_lose_flag(atlas: Atlas, movement: MoveState) -> bool:
+    """The game's carriers take such a way every time, so that nobody could capture."""
+    return atlas.has_fatal_links and is_way_fatal(atlas, movement.here.area, movement.goal.area)
 
 
 @inline_kernel
@@ -174,7 +184,7 @@ def _best_link(
         link = atlas.links[number]
         is_open = link.target != came_from and number != worn and may_take(atlas, link, goal)
         if is_open and way_to(atlas, link.target, goal).time < ceiling:
-            time = link.time + time_to_area(atlas, link.target, link.end, goal)
+            time = link.time + time_after(atlas, link, goal)
             if time < least:
                 if nears_a_grenade(match, movement.here.origin, link):
                     is_barred = True

@@ -61,7 +61,7 @@ def decide_alone(level: Level, match: Match, bot: Player) -> None:
             return
         _volunteer(match, bot)
     elif state == FlagState.OURS_TAKEN:
-        if task != Task.ROAM and task != Task.DEFEND:
+        if task != Task.ROAM and task != Task.DEFEND and task != Task.CAMP:
             return
         _take_on(match, bot, Task.GET_FLAG if chance(match.random, 0.5) else Task.RETURN_FLAG)
     elif task == Task.ESCORT or task == (
