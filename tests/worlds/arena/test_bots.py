@@ -100,6 +100,18 @@ def test_only_a_healthy_and_well_armed_bot_stands_to_fight(slugs, health, behavi
     assert scene.red.mind.behaviour == behaviour
 
 
+@pytest.mark.parametrize(("skill", "share"), [(4, 0.5 / (0.5 + 1 + 10)), (5, 0)])
+def test_in_a_fight_a_bot_crouches_for_half_a_second_on_one_thought_in_a_hundred(skill, share):
+    """It does not in the air, which is most of the time for a bot that has just hopped."""
+    scene, bouts = bot_facing_east((300, 0), skills=(skill, 4)), []
+    for _ in range(6000):
+        scene.arm(scene.red, Weapon.RAIL)
+        scene.red.busy_ms = 1000
+        scene.step(2)
+        bouts.append(scene.red.body.crouching)
+    assert share / 4 <= np.mean(bouts) <= share
+
+
 def test_a_bot_chases_an_enemy_that_slips_out_of_sight():
     scene = bot_facing_east((300, 0), blocks="{ from = [200, -512, 0], to = [220, -100, 300] }")
     scene.arm(scene.red, Weapon.RAIL)

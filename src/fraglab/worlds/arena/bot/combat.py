@@ -17,6 +17,7 @@ def adjust_controls(level: Level, match: Match, bot: Player) -> None:
     command.wish, command.jump, command.yaw, command.pitch = own.wish, own.jump, own.yaw, own.pitch
     mind.is_adjusted = fight(level, state, me, brain, mind.bot_memory, command)
     controls.wish, controls.jump = command.wish, command.jump
+    controls.crouch &= not command.jump
     controls.yaw, controls.pitch = command.yaw, command.pitch
 
 

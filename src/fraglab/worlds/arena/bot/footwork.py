@@ -1,4 +1,4 @@
-"""How a bot moves in a fight: it circles its enemy at a set distance, and hops."""
+"""How a bot moves in a fight: it circles its enemy at a set distance, and hops or ducks."""
 
 from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import flat, leftward, length, unit
@@ -12,6 +12,7 @@ from fraglab.worlds.arena.state import Match, Player
 NEAREST, FARTHEST = 100.0, 180.0
 BACK_OFF_CHANCE, FLIP_CHANCE = 0.1, 0.065
 JUMP_INTERVAL_MS = 1000
+MS_PER_CROUCHER, UPRIGHT_MS = 5000, 1000  # after a crouch, it neither hops nor crouches so long
 
 
 @kernel
@@ -19,9 +20,9 @@ def circle_enemy(level: Level, match: Match, bot: Player) -> None:
     movement, traits, random = bot.mind.movement, bot.mind.traits, match.random
     movement.gait = Gait.STRAFE
     bot.controls.wish, bot.controls.jump = ZERO, False
-    jump = chance(random, traits.jumper) and match.time_ms >= movement.jump_after_ms
-    if jump:
-        movement.jump_after_ms = match.time_ms + JUMP_INTERVAL_MS
+    jump = _wants_to_hop(match, bot)
+    ducks = match.time_ms < movement.crouch_until_ms
+    bot.controls.crouch = ducks and bot.body.walking and bot.body.water_level < 2
     offset = match.players[bot.mind.target.enemy].body.origin - bot.body.origin
     forward, approach = unit(flat(offset)), _approach(bot, length(offset))
     if traits.attack_skill <= 0.4:
@@ -41,6 +42,22 @@ def circle_enemy(level: Level, match: Match, bot: Player) -> None:
         if _try_step(level, bot, unit(sideways + forward * along), jump):
             return
         movement.strafes_right, movement.strafe_ms = not movement.strafes_right, 0
+
+
+@inline_kernel
+def _wants_to_hop(match: Match, bot: Player) -> bool:
+    """If it does not feel like that, it may begin a crouch."""
+    movement, traits, now = bot.mind.movement, bot.mind.traits, match.time_ms
+    if movement.crouch_until_ms and now <= movement.crouch_until_ms + UPRIGHT_MS:
+        return False
+    if not chance(match.random, traits.jumper):
+        if chance(match.random, traits.croucher):
+            movement.crouch_until_ms = now + round(MS_PER_CROUCHER * traits.croucher)
+        return False
+    if now < movement.jump_after_ms:
+        return False
+    movement.jump_after_ms = now + JUMP_INTERVAL_MS
+    return True
 
 
 @inline_kernel

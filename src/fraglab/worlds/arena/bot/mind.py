@@ -151,6 +151,7 @@ class MoveState(Struct):
     strafes_right: bool
     strafe_ms: int
     jump_after_ms: int
+    crouch_until_ms: int
     tack: float  # sideways share of its step
     tack_until_ms: int
     coasting: bool  # it keeps its course until its next thought, as the game's bots do

@@ -18,6 +18,7 @@ _GENERAL = {
     "alertness": (0.9, 1, 1),
     "fire_throttle": (0.3, 0.2, 0.1),
     "jumper": (0.9, 0.9, 1),
+    "croucher": (0.2, 0.1, 0),
     "camper": (0.8, 0.7, 0),
 }
 # By weapon number. Only the launchers have an aim skill of their own.
@@ -54,6 +55,7 @@ class Traits(Struct):
     alertness: float
     fire_throttle: float
     jumper: float
+    croucher: float
     camper: float
     aim_skill: Annotated[Array[float], WEAPON_SLOTS]
     accuracy: Annotated[Array[float], WEAPON_SLOTS]

@@ -47,6 +47,7 @@ def steer(level: Level, match: Match, bot: Player) -> None:
     """Set this frame's movement controls."""
     movement, body, controls = bot.mind.movement, bot.body, bot.controls
     movement.coasting, movement.course.is_on_brink, movement.course.gaze = False, False, ZERO
+    controls.crouch &= movement.gait == Gait.STRAFE and movement.leap == NO_LEAP
     if is_riding(level.routes, movement):
         _ride(level, match, bot)
         return
