@@ -8,6 +8,7 @@ which is only translated. The parts are linked and optimised once, in the root t
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from numba.core import compiler, typed_passes, untyped_passes
@@ -21,6 +22,8 @@ OPTIONS = {
     "fastmath": {"contract", "arcp"},  # fused multiply-adds, and products in place of quotients
     "no_cfunc_wrapper": True,
 }
+
+BUNDLE = 24  # parts
 
 # Numba's other passes serve closures, arrays, `with` and reference counts.
 _PASSES = (
@@ -66,7 +69,7 @@ class RootCompiler(_Translator):
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         self.state.library = _Root(self.state.targetctx.codegen(), function.__name__)
         self.state.library.enable_object_caching()
-        with _without_collecting():
+        with _without_collecting(), _remembering_calls(self.state.typingctx):
             return super().compile_extra(function)
 
 
@@ -85,12 +88,44 @@ class _Part(_Unoptimised):
 
 
 class _Root(_Unoptimised):
+    def finalize(self) -> None:
+        """Each link costs as much as all that is linked already, so the parts come in bundles."""
+        libraries = list(dict.fromkeys(self._linking_libraries))
+        parts = [each for each in libraries if isinstance(each, _Part)]
+        bundles = [self._bundle(parts[at : at + BUNDLE]) for at in range(0, len(parts), BUNDLE)]
+        self._linking_libraries = bundles + [each for each in libraries if each not in parts]
+        super().finalize()
+
+    def _bundle(self, parts: list[_Part]) -> _Part:
+        bundle = _Part(self._codegen, "bundle")
+        for part in parts:
+            bundle._final_module.link_in(part._final_module, preserve=True)
+        bundle.finalize()
+        return bundle
+
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage.name == "linkonce_odr":
                 function.linkage = "internal"  # frees LLVM to change how it is called
         passes, builder = self._codegen._module_pass_manager(loop_vectorize=False)
         passes.run(self._final_module, builder)
+
+
+@contextmanager
+def _remembering_calls(typing: Any) -> Iterator[None]:
+    """Numba would try every form of an operator afresh, each time that it meets one."""
+    resolve, outer = typing.resolve_function_type, vars(typing).get("resolve_function_type")
+    if outer:
+        yield
+        return
+    remembered = cache(lambda function, args: resolve(function, args, {}))
+    typing.resolve_function_type = lambda function, args, keywords: (
+        resolve(function, args, keywords) if keywords else remembered(function, tuple(args))
+    )
+    try:
+        yield
+    finally:
+        del typing.resolve_function_type
 
 
 @contextmanager
