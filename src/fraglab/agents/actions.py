@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from fraglab.agents.limits import MAX_TURN, Limits, unsteady_turn
-from fraglab.compiled import F32, Array, Struct, Vec, inline_kernel, kernel
+from fraglab.compiled import F32, Array, Struct, Vec, inline_kernel
 from fraglab.compiled.geometry import clamp, wrapped
 from fraglab.compiled.random import Random
 from fraglab.game.rules import STEEPEST_PITCH
@@ -50,7 +50,7 @@ class PlayerInput(Struct):
     use: bool
 
 
-@kernel
+@inline_kernel
 def press(
     action: Action,
     crouches: bool,

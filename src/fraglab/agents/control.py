@@ -6,7 +6,7 @@ from typing import Annotated
 from fraglab.agents.actions import CROUCH_BUTTON, Action, PlayerInput, press
 from fraglab.agents.forward import Activations, PackedNetwork, forward
 from fraglab.agents.limits import LIMITS, Limits
-from fraglab.agents.observers.vector import VECTOR_SIZE, VectorObservation, observe_vector
+from fraglab.agents.observers.vector import VectorObservation, observe_vector
 from fraglab.agents.perception import ItemOrigins, Percept, PlayerView, lay_out_items, perceive
 from fraglab.compiled import Array, Struct, inline_kernel, kernel, overlay, scratch
 from fraglab.compiled.pointers import call_at
@@ -105,8 +105,6 @@ def observe(level: Level, state: GameState, batch: AgentBatch) -> None:
             if batch.limits.delay_frames:
                 agent.known.seen = agent.percepts[batch.noticed]
         if batch.observes_vector:
-            for place in range(first, first + VECTOR_SIZE):
-                batch.rows.values[place] = 0.0
             observe_vector(level, agent.known, overlay(VectorObservation, batch.rows.values, first))
 
 

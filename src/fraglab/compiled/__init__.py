@@ -2,7 +2,19 @@
 
 from fraglab.compiled.kernel import inline_kernel, kernel
 from fraglab.compiled.lanes import Lanes
-from fraglab.compiled.struct import F32, I32, U8, U16, Array, Eight, Pool, Struct, overlay, scratch
+from fraglab.compiled.struct import (
+    F32,
+    I32,
+    U8,
+    U16,
+    Array,
+    Eight,
+    Pool,
+    Struct,
+    clear,
+    overlay,
+    scratch,
+)
 from fraglab.compiled.vec import UP, ZERO, Vec
 
 __all__ = [
@@ -18,6 +30,7 @@ __all__ = [
     "Pool",
     "Struct",
     "Vec",
+    "clear",
     "inline_kernel",
     "kernel",
     "overlay",

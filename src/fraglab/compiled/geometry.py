@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
-from fraglab.compiled import ZERO, Array, Vec, inline_kernel, kernel
+from fraglab.compiled import ZERO, Array, Vec, inline_kernel
 
 _TERMS = 8
 
@@ -117,7 +117,7 @@ def _angle_of(x: float, y: float) -> float:
     return math.copysign(180.0 - angle if x < 0.0 else angle, y)
 
 
-@kernel
+@inline_kernel
 def facing(yaw: float, pitch: float) -> Vec:
     tilt = heading(pitch)
     return raised(heading(yaw) * tilt.x, -tilt.y)

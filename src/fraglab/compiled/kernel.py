@@ -27,7 +27,10 @@ log = logging.getLogger(__name__)
 
 
 def kernel(function: F) -> F:
-    """Compile `function` on first use, for the one signature that its annotations give."""
+    """Compile `function` on first use, for the one signature that its annotations give.
+
+    Unless it is short, other kernels call it and do not inline it, which keeps compiling quick.
+    """
     return cast(F, _Kernel(function, inline=False))
 
 

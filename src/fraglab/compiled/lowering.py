@@ -38,6 +38,7 @@ from fraglab.compiled.struct import (
     Array,
     ArrayLayout,
     Struct,
+    clear,
     dtype_of,
     layout_of,
     overlay,
@@ -235,6 +236,15 @@ def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     words = ir.ArrayType(INT, -(-signature.return_type.layout.dtype.itemsize // 8))
     with builder.goto_entry_block():
         return builder.bitcast(builder.alloca(words), cgutils.voidptr_t)
+
+
+_declare(clear, StructType, lambda struct: types.none(struct))
+
+
+@lower_builtin(clear, StructType)
+def _clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.memset(builder, args[0], INT(signature.args[0].layout.dtype.itemsize), 0)
+    return context.get_dummy_value()
 
 
 @lower_constant(ArrayType)

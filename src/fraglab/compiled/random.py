@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from fraglab.compiled import Struct, inline_kernel, kernel
+from fraglab.compiled import Struct, inline_kernel
 
 
 class Random(Struct):
     state: int
 
 
-@kernel
+@inline_kernel
 def uniform(random: Random) -> float:
     """A number from 0 up to, but not including, 1."""
     bits = np.uint64(random.state) + np.uint64(0x9E3779B97F4A7C15)

@@ -185,6 +185,11 @@ def scratch(kind: type[S]) -> S:
     return kind()
 
 
+def clear(struct: Struct) -> None:
+    """Set all of it to zeros."""
+    struct.memory.view(np.uint8)[:] = 0
+
+
 def overlay(kind: type[S], array: Array[Any], first: int) -> S:
     """The array's own memory from `first` on, as a struct."""
     return kind.view(array.numpy[first:].view(np.uint8)[: kind.dtype.itemsize].view(kind.dtype), {})

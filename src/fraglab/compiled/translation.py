@@ -5,6 +5,7 @@ call tree ten deep is compiled ten times over. Here a kernel that another kernel
 which is only translated. The parts are linked and optimised once, in the root that Python calls.
 """
 
+import dis
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,8 @@ OPTIONS = {
     "no_cfunc_wrapper": True,
 }
 
+# LLVM would fold any function with one caller into it, and optimise the whole again at each level.
+LONGEST_INLINED = 60  # Python instructions
 BUNDLE = 24  # parts
 
 # Numba's other passes serve closures, arrays, `with` and reference counts.
@@ -43,7 +46,7 @@ def translate(function: Callable[..., Any], signature: Any, inline: bool) -> Any
     options = {**OPTIONS, "nopython": True, "no_cpython_wrapper": True}
     flags = cpu_target.options.parse_as_flags(compiler.Flags(), options)
     flags.no_compile, flags.forceinline = True, inline
-    return compiler.compile_extra(
+    part = compiler.compile_extra(
         cpu_target.typing_context,
         cpu_target.target_context,
         function,
@@ -54,6 +57,9 @@ def translate(function: Callable[..., Any], signature: Any, inline: bool) -> Any
         library=_Part(cpu_target.target_context.codegen(), function.__name__),
         pipeline_class=_Translator,
     )
+    if not inline and len(list(dis.get_instructions(function))) > LONGEST_INLINED:
+        part.library.get_function(part.fndesc.llvm_func_name).add_function_attribute("noinline")
+    return part
 
 
 class _Translator(compiler.CompilerBase):

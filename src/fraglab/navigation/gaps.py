@@ -2,7 +2,7 @@
 
 from fraglab.compiled import Struct, Vec, inline_kernel, kernel, scratch
 from fraglab.compiled.geometry import heading, highest, lowest, raised, yaw_of
-from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, Grid, is_afloat
+from fraglab.navigation.grid import HIGHEST_JUMP, NO_NODE, Grid, is_afloat
 from fraglab.physics.sweep import stop_of
 from fraglab.physics.terrain import Terrain
 from fraglab.physics.vicinity import Vicinity, look_around, sweep_nearby
@@ -23,7 +23,7 @@ class Ground(Struct):
 def gap_ahead(terrain: Terrain, grid: Grid, node: int, origin: Vec, way: Vec) -> int:
     """The distance to a drop of more than a step, or NO_GAP. Most nodes know that there is none."""
     bearing = round(yaw_of(way) * (BEARINGS / 360)) % BEARINGS
-    is_near = node != NO_NODE and origin.z - grid.heights[node] <= SAME_FLOOR
+    is_near = node != NO_NODE and origin.z - grid.heights[node] <= HIGHEST_JUMP
     if is_near and not grid.gaps[node] >> bearing & 1:
         return NO_GAP
     return _feel_for_gap(terrain, origin, way, STRIDE, FARTHEST_GAP)

@@ -34,6 +34,7 @@ TILE_BITS = 2
 TILE = 1 << TILE_BITS  # columns are numbered in squares, so that neighbours lie close in memory
 NO_NODE = -1
 SAME_FLOOR = 40.0  # heights this close, in one column or the next, belong to one floor
+HIGHEST_JUMP = 48.0
 SWIM_DEPTH, SWIM_SPACING = 12.0, 64.0  # of the top node in water, and between those below
 MILD_HARM = 0.01  # health a millisecond, which a bot will walk through
 OUTSKIRTS = 2048.0
@@ -181,7 +182,7 @@ def node_at(grid: Grid, origin: Vec) -> int:
 @inline_kernel
 def node_under(grid: Grid, origin: Vec) -> int:
     """Quicker than `node_below` in a jump, where it passes over any ledge nearby."""
-    node = node_between(grid, origin, -SAME_FLOOR, SAME_FLOOR / 2)
+    node = node_between(grid, origin, -HIGHEST_JUMP, SAME_FLOOR / 2)
     return node if node != NO_NODE else node_below(grid, origin)
 
 

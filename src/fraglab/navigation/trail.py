@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fraglab.compiled import F32, I32, Array, Struct, Vec, inline_kernel, kernel, overlay
+from fraglab.compiled import F32, I32, Array, Struct, Vec, inline_kernel, overlay
 from fraglab.compiled.geometry import dot
 from fraglab.compiled.lanes import WIDTH, bits_of, lowest_bit
 from fraglab.navigation.areas import NEARBY, NO_AREA, ROOT, Atlas
@@ -33,7 +33,7 @@ def area_on_trail(atlas: Atlas, trail: Trail, origin: Vec) -> int:
     return NO_AREA
 
 
-@kernel
+@inline_kernel
 def _follow(atlas: Atlas, trail: Trail, point: Vec) -> int:
     fronts = 0
     for first in range(0, trail.length, WIDTH):

@@ -1,13 +1,13 @@
 """What the game makes of a player's keys."""
 
-from fraglab.compiled import Vec, kernel
+from fraglab.compiled import Vec, inline_kernel
 from fraglab.compiled.geometry import facing, heading, length, raised
 from fraglab.physics.body import Body, Command
 
 FULL_PRESS, MIN_JUMP_PRESS = 127, 10
 
 
-@kernel
+@inline_kernel
 def command_of_keys(body: Body, yaw: float, pitch: float, keys: Vec) -> Command:
     """`keys` are forward, right and up, each as far as FULL_PRESS either way."""
     is_afloat = body.flying or body.water_level >= 2

@@ -151,7 +151,7 @@ def _keeps_floor(terrain: Terrain, body: Body) -> bool:
     return holds(terrain.walls, body.ground_brush, raised(body.origin, -GROUND_PROBE))
 
 
-@kernel
+@inline_kernel
 def _feel_ground(terrain: Terrain, body: Body) -> None:
     hit = sweep_body(terrain, body, body.origin, raised(body.origin, -GROUND_PROBE))
     body.grounded = hit.fraction < 1.0
@@ -167,7 +167,7 @@ def _kick_off(body: Body) -> None:
         body.grounded = body.walking = body.ground_known = False
 
 
-@kernel
+@inline_kernel
 def feel_water(terrain: Terrain, body: Body) -> None:
     body.water_level = 0
     if is_in_the_clear(terrain.volumes, body.clear_of_volumes, raised(body.origin, ANKLE_HEIGHT)):
@@ -214,7 +214,7 @@ def _walking_wish(body: Body, command: Command) -> Vec:
     return capped(wish, 1.0) * body.speed
 
 
-@kernel
+@inline_kernel
 def _apply_friction(body: Body, seconds: float) -> None:
     speed = length(flat(body.velocity) if body.walking else body.velocity)
     if speed < 1.0:
@@ -255,7 +255,7 @@ def _along_ground(body: Body, wish: Vec) -> Vec:
     return forward * dot(wish, ahead) + left * dot(wish, leftward(ahead))
 
 
-@kernel
+@inline_kernel
 def _walk(terrain: Terrain, body: Body, command: Command, seconds: float) -> None:
     _apply_friction(body, seconds)
     wish = _along_ground(body, _walking_wish(body, command))
@@ -273,7 +273,7 @@ def _walk(terrain: Terrain, body: Body, command: Command, seconds: float) -> Non
         slide_and_step(terrain, body, seconds, 0.0)
 
 
-@kernel
+@inline_kernel
 def _fall(terrain: Terrain, body: Body, command: Command, seconds: float) -> None:
     if body.water_level:
         _apply_friction(body, seconds)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fraglab.compiled import Array, Struct, kernel
+from fraglab.compiled import Array, Struct, inline_kernel, kernel
 from fraglab.compiled.pointers import call_at
 from fraglab.compiled.random import Random, chance
 from fraglab.game.limits import MAX_PER_SIDE
@@ -36,7 +36,7 @@ class Leader(Struct):
     stalemate_since_ms: int
 
 
-@kernel
+@inline_kernel
 def orders_due(leader: Leader, now_ms: int, flag_state: int, random: Random) -> bool:
     """Call this often, so that the leader follows the game."""
     if flag_state != leader.flag_state:

@@ -4,7 +4,7 @@ import math
 from enum import IntEnum
 from typing import Annotated
 
-from fraglab.compiled import Array, Struct, inline_kernel, kernel, overlay, scratch
+from fraglab.compiled import Array, Struct, inline_kernel, overlay, scratch
 from fraglab.compiled.pointers import call_at
 from fraglab.game.weapons import WEAPON_SLOTS, Weapon
 from fraglab.teams.brain import (
@@ -50,7 +50,7 @@ class WeaponChooser(Struct):
     brain: Brain
 
 
-@kernel
+@inline_kernel
 def choose_weapon(
     chooser: WeaponChooser, situation: Situation, memory: BotMemory, channel: Channel
 ) -> int:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fraglab.agents.actions import WEAPON_COUNT
 from fraglab.agents.perception import PlayerView, SeenPlayer, Viewpoint, viewpoint_of
-from fraglab.compiled import F32, Array, Struct, Vec, inline_kernel, kernel
+from fraglab.compiled import F32, Array, Struct, Vec, clear, inline_kernel, kernel
 from fraglab.compiled.geometry import clamp, dot, leftward, length, unit
 from fraglab.game.items import ITEMS, Category
 from fraglab.game.rules import MAX_AMMO
@@ -79,7 +79,7 @@ VECTOR_SIZE = VectorObservation.dtype.itemsize // 4
 
 @kernel
 def observe_vector(level: Level, view: PlayerView, out: VectorObservation) -> None:
-    """`out` must be zeros."""
+    clear(out)
     me, seen = view.me, view.seen
     out.own_flag_away, out.enemy_flag_away = seen.own_flag_away, seen.enemy_flag_away
     if not me.alive:

@@ -1,6 +1,6 @@
 """One player's turn: carrying out its controls, and what the map and the clock do to it."""
 
-from fraglab.compiled import Vec, inline_kernel, kernel
+from fraglab.compiled import Vec, inline_kernel
 from fraglab.compiled.geometry import length
 from fraglab.compiled.lanes import set_bits
 from fraglab.game import rules
@@ -21,7 +21,7 @@ from fraglab.worlds.arena.triggers import fire
 from fraglab.worlds.arena.weapons import handle_weapon
 
 
-@kernel
+@inline_kernel
 def run_player(level: Level, match: Match, player: Player) -> None:
     _move(level, match, player)
     is_ready, player.head_start_ms = player.alive and player.head_start_ms == 0, 0
@@ -34,7 +34,7 @@ def run_player(level: Level, match: Match, player: Player) -> None:
         _suffer_liquids(level, match, player)
 
 
-@kernel
+@inline_kernel
 def _move(level: Level, match: Match, player: Player) -> None:
     body, controls, terrain = player.body, player.controls, level.terrain
     hasted = has_powerup(match, player, Powerup.HASTE)
@@ -85,7 +85,7 @@ def _presses_use(level: Level, match: Match, player: Player) -> bool:
     return is_fresh
 
 
-@kernel
+@inline_kernel
 def _use_holdable(level: Level, match: Match, player: Player) -> None:
     healed = player.full_health + rules.SPAWN_HEALTH_BONUS
     player.use_held = player.holdable != Holdable.MEDKIT or player.health < healed
@@ -115,7 +115,7 @@ def _count_seconds(match: Match, player: Player) -> None:
     player.armour -= player.armour > full
 
 
-@kernel
+@inline_kernel
 def _suffer_liquids(level: Level, match: Match, player: Player) -> None:
     body, now = player.body, match.time_ms
     if body.water_level < 3:

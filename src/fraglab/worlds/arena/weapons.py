@@ -18,7 +18,7 @@ from fraglab.worlds.arena.shots import first_target, strike_map, takes_damage
 from fraglab.worlds.arena.state import Match, Player, WeaponState, has_powerup
 
 
-@kernel
+@inline_kernel
 def handle_weapon(level: Level, match: Match, player: Player) -> None:
     wanted = player.controls.weapon
     if player.busy_ms > 0:

@@ -62,7 +62,7 @@ def look_along(bot: Player, way: Vec) -> None:
     bot.mind.aim.yaw, bot.mind.aim.pitch = yaw_of(way), pitch_of(way)
 
 
-@kernel
+@inline_kernel
 def turn(match: Match, bot: Player) -> None:
     """One frame of turning. It overshoots a little, as the game's bots do."""
     aim, controls, traits = bot.mind.aim, bot.controls, bot.mind.traits

@@ -33,7 +33,7 @@ LOOK_AHEAD, MAX_LINKS_AHEAD = 300.0, 16
 PAD_SECONDS, PAD_STRIDE = 0.2, 2.0  # a bot may only graze a pad
 
 
-@kernel
+@inline_kernel
 def follow_links(level: Level, match: Match, bot: Player) -> bool:
     """Set the controls until the next thought. False if the atlas knows no way from here."""
     atlas, movement, course, body = (

@@ -27,7 +27,7 @@ READY_DEFENDER_RANGE, DEFENDER_RANGE = 100, 350  # travel times
 WARD_LOST_MS = 60_000
 
 
-@kernel
+@inline_kernel
 def read_orders(match: Match, bot: Player) -> None:
     duty, carrier = bot.mind.duty, own_carrier(match, bot)
     if duty.order != Role.NONE and match.time_ms >= duty.order_at_ms:

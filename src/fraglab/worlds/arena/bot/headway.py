@@ -22,7 +22,7 @@ NEW_GROUND = 96.0
 EXPLORING_MS = 12_000  # then a lost bot goes back to where it fell in, where it can be shot
 
 
-@kernel
+@inline_kernel
 def watch_headway(level: Level, match: Match, bot: Player) -> None:
     """A traveller that gets nowhere wriggles in a random direction, and may jump."""
     movement, now = bot.mind.movement, match.time_ms

@@ -118,7 +118,7 @@ def _has_just_arrived(match: Match, player: Player) -> bool:
     return is_recent and length(player.body.origin - match.teleport_exit) < ARRIVAL_RADIUS
 
 
-@kernel
+@inline_kernel
 def track_enemy(level: Level, match: Match, bot: Player) -> bool:
     """Look for the current enemy all round, and note where it was seen."""
     target = bot.mind.target

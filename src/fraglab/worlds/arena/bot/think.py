@@ -34,7 +34,7 @@ LOSE_HIDDEN_CHANCE = 0.2
 MEDKIT_HEALTH, TELEPORTER_HEALTH = 60, 40
 
 
-@kernel
+@inline_kernel
 def think(level: Level, match: Match, bot: Player) -> None:
     mind = bot.mind
     read_orders(match, bot)

@@ -42,7 +42,7 @@ def locate(level: Level, bot: Player) -> None:
         movement.here.area = area
 
 
-@kernel
+@inline_kernel
 def steer(level: Level, match: Match, bot: Player) -> None:
     """Set this frame's movement controls."""
     movement, body, controls = bot.mind.movement, bot.body, bot.controls

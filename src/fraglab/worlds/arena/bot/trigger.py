@@ -1,6 +1,6 @@
 """When a bot shoots."""
 
-from fraglab.compiled import inline_kernel, kernel
+from fraglab.compiled import inline_kernel
 from fraglab.compiled.geometry import facing, length
 from fraglab.compiled.random import chance
 from fraglab.game.rules import NOBODY
@@ -19,7 +19,7 @@ LINE_CHECKED = 1000.0
 SURFACE_SLACK = 0.98  # an aim point on the floor is not hidden by that floor
 
 
-@kernel
+@inline_kernel
 def wants_to_fire(level: Level, match: Match, bot: Player) -> bool:
     mind, now = bot.mind, match.time_ms
     is_startled = alerted_for_ms(match, bot) < mind.traits.reaction_ms
