@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+READY_TO_PLAY := .venv/.ready-to-play
 READY := .venv/.ready
 READY_TO_TRAIN := .venv/.ready-to-train
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
@@ -14,7 +15,7 @@ DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
 .PHONY: demo pictures test test-all lint install-all
 
-demo: $(READY)
+demo: $(READY_TO_PLAY)
 	$(BIN)/fraglab evolve ctf --out $(DEMO)
 	$(BIN)/fraglab match $(DEMO) stock --matches 1 --replay $(DEMO)/match.replay
 	$(BIN)/fraglab watch $(DEMO)/match.replay --no-open --out $(DEMO)/replay.html
@@ -41,9 +42,13 @@ lint: $(READY)
 
 install-all: $(READY_TO_TRAIN)
 
-$(READY): pyproject.toml constraints.txt
+$(READY_TO_PLAY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fraglab needs Python 3.11 or later. Try: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
+	$(INSTALL) .
+	touch $@
+
+$(READY): $(READY_TO_PLAY)
 	$(INSTALL) '.[dev]'
 	touch $@
 

@@ -4,9 +4,10 @@ from scipy.sparse.csgraph import dijkstra
 
 from fraglab.compiled import Vec
 from fraglab.maps.blueprint import UnplayableMapError
-from fraglab.navigation.grid import node_at
+from fraglab.navigation.grid import NO_NODE, build_grid, node_at, node_between
 from fraglab.navigation.quickest import quickest_ways
-from fraglab.navigation.routes import UNREACHABLE, Place, mark, time_by_grid
+from fraglab.navigation.routes import UNREACHABLE, Place, mark, time_by_grid, way_by_grid
+from fraglab.navigation.signposts import STEPS_AHEAD, way_to_stand
 from fraglab.navigation.walking import COMPASS, neighbour_of, open_floor_at
 from fraglab.physics.search import NO_BRUSH
 from fraglab.state.level_layout import lay_out
@@ -96,3 +97,23 @@ def test_built_in_maps_are_as_long_both_ways_and_every_item_can_be_reached(name)
 )
 def test_our_own_routes_are_within_a_tenth_of_those_in_the_games_own_files(name, time, openarena):
     assert flag_to_flag(ARENA.level(find_map(name))) == pytest.approx(time, rel=0.1)
+
+
+def test_a_column_may_have_more_floors_than_are_tried_at_once():
+    tops = range(100, 1300, 100)
+    shelves = ", ".join(f"{{ from = [-64, -64, {top - 8}], to = [64, 64, {top}] }}" for top in tops)
+    grid = build_grid(level_of(map_text(shelves)).terrain, [Vec(-900, 0, 0), Vec(900, 0, 0)])
+    for top in (0, *tops):
+        node = node_between(grid, Vec(0, 0, top + STANDING), -1, 1)
+        assert grid.nodes[node].origin.z == pytest.approx(top + STANDING, abs=0.2)
+    assert node_between(grid, Vec(0, 0, 50 + STANDING), -1, 1) == NO_NODE
+
+
+def test_signposts_give_the_way_and_the_time_of_the_routes():
+    level, origin = ARENA.level(find_map("bastion")), Vec(5, 6, 7)
+    for node in range(NO_NODE, len(level.routes.grid.nodes), 23):
+        for side, stand in enumerate(level.stands):
+            way, time = way_to_stand(level.signposts, node, origin, side)
+            wanted = way_by_grid(level.routes, node, origin, stand, STEPS_AHEAD)
+            assert tuple(way) == pytest.approx(tuple(wanted), abs=1e-3)
+            assert time == time_by_grid(level.routes, node, stand)

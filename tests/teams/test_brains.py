@@ -13,6 +13,7 @@ from fraglab.teams.memory import BotMemory
 from fraglab.teams.observation import Role
 from fraglab.teams.observers import CLASS_OF_KIND
 from fraglab.teams.team import TeamSpec
+from fraglab.teams.weapon_choice import choose_weapon
 from tests.support.questions import (
     echo_team,
     holding,
@@ -140,3 +141,21 @@ def test_a_rich_network_declines_a_detour_that_scores_under_0_but_never_an_erran
     assert item_of(team, holding(), offer(far, near, is_detour=True)) == 1
     assert item_of(team, holding(), offer(far, is_detour=True)) == DECLINE
     assert item_of(team, holding(), offer(far)) == 0
+
+
+def test_a_weapon_network_that_was_asked_before_answers_as_a_new_one_does():
+    random = np.random.default_rng(0)
+    genes = random.uniform(-1, 1, 15 * 27 + 28 * 10 + 7 * 12 + 13).tolist()
+    team = TeamSpec(
+        format_version=1, name="t", weapons="network", comms="on", members=[{"weapons": genes}]
+    )
+
+    def scores(chooser, health, signal):
+        memory = BotMemory(health_at_choice=health)
+        choose_weapon(chooser, holding(health=health), memory, Channel(signals=[signal] * 6))
+        return tuple(memory.weapons.scores)
+
+    questions, used = [(0, 0), (0, 0), (50, 0), (50, 0), (50, 1), (0, 0)], team.decisions(0).weapons
+    fresh = [scores(team.decisions(0).weapons, *question) for question in questions]
+    assert [scores(used, *question) for question in questions] == fresh
+    assert len(set(fresh)) == 3

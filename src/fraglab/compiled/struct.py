@@ -105,8 +105,9 @@ def _write(layout: Any, cell: NDArray[Any], loans: Loans, value: Any) -> None:
     elif not isinstance(layout, ArrayLayout):
         cell[0] = tuple(value) if layout is Vec else value
     elif layout.capacity is None:
-        loans[value.numpy.ctypes.data] = value.numpy
-        cell[0] = (len(value), value.numpy.ctypes.data)
+        rows = value.numpy
+        loans[address := rows.ctypes.data] = rows
+        cell[0] = (len(rows), address)
     else:
         cell["rows"][0][: len(value)] = value.numpy if isinstance(value, Array) else value
         if layout.grows:
@@ -124,14 +125,14 @@ class Struct:
         hints = get_type_hints(cls, include_extras=True)
         cls.layouts = {name: layout_of(hints[name]) for name in cls.__annotations__}
         cls.dtype = np.dtype([(n, dtype_of(t)) for n, t in cls.layouts.items()], align=True)
-        for name in cls.layouts:
-            setattr(cls, name, _field(name))
+        for name, layout in cls.layouts.items():
+            setattr(cls, name, _field(name, layout))
 
     def __init__(self, **fields: object) -> None:
         self.memory: NDArray[Any] = np.zeros(1, self.dtype)
         self.loans: Loans = {}
         for name, value in fields.items():
-            _write(self.layouts[name], self.memory[name], self.loans, value)
+            setattr(self, name, value)
 
     @classmethod
     def view(cls, memory: NDArray[Any], loans: Loans) -> Self:
@@ -195,10 +196,15 @@ def overlay(kind: type[S], array: Array[Any], first: int) -> S:
     return kind.view(array.numpy[first:].view(np.uint8)[: kind.dtype.itemsize].view(kind.dtype), {})
 
 
-def _field(name: str) -> property:
+def _field(name: str, layout: Any) -> property:
+    if isinstance(layout, type) and issubclass(layout, np.generic):  # the most used, made quick
+        return property(
+            lambda self: self.memory[name].item(),
+            lambda self, value: self.memory.__setitem__(name, value),
+        )
     return property(
-        lambda self: _read(self.layouts[name], self.memory[name], self.loans),
-        lambda self, value: _write(self.layouts[name], self.memory[name], self.loans, value),
+        lambda self: _read(layout, self.memory[name], self.loans),
+        lambda self, value: _write(layout, self.memory[name], self.loans, value),
     )
 
 
@@ -232,7 +238,7 @@ class Array(Generic[T]):
 
     @property
     def numpy(self) -> NDArray[Any]:
-        return self._rows[: len(self)]
+        return self._rows
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -254,6 +260,10 @@ class Pool(Array[T]):
     def __init__(self, element: Any, rows: NDArray[Any], loans: Loans, length: NDArray[Any]):
         super().__init__(element, rows, loans)
         self._length = length
+
+    @property
+    def numpy(self) -> NDArray[Any]:
+        return self._rows[: len(self)]
 
     def __len__(self) -> int:
         return int(self._length[0])

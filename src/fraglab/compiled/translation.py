@@ -80,6 +80,8 @@ class RootCompiler(_Translator):
 
 
 class _Unoptimised(JITCodeLibrary):
+    _linking_libraries: list[Any]
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
@@ -120,10 +122,7 @@ class _Root(_Unoptimised):
 @contextmanager
 def _remembering_calls(typing: Any) -> Iterator[None]:
     """Numba would try every form of an operator afresh, each time that it meets one."""
-    resolve, outer = typing.resolve_function_type, vars(typing).get("resolve_function_type")
-    if outer:
-        yield
-        return
+    resolve = typing.resolve_function_type
     remembered = cache(lambda function, args: resolve(function, args, {}))
     typing.resolve_function_type = lambda function, args, keywords: (
         resolve(function, args, keywords) if keywords else remembered(function, tuple(args))
@@ -131,7 +130,7 @@ def _remembering_calls(typing: Any) -> Iterator[None]:
     try:
         yield
     finally:
-        del typing.resolve_function_type
+        typing.resolve_function_type = resolve
 
 
 @contextmanager

@@ -92,8 +92,8 @@ class BatchedEnv(Driver, VectorEnv[Any, Rows, Rows]):
         terminated, truncated = ~self._every_row, ~self._every_row
         for game, is_decided in self._course.ends.items():
             (terminated if is_decided else truncated).reshape(games.count, -1)[game] = True
-        for game in self._overdue():  # even if it was decided in that step, as TimeLimit has it
-            truncated.reshape(games.count, -1)[game] = True
+            if self._is_overdue(game):  # even if it was decided in that step, as TimeLimit has it
+                truncated.reshape(games.count, -1)[game] = True
         every_info = infos.of_all_rows(self._every_row.copy())
         return games.observations(), rewards, terminated, truncated, every_info
 

@@ -153,10 +153,12 @@ class Driver:
 
     def _overdue(self) -> dict[int, bool]:
         """The games that have reached the limit of steps."""
-        if (latest := self._course.steps - self._max_steps) < 0:
+        if self._course.steps < self._max_steps:
             return {}
-        began_at, games = self._course.began_at, range(self._games.count)
-        return {game: False for game in games if began_at.get(game, 0) <= latest}
+        return dict.fromkeys(filter(self._is_overdue, range(self._games.count)), False)
+
+    def _is_overdue(self, game: int) -> bool:
+        return self._course.steps - self._course.began_at.get(game, 0) >= self._max_steps
 
     def _show(self) -> None:
         if self._window:

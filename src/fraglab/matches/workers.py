@@ -20,6 +20,7 @@ from fraglab.worlds.world import MatchLostError
 T = TypeVar("T")
 
 CONNECT_SECONDS = 10
+SENDING_SECONDS = 0.001  # Dask would hold a task back for up to 10 ms, to send it with others
 TASKS_A_THREAD = 2  # so that a worker has its next while the last is on its way back
 
 log = logging.getLogger(__name__)
@@ -133,6 +134,7 @@ def _dask_cluster(address: str, count: int | None) -> Iterator[Cluster]:
             "Start one with 'dask scheduler', and give the address that it prints."
         ) from error
     with client:
+        client.scheduler_comm.interval = SENDING_SECONDS
         if not client.nthreads():
             log.info("The scheduler has no workers yet. Waiting for one.")
             client.wait_for_workers(1)
