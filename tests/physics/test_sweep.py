@@ -7,6 +7,7 @@ from fraglab.compiled import Vec
 from fraglab.physics.brushes import box, join, wrap
 from fraglab.physics.hull import build_hull
 from fraglab.physics.sweep import is_clear, sweep
+from fraglab.physics.vicinity import Vicinity, sweep_nearby
 
 
 def test_a_box_stops_an_eighth_short_of_a_wall():
@@ -41,6 +42,15 @@ def test_the_tree_finds_what_trying_every_brush_does(seed):
         assert sweep(hull, *way).fraction == nearest
         assert is_clear(hull, *way) == all(is_clear(one, *way) for one in alone)
         assert is_clear(hull, *way) or nearest < 1
+
+
+@pytest.mark.parametrize("height", [-0.01, 0.01, 0.06, 0.07, 0.125, 0.24, 0.26])
+@pytest.mark.parametrize("rise", [-1, -0.01, 0, 0.01, 1])
+@pytest.mark.parametrize("x", [-110, 0])
+def test_the_brushes_nearby_stop_a_move_along_a_floor_as_the_tree_does(height, rise, x):
+    hull = build_hull([box((-100, -100, -8), (100, 100, 0), 1)])
+    way = Vec(x, 0, height), Vec(x + 16, 0, height + rise)
+    assert sweep_nearby(hull, Vicinity(), *way) == sweep(hull, *way)
 
 
 def test_thousands_of_brushes_in_one_place_are_searched_within_the_queue():
