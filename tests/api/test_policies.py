@@ -47,6 +47,26 @@ def outcome(team, opponent="stock", **options):
     return [{**side, "name": None} for side in result["teams"]]
 
 
+@pytest.mark.parametrize("name", ["wide.onnx", "wide.safetensors"])
+def test_a_file_remembers_its_action_set_and_17_outputs_must_name_theirs(tmp_path, name):
+    network = random_network((123, 8, 17))
+    graph = saved(dense_model(network), tmp_path / "bare.onnx")
+    for source in (network, graph):
+        with pytest.raises(
+            UserError, match=r"gives 16. Policy\(…, actions='controls-v1'\) gives 17"
+        ):
+            Policy(source)
+    Policy(graph, actions="controls-v1").save(name)
+    assert (Policy(name).actions, Policy(name)(np.zeros((2, 123))).shape) == (
+        "controls-v1",
+        (2, 17),
+    )
+    assert Team(name).show()["policies"][0]["actions"] == "controls-v1"
+    assert outcome(name) != outcome(holding())
+    with pytest.raises(UserError, match="'actions' should be 'controls-v0' or 'controls-v1'"):
+        Policy(name, actions="keys")
+
+
 def shots(team):
     return [sum(player["shots"].values()) for player in team["players"]]
 

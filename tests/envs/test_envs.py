@@ -26,6 +26,7 @@ GYM_CASES = [
     ("fraglab/Ctf-v0", BRIEF),
     ("fraglab/Ctf-v0", BRIEF | {"observation": "pixels", "agents": "blue_1"}),
     ("fraglab/Ctf-v0", BRIEF | {"observation": "retina-v0", "limits": "expert"}),
+    ("fraglab/Ctf-v0", BRIEF | {"actions": "controls-v1"}),
 ]
 
 
@@ -35,6 +36,20 @@ def action(**keys):
 
 def named(observation):
     return VectorObservation.view(observation.view(VectorObservation.dtype), {})
+
+
+@pytest.mark.parametrize("mode", ["Ctf", "Tdm"])
+def test_with_controls_v1_each_row_of_a_batch_can_crouch(mode):
+    def stance(view):
+        return [view.me.crouching]
+
+    options = BRIEF | {"map": "keep", "agents": "red", "observation": stance}
+    assert gymnasium.make_vec(f"fraglab/{mode}-v0", 4, **options).action_space.shape == (4, 16)
+    env = gymnasium.make_vec(f"fraglab/{mode}-v0", 4, actions="controls-v1", **options)
+    env.reset(seed=1)
+    actions = np.zeros(env.action_space.shape)
+    actions[:, 16] = [1, -1, 0, 1]
+    assert env.step(actions)[0].ravel().tolist() == [1, 0, 0, 1]
 
 
 def actions_for(env, count):

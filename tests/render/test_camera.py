@@ -228,6 +228,21 @@ def test_every_kind_of_item_and_each_way_that_a_player_faces_looks_different(in_
     assert not any(np.array_equal(*pair) for pair in combinations(screens, 2))
 
 
+@pytest.mark.parametrize("style", [lit_style, plain_style])
+def test_a_croucher_is_drawn_16_lower_and_sees_from_14_lower(style):
+    studio = Studio(style=style())
+    enemy = studio.add_player(Vec(100, 0, -26), side=1)
+
+    def head_and_feet():
+        return np.array(extent(studio.take()["labels"] == Label.ENEMY)[2:])
+
+    standing, enemy.crouching = head_and_feet(), True
+    crouched, studio.me.crouching = head_and_feet(), True
+    pixels_a_unit = 80 / 90
+    assert crouched - standing == pytest.approx([16 * pixels_a_unit, 0], abs=2)
+    assert head_and_feet() - crouched == pytest.approx([-14 * pixels_a_unit] * 2, abs=2)
+
+
 def test_no_part_of_a_player_shows_through_a_wall_that_it_touches():
     studio = Studio(solid((100, -999, -999), (100.25, 999, 999)))
     enemy = studio.add_player(Vec(115.375, 0, 0), side=1, carrying=True)

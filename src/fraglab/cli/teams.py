@@ -51,9 +51,9 @@ def show(
 
 
 def _print_members(policies: list[dict[str, Any] | None]) -> None:
-    bot = ("the game's bot", "", "", "", "")
+    bot = ("the game's bot", "", "", "", "", "")
     print_table(
-        ("Member", "Moved by", "Kind", "Observer", "Limits", "Frame skip"),
+        ("Member", "Moved by", "Kind", "Observer", "Limits", "Frame skip", "Actions"),
         [(n, *(policy.values() if policy else bot)) for n, policy in enumerate(policies, 1)],
     )
     print()

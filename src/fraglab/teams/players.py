@@ -63,6 +63,7 @@ def _describe(policy: PolicySpec) -> dict[str, Any]:
         "observer": policy.observer.name,
         "limits": policy.limits,
         "frame_skip": policy.frame_skip,
+        "actions": policy.actions,
     }
 
 

@@ -66,7 +66,7 @@ def check_collision(game: RealGame, source: MapSource, level: Level, seed: int) 
 
 def check_movement(game: RealGame, source: MapSource, level: Level, seed: int) -> dict[str, Any]:
     """Seconds of real bots' commands that, replayed, keep within 2 units of the real track."""
-    with game.live_match(_spec(source, _recorded_size(source), seed)) as match:
+    with game.live_match(_spec(source, _recorded_size(source), seed), level=level) as match:
         recording = oracle.record(match, [None] * (RECORDING_MS // FRAME_MS))
     samples = (each for each in free_samples(recording) if not oracle.was_hit(each.players))
     return _replayed(level.terrain, samples)
@@ -111,7 +111,7 @@ def replay_error(terrain: Terrain, sample: Recording) -> float:
     body, error, movers = oracle.body_of(sample.players[0]), 0.0, terrain.movers.numpy
     feel_water(terrain, body)
     for (before, after), (old, new) in zip(*map(pairwise, sample), strict=True):
-        near = _movers_near(movers[: len(old)], old, before["origin"])
+        near = _movers_near(movers, old, before["origin"])
         body.movers.resize(len(near))
         body.movers.numpy["model"], body.movers.numpy["offset"] = near + 1, old[near]
         body.speed, body.flying = float(after["speed"]), bool(before["powerups"][Powerup.FLIGHT])

@@ -20,7 +20,7 @@ LONGEST_STEP = 100.0  # in a frame; anything longer is a teleport
 
 class Recording(NamedTuple):
     players: NDArray[Any]  # a PLAYER by frame and client: its command, and its state after that
-    offsets: NDArray[np.float64]  # by frame and mover. There are none unless a policy plays
+    offsets: NDArray[np.float64]  # by frame and mover
 
 
 def record(match: EngineMatch, actions: Iterable[ArrayLike | None]) -> Recording:

@@ -91,14 +91,17 @@ class RealGame:
 
     @contextmanager
     def live_match(
-        self, spec: MatchSpec, address: Address | None = None
+        self, spec: MatchSpec, address: Address | None = None, level: Level | None = None
     ) -> Iterator["EngineMatch"]:
-        """At an `address` on loopback, people may watch or join. It is then held to real time."""
+        """At an `address` on loopback, people may watch or join. It is then held to real time.
+
+        With the map's `level`, its state follows the movers even if no team needs them.
+        """
         if address:
             require_joinable(self.install)
             if not address.ip.is_loopback:
                 raise UserError(f"A match listens on loopback only, not on {address.ip}.")
-        level, random = self.levels.for_match(spec), np.random.default_rng(spec.seed)
+        level, random = level or self.levels.for_match(spec), np.random.default_rng(spec.seed)
         slots = sum(entry.size for entry in spec.entries) + (GUEST_SLOTS if address else 0)
         launch = Launch(
             self.install,
