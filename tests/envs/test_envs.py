@@ -11,7 +11,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test, state_test
 
 from fraglab import UserError
-from fraglab.agents.actions import Action
+from fraglab.agents.actions import CROUCH_BUTTON, Action
 from fraglab.agents.observers.vector import VectorObservation
 from fraglab.envs import ctf_v0
 from fraglab.envs.match.global_state import FlagFacts, MatchFacts, PlayerFacts
@@ -243,17 +243,21 @@ def test_walls_hide_the_enemy():
 
 
 @pytest.mark.parametrize(
-    ("page", "layouts"),
+    ("page", "layouts", "more"),
     [
-        ("observers", [VectorObservation]),
-        ("environments", [Action, MatchFacts, FlagFacts, PlayerFacts]),
+        ("observers", [VectorObservation], set()),
+        (
+            "environments",
+            [Action, MatchFacts, FlagFacts, PlayerFacts],
+            {(str(CROUCH_BUTTON), "crouch")},
+        ),
     ],
 )
-def test_the_manual_gives_each_fields_place(page, layouts):
+def test_the_manual_gives_each_fields_place(page, layouts, more):
     manual = (Path(__file__).parents[2] / f"docs/{page}.md").read_text()
     rows = set(re.findall(r"^\| (\d+)[^|]*\| `(\w+)`", manual, re.MULTILINE))
     fields = (field for layout in layouts for field in layout.dtype.fields.items())
-    assert rows == {(str(offset // 4), name) for name, (_, offset) in fields}
+    assert rows == {(str(offset // 4), name) for name, (_, offset) in fields} | more
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ from fraglab.physics.terrain import Terrain
 from fraglab.state.level import Level
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.engine import calls, oracle
-from fraglab.worlds.engine.oracle import Recording
+from fraglab.worlds.engine.oracle import RecordedMoves
 from fraglab.worlds.engine.world import RealGame
 from fraglab.worlds.world import MatchSpec, TeamEntry
 
@@ -80,7 +80,7 @@ def check_policy(game: RealGame, source: MapSource, level: Level, seed: int) -> 
 
 def restless_stints(
     game: RealGame, source: MapSource, level: Level, seed: int
-) -> Iterator[Recording]:
+) -> Iterator[RecordedMoves]:
     """Each begins with new habits in new places, since a restless player gets nowhere."""
     random, size = np.random.default_rng(seed), _recorded_size(source)
     caller = PolicySpec("restless", None, actions=restless.ACTIONS)
@@ -92,7 +92,7 @@ def restless_stints(
             yield oracle.record(match, islice(actions, STINT_MS // FRAME_MS + 1))
 
 
-def free_samples(recording: Recording) -> Iterator[Recording]:
+def free_samples(recording: RecordedMoves) -> Iterator[RecordedMoves]:
     """Each second, of one player, in which it lived and moved, and touched no other."""
     frames = recording.players
     origins = frames["origin"]
@@ -103,10 +103,10 @@ def free_samples(recording: Recording) -> Iterator[Recording]:
         span = slice(first, first + SAMPLE_FRAMES + 1)
         for client in np.flatnonzero(is_free[span].all(axis=0)):
             if np.ptp(origins[span, client], axis=0).any():
-                yield Recording(frames[span, client], recording.offsets[span])
+                yield RecordedMoves(frames[span, client], recording.offsets[span])
 
 
-def replay_error(terrain: Terrain, sample: Recording) -> float:
+def replay_error(terrain: Terrain, sample: RecordedMoves) -> float:
     """The farthest that our body strays from a recorded one, given the same commands."""
     body, error, movers = oracle.body_of(sample.players[0]), 0.0, terrain.movers.numpy
     feel_water(terrain, body)
@@ -134,7 +134,7 @@ def _movers_near(movers: NDArray[Any], offsets: NDArray[Any], origin: NDArray[An
     return np.flatnonzero(gaps.max(axis=1) < oracle.LONGEST_STEP)[:MAX_NEARBY_MOVERS]
 
 
-def _replayed(terrain: Terrain, samples: Iterable[Recording]) -> dict[str, Any]:
+def _replayed(terrain: Terrain, samples: Iterable[RecordedMoves]) -> dict[str, Any]:
     errors = [replay_error(terrain, sample) for sample in samples]
     return _verdict([error <= MOVEMENT_TOLERANCE for error in errors], MIN_MOVEMENT)
 

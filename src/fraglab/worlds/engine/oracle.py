@@ -18,12 +18,12 @@ JUMP_HELD, KNOCKED, VAULTING = 2, 64, 256  # among a player's move flags
 LONGEST_STEP = 100.0  # in a frame; anything longer is a teleport
 
 
-class Recording(NamedTuple):
+class RecordedMoves(NamedTuple):
     players: NDArray[Any]  # a PLAYER by frame and client: its command, and its state after that
     offsets: NDArray[np.float64]  # by frame and mover
 
 
-def record(match: EngineMatch, actions: Iterable[ArrayLike | None]) -> Recording:
+def record(match: EngineMatch, actions: Iterable[ArrayLike | None]) -> RecordedMoves:
     """A frame for each of `actions`, which are for the players that the caller moves, if any."""
     players, offsets = [], []
     for rows in actions:
@@ -32,7 +32,7 @@ def record(match: EngineMatch, actions: Iterable[ArrayLike | None]) -> Recording
         match.advance(match.time_ms + FRAME_MS)
         players.append(match.message.players)
         offsets.append(match.game_state.machinery.poses.numpy["offset"].copy())
-    return Recording(np.array(players), np.array(offsets))
+    return RecordedMoves(np.array(players), np.array(offsets))
 
 
 def send_to(match: EngineMatch, origins: ArrayLike, yaws: Iterable[float]) -> None:
