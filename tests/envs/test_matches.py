@@ -172,8 +172,8 @@ def test_a_reward_function_is_told_of_each_step_before_and_after():
     assert np.array_equal(env.step(runner(seen))[1], reward)
 
 
-def speeds(env, frames=5):
-    """Of each player, from the state."""
+def speeds(env, frames=3):
+    """Of each player, from the state, before a runner can reach a wall."""
     for _ in range(frames):
         env.step(np.zeros(env.action_space.shape, np.float32))
     state = env.call("state")[0] if hasattr(env, "call") else env.unwrapped.state()
