@@ -14,6 +14,7 @@ from fraglab.matches.settings import MatchSettings
 from fraglab.physics.search import NO_BRUSH
 from fraglab.physics.sweep import brush_at
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
+from fraglab.worlds.arena.world import Arena, ArenaMatch
 from tests.support.scenes import BUILT_IN_MAPS, REAL_MAPS, live_match
 
 # Stock against stock in the real game, per game hour: frags, flag grabs, captures.
@@ -89,6 +90,16 @@ def test_pausing_changes_nothing(options, pauses):
     paused.advance()
     assert np.array_equal(whole.result().events, paused.result().events)
     assert np.array_equal(*(m.state.players.numpy["body"]["origin"] for m in (whole, paused)))
+
+
+def test_what_an_arena_played_before_changes_nothing():
+    source, used = find_map("bastion"), Arena()
+    series = [("champion", 6), ("champion", 6), ("rail-first", 6), ("rail-first", 4), ("stock", 4)]
+    for seed, (team, size) in enumerate(series):
+        spec = spec_on(source, team, sizes=(size, size), minutes=1, seed=seed)
+        alone = ArenaMatch(used.level(source), spec)
+        alone.advance()
+        assert used.play(spec).events.tolist() == alone.result().events.tolist()
 
 
 def test_a_match_stops_in_the_frame_of_the_event_asked_for():

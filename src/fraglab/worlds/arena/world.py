@@ -24,6 +24,7 @@ from fraglab.teams.decisions import Decisions
 from fraglab.teams.observation import flag_state_of
 from fraglab.teams.online_leader import OnlineLeader, Standing
 from fraglab.worlds.arena.kickoff import new_match
+from fraglab.worlds.arena.seating import LastDecisions, new_decisions
 from fraglab.worlds.arena.state import Batch, Match
 from fraglab.worlds.arena.step import advance
 from fraglab.worlds.arena.watching import show
@@ -46,7 +47,12 @@ class ArenaMatch:
     """However often it is paused, a match comes out the same."""
 
     def __init__(
-        self, level: Level, spec: MatchSpec, frame_ms: int = FRAME_MS, home: Match | None = None
+        self,
+        level: Level,
+        spec: MatchSpec,
+        frame_ms: int = FRAME_MS,
+        home: Match | None = None,
+        decisions: Array[Decisions] | None = None,
     ) -> None:
         """`home` is where to keep its state, for a match that is one of a batch."""
         self.level, self.spec = level, spec
@@ -56,6 +62,7 @@ class ArenaMatch:
             self.state = home
         self.game_state = self.state.game_state
         self.agents = AgentGroups(level, self.game_state, spec.policies, spec.seed)
+        self.decisions = decisions or new_decisions(spec)
         self._connect_controllers()
         self._batch = Batch(matches=Array.of(Match, self.state.memory))
         self._longest_ms = SCRIPTED_PAUSE_MS if spec.runs_users_code else NEVER
@@ -126,8 +133,7 @@ class ArenaMatch:
 
     def _connect_controllers(self) -> None:
         controllers, entries = self.state.controllers, self.spec.entries
-        self.decisions = [e.team.decisions(seat) for e in entries for seat in range(e.size)]
-        controllers.bots = Array.table(Decisions, self.decisions)
+        controllers.bots = self.decisions
         controllers.agents = self.agents.batches
         controllers.perceives = any(entry.team.perceives for entry in entries)
         for entry in entries:
@@ -154,7 +160,7 @@ def _copy_bytes(match: Match, memory: NDArray[Any]) -> None:
 class Arena:
     def __init__(self) -> None:
         self._levels: dict[MapSource, Level] = {}
-        self._is_abandoned = False
+        self._is_abandoned, self._last_decisions = False, LastDecisions()
 
     def prepare(self, source: MapSource) -> None:
         if source in self._levels:
@@ -176,7 +182,8 @@ class Arena:
         return self._levels[source]
 
     def play(self, spec: MatchSpec, watcher: Watcher | None = None) -> MatchResult:
-        match = ArenaMatch(self.level(spec.map), spec)
+        decisions = self._last_decisions.for_match(spec)
+        match = ArenaMatch(self.level(spec.map), spec, decisions=decisions)
         if watcher:
             match.play_watched(watcher)
         longest_ms = SCRIPTED_PAUSE_MS if spec.runs_users_code else PAUSE_MS
