@@ -15,7 +15,7 @@ from fraglab.physics.search import NO_BRUSH
 from fraglab.physics.sweep import brush_at
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.arena.world import Arena, ArenaMatch
-from tests.support.scenes import BUILT_IN_MAPS, REAL_MAPS, live_match
+from tests.support.scenes import BUILT_IN_MAPS, REAL_MAPS, find_map, live_match, spec_on
 
 # Stock against stock in the real game, per game hour: frags, flag grabs, captures.
 REAL_GAME = {
