@@ -27,6 +27,7 @@ from fraglab.worlds.arena.kickoff import new_match
 from fraglab.worlds.arena.seating import LastDecisions, new_decisions
 from fraglab.worlds.arena.state import Batch, Match
 from fraglab.worlds.arena.step import advance
+from fraglab.worlds.arena.warm_up import warming_up
 from fraglab.worlds.arena.watching import show
 from fraglab.worlds.world import MatchLostError, MatchSpec
 
@@ -165,9 +166,8 @@ class Arena:
     def prepare(self, source: MapSource) -> None:
         if source in self._levels:
             return
-        level = self.level(source)
-        reset_machinery(level.terrain, Match().machinery)  # these compile, or load what was
-        advance(level, Batch(), 0, 0)
+        with warming_up():
+            reset_machinery(self.level(source).terrain, Match().machinery)  # which compiles too
 
     def why_unplayable(self, source: MapSource) -> str | None:
         try:
