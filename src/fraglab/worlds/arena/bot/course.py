@@ -45,10 +45,8 @@ def follow_links(level: Level, match: Match, bot: Player) -> bool:
     if movement.goal.area == NO_AREA or body.flying or match.time_ms < course.in_doubt_until_ms:
         return False
     if not _has_footing(level, body):
-        if body.launched and (
-            course.link == NO_LINK or atlas.links[course.link].kind != LinkKind.PAD
-        ):
-            _notice_pad(atlas, match, bot)
+        if body.launched:
+            _notice_pad(atlas, bot)
         if course.link != NO_LINK:
             finish_crossing(level, bot, atlas.links[course.link])
     elif not movement.is_in_area:
@@ -208,13 +206,25 @@ def _time_to_beat(atlas: Atlas, area: int, goal: int, came_from: int, worn: int)
 
 
 @kernel
-def _notice_pad(atlas: Atlas, match: Match, bot: Player) -> None:
+def _notice_pad(atlas: Atlas, bot: Player) -> None:
     """A pad throws a bot before it has stood in the pad's area, so it looks back for that."""
     course, body = bot.mind.movement.course, bot.body
+    if course.link != NO_LINK and atlas.links[course.link].kind == LinkKind.PAD:
+        _take_last_flight(atlas, course, atlas.links[course.link].source)
+        return
     stride = unit(body.velocity) * PAD_STRIDE
     for count in range(1 + int(length(body.velocity) * PAD_SECONDS / PAD_STRIDE)):
         area = area_at(atlas, body.origin - stride * float(count))
-        if area < len(atlas.areas) and atlas.areas[area].is_pad:
-            course.area = area
-            course.link, _ = _best_link(atlas, match, bot.mind.movement, area, NO_AREA, NO_LINK)
+        is_pad = area < len(atlas.areas) and atlas.areas[area].is_pad
+        if is_pad and _take_last_flight(atlas, course, area):
             return
+
+
+@inline_kernel
+def _take_last_flight(atlas: Atlas, course: Course, pad: int) -> bool:
+    """The game's bots steer for the last landing that the file lists, whatever their goal."""
+    for number in range(atlas.areas[pad].end_link - 1, atlas.areas[pad].first_link - 1, -1):
+        if atlas.links[number].kind == LinkKind.PAD:
+            course.area, course.link = pad, number
+            return True
+    return False
