@@ -9,7 +9,7 @@ from fraglab.compiled import Vec
 from fraglab.game.events import EventKind, Hazard
 from fraglab.game.items import ITEM_KINDS
 from fraglab.maps.toml_map import read_toml_map
-from fraglab.navigation.areas import UNREACHABLE
+from fraglab.navigation.areas import UNREACHABLE, LinkKind
 from fraglab.navigation.routes import Place, mark, travel_time
 from fraglab.state.level_builder import build_level
 from fraglab.state.level_layout import lay_out
@@ -113,6 +113,22 @@ def test_bots_take_the_pads_into_oa_ctf2s_pit_but_not_with_the_flag(real_game):
     deaths = ARENA.play(spec_on(source, minutes=20)).of_kind(EventKind.DEATH)
     assert 3 * np.sum(deaths["detail"] == Hazard.PIT) == pytest.approx(2600, rel=0.25)
     assert len(ARENA.play(spec_on(source, "rush", sizes=(1, 0))).of_kind(EventKind.CAPTURE)) > 5
+
+
+@pytest.mark.slow
+def test_from_a_pad_bots_steer_for_its_last_listed_landing(real_game):
+    level = ARENA.level(find_map("delta"))
+    links, match = level.routes.atlas.links.numpy, ArenaMatch(level, spec_on(UNFILED, minutes=2))
+    flights, players = set(), match.state.players.numpy
+    while not match.is_over:
+        match.advance(match.state.time_ms + 100)
+        is_falling = players["body"]["launched"] & (players["body"]["velocity"][:, 2] < 0)
+        flights |= set(players["mind"]["movement"]["course"]["link"][is_falling & players["alive"]])
+    pads = np.flatnonzero(links["kind"] == LinkKind.PAD)
+    lasts = {links["source"][number]: number for number in pads}
+    assert len(lasts) < len(pads)
+    assert len(flights & set(pads)) > 3
+    assert flights & set(pads) <= set(lasts.values())
 
 
 @pytest.mark.slow

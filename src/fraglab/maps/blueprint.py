@@ -46,6 +46,7 @@ class ItemSpot:
     random: float = 0.0
     chain: str = ""  # items that share a chain appear one at a time
     for_bots: bool = True
+    has_fallen_far: bool = False  # from where the map puts it, so the game's bots do not know it
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ class Placement(Struct):
     respawn_spread_ms: int
     next_in_chain: int  # its own number, unless it takes turns with others
     starts_hidden: bool
+    seems_dropped: bool  # the game's bots list it as they list a drop: from when it appears
 
 
 class RoamSpot(Struct):

@@ -8,7 +8,7 @@ from itertools import chain, combinations
 import numpy as np
 
 from fraglab.compiled import Array, Vec
-from fraglab.game.items import ITEMS, quantity_of
+from fraglab.game.items import ITEM_KINDS, ITEMS, quantity_of
 from fraglab.game.rules import NEVER, REACH_MAX, REACH_MIN, Side
 from fraglab.maps.aas import UnusableAasError, read_aas
 from fraglab.maps.blueprint import BotSpot, ItemSpot
@@ -26,6 +26,8 @@ from fraglab.state.level import DoorSwitch, Level, Placement, RoamSpot, Spawn
 from fraglab.state.level_layout import Layout, node_in_reach, whereabouts
 
 log = logging.getLogger(__name__)
+
+MISNAMED = ITEM_KINDS["item_invis"]  # in OpenArena's bot files
 
 Goal = ItemSpot | BotSpot
 Charted = dict[Goal, tuple[int, Vec]]  # the area of each, and the point there that bots head for
@@ -157,4 +159,5 @@ def _placement(items: list[ItemSpot], number: int, place: Place) -> Placement:
         respawn_spread_ms=int(abs(item.random) * 1000),
         next_in_chain=turns[(turns.index(number) + 1) % len(turns)],
         starts_hidden=number != turns[0],
+        seems_dropped=item.kind == MISNAMED or (item.has_fallen_far and item.kind >= len(Side)),
     )

@@ -26,6 +26,7 @@ from fraglab.physics.search import NO_BRUSH
 from fraglab.physics.sweep import brush_at, stop_of, sweep
 from fraglab.physics.terrain import Terrain, build_terrain
 
+UNFORESEEN_FALL = 130.0  # the game's bots expect an item to fall 100 at most, give or take 30
 LONGEST_ITEM_DROP = 4096.0
 MAX_LANDMARKS = 64
 
@@ -140,7 +141,9 @@ def _settle_items(blueprint: Blueprint, floors: Hull) -> tuple[list[ItemSpot], l
         if not item.suspended and brush_at(floors, start) != NO_BRUSH:
             losses.append(f"{_described(item)} in a wall, {whereabouts(start)}")
             continue
-        settled.append(_settled(floors, item))
+        landed = _settled(floors, item)
+        has_fallen_far = start.z - landed.origin.z >= UNFORESEEN_FALL and not blueprint.is_ours
+        settled.append(replace(landed, has_fallen_far=has_fallen_far))
         is_told = blueprint.is_ours and item.kind >= len(Side)
         if is_told and sweep(floors, start, end).brush == NO_BRUSH:
             losses.append(f"{_described(item)} with no floor under it, {whereabouts(start)}")

@@ -5,7 +5,8 @@ import pytest
 from fraglab.game.items import ITEM_KINDS
 from fraglab.game.rules import NEVER
 from fraglab.worlds.arena.bot.mind import NO_ITEM
-from tests.support.scenes import Scene
+from tests.support.bsp_writer import ENTITIES, bsp_bytes
+from tests.support.scenes import ARENA, Scene, find_map
 
 POWERUP = 0  # its number among the items
 
@@ -85,3 +86,12 @@ def test_only_the_games_own_choice_takes_invisibility_for_a_drop(team, dropped):
     appearance(scene)
     assert is_sought(scene)
     assert [candidate.dropped for candidate in scene.state.offer.candidates] == [dropped]
+
+
+@pytest.mark.parametrize(("height", "seems_dropped"), [(140, False), (150, True)])
+def test_an_item_that_falls_130_units_into_place_seems_a_drop(tmp_path, height, seems_dropped):
+    """It rests 15 above the floor."""
+    health = f'{{ "classname" "item_health" "origin" "0 0 {height}" }}'
+    (tmp_path / "mine.bsp").write_bytes(bsp_bytes(ENTITIES + health))
+    level = ARENA.level(find_map(str(tmp_path / "mine.bsp")))
+    assert level.items[2].seems_dropped == seems_dropped

@@ -63,7 +63,7 @@ def _set_out_items(match: Match, level: Level, random: np.random.Generator) -> N
     match.items.resize(len(placements) + len(Side))
     match.items.numpy["appears_ms"] = NEVER
     items = match.items.numpy[: len(placements)]
-    for field in ("kind", "quantity", "origin", "place"):
+    for field in ("kind", "quantity", "origin", "place", "seems_dropped"):
         items[field] = placements[field]
     is_powerup = ITEMS.numpy["category"][items["kind"]] == Category.POWERUP
     first_ms = is_powerup * random.integers(*FIRST_POWERUP_MS, len(items))

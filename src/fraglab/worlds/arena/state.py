@@ -110,12 +110,13 @@ class ItemSlot(Struct):
     origin: Vec
     place: Place
     appears_ms: int  # NEVER while it is not coming back
+    seems_dropped: bool  # though it is the map's
     # For dropped items
     velocity: Vec
     is_listed: bool  # in the match's drops
     falling: bool
     ground_model: int
-    expires_ms: int  # till then bots may come for it, or for the map's invisibility, though taken
+    expires_ms: int  # till then bots may come for it, though it is taken
 
 
 class Controllers(Struct):

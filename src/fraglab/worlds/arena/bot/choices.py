@@ -16,7 +16,7 @@ from fraglab.teams.observation import (
 from fraglab.teams.situation import Scope, observe_situation
 from fraglab.teams.weapon_choice import choose_weapon
 from fraglab.worlds.arena.bot.mind import FIRST_ROAM_SPOT, NO_ITEM
-from fraglab.worlds.arena.bot.powerups import INVISIBILITY, is_known
+from fraglab.worlds.arena.bot.powerups import is_known
 from fraglab.worlds.arena.publishing import publish_own
 from fraglab.worlds.arena.state import Match, Player, WeaponState
 
@@ -66,7 +66,7 @@ def avoid(level: Level, match: Match, bot: Player, number: int) -> None:
 def _avoid_ms(level: Level, number: int) -> int:
     if number >= len(level.items):
         return AVOID_MS if number >= FIRST_ROAM_SPOT else DROPPED_AVOID_MS
-    if level.items[number].kind == INVISIBILITY:
+    if level.items[number].seems_dropped:
         return DROPPED_AVOID_MS
     rules = ITEMS[level.items[number].kind]
     is_teleporter = rules.category == Category.HOLDABLE and rules.which == Holdable.TELEPORTER
@@ -92,7 +92,7 @@ def _make_offer(level: Level, match: Match, bot: Player, farthest: int) -> None:
     is_games_own = goes_by_weight(match.controllers.bots[bot.number].items, offer)
     for number in range(len(match.items)):
         item, dropped = match.items[number], number >= len(level.items)
-        if dropped or item.kind == INVISIBILITY:
+        if dropped or item.seems_dropped:
             if not is_known(match, item):
                 continue
             dropped |= is_games_own

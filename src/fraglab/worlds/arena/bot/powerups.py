@@ -1,13 +1,10 @@
-"""What bots know of the map's powerups."""
+"""What bots know of the map's powerups, and of items that they take for drops."""
 
 from fraglab.compiled import inline_kernel, kernel
-from fraglab.game.items import ITEM_KINDS, ITEMS, Category, Powerup
+from fraglab.game.items import ITEMS, Category, Powerup
 from fraglab.game.rules import DROP_LIFE_MS, NEVER
 from fraglab.state.level import Level
 from fraglab.worlds.arena.state import ItemSlot, Match
-
-# OpenArena's bot files misname it, so the game lists it as it lists a drop: from when it appears.
-INVISIBILITY = ITEM_KINDS["item_invis"]
 
 
 @kernel
@@ -35,12 +32,12 @@ def expect(match: Match, item: ItemSlot) -> None:
 @inline_kernel
 def note_taken(match: Match, item: ItemSlot) -> None:
     """The game renews a listing as it runs out, so the last one outlives the item."""
-    if item.kind == INVISIBILITY:
+    if item.seems_dropped:
         listed_ms = (match.time_ms - item.appears_ms) % DROP_LIFE_MS
         item.expires_ms = match.time_ms + DROP_LIFE_MS - listed_ms
 
 
 @inline_kernel
 def is_known(match: Match, item: ItemSlot) -> bool:
-    """Of a drop, or of invisibility."""
+    """Of a drop, or of an item that seems one."""
     return item.appears_ms <= match.time_ms or match.time_ms < item.expires_ms
