@@ -2,4 +2,4 @@
 
 # Raise it with any change to the physics, the game or the bots after which a seed can give another
 # match. A run that was stored without a version was played under version 1.
-RULES_VERSION = 3
+RULES_VERSION = 4
