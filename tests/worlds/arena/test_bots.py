@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from fraglab.game.events import EventKind
-from fraglab.game.items import ITEM_KINDS, Powerup
+from fraglab.game.items import ITEM_KINDS, Holdable, Powerup
 from fraglab.game.rules import NEVER, NOBODY
 from fraglab.game.weapons import Weapon
 from fraglab.teams.observation import Role
@@ -42,6 +42,15 @@ def at(distance, degrees):
 )
 def test_the_view_widens_from_90_degrees_with_distance(distance, degrees, seen):
     assert notices(bot_facing_east(at(distance, degrees))) == seen
+
+
+def test_a_hurt_bot_presses_use_only_once_it_has_a_medkit():
+    scene = bot_facing_east((300, 0))
+    scene.red.health = scene.red.mind.last_health = 30
+    scene.wait(1000)
+    assert scene.red.mind.target.enemy != NOBODY and not scene.red.controls.use
+    scene.red.holdable = Holdable.MEDKIT
+    assert scene.time_until(lambda: scene.red.health > 100) <= 200
 
 
 def test_an_enemy_behind_is_noticed_only_when_it_fires():

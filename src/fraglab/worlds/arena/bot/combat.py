@@ -17,7 +17,7 @@ def adjust_controls(level: Level, match: Match, bot: Player) -> None:
     command.wish, command.jump, command.yaw, command.pitch = own.wish, own.jump, own.yaw, own.pitch
     mind.is_adjusted = fight(level, state, me, brain, mind.bot_memory, command)
     controls.wish, controls.jump = command.wish, command.jump
-    controls.crouch &= not command.jump
+    mind.was_ducking, controls.crouch = controls.crouch, controls.crouch and not command.jump
     controls.yaw, controls.pitch = command.yaw, command.pitch
 
 
@@ -27,5 +27,6 @@ def restore_controls(bot: Player) -> None:
     mind, controls = bot.mind, bot.controls
     if mind.is_adjusted:
         controls.wish, controls.jump = mind.own_command.wish, mind.own_command.jump
+        controls.crouch = mind.was_ducking
         controls.yaw = wrapped(controls.yaw - mind.bot_memory.combat.yaw)
         controls.pitch -= mind.bot_memory.combat.pitch

@@ -183,4 +183,5 @@ class Mind(Struct):
     bot_memory: BotMemory
     is_adjusted: bool  # a combat network has changed its controls, for this frame
     own_command: BodyCommand  # before that
+    was_ducking: bool  # a part of that
     avoid_until_ms: Annotated[Array[I32], FIRST_ROAM_SPOT + MAX_BOT_SPOTS]

@@ -121,7 +121,7 @@ def _use_hands_and_eyes(level: Level, match: Match, bot: Player) -> None:
 def _needs_holdable(bot: Player) -> bool:
     if bot.holdable == Holdable.TELEPORTER:
         return bot.health < TELEPORTER_HEALTH and not bot.carrying
-    return bot.health < MEDKIT_HEALTH
+    return bot.holdable == Holdable.MEDKIT and bot.health < MEDKIT_HEALTH
 
 
 @inline_kernel
