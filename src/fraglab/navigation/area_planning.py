@@ -129,7 +129,7 @@ def _pad_that_passes(atlas: Atlas, aas: Aas, gravity: float, point: Vec) -> int:
 
 
 def _usable_links(aas: Aas, is_routed: NDArray[np.bool_], leaps: NDArray[Any]) -> NDArray[Any]:
-    """The arena's bots neither crouch nor rocket-jump. No bot walks into lava."""
+    """The arena's bots take no link that needs a crouch or a rocket jump, or leads into lava."""
     counts, firsts = aas.settings["link_count"], aas.settings["first_link"]
     stored = aas.links[
         np.repeat(firsts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
