@@ -12,12 +12,14 @@ from fraglab.runs.experiment import Experiment
 from fraglab.runs.folder import SETTINGS
 from fraglab.training.adapt.run import ADAPT
 from fraglab.training.evolve.run import EVOLVE
+from fraglab.training.player.run import TRAIN
 from fraglab.training.vision.run import VISION
 
 EXPERIMENTS: dict[str, Experiment[Any]] = {
     **{str(mode): experiment for mode, experiment in EVOLVE.items()},
     "adapt": ADAPT,
     "vision": VISION,
+    "player": TRAIN,
     "gerrits": gerrits.GERRITS,
     "bakkes": bakkes.BAKKES,
     "parker": parker.PARKER,

@@ -1,5 +1,6 @@
 """A policy's action, and the keys and view that it stands for. It means the same in both worlds."""
 
+from enum import IntEnum
 from typing import Annotated, Literal
 
 from fraglab.agents.limits import MAX_TURN, Limits, unsteady_turn
@@ -30,12 +31,55 @@ class Action(Struct):
     weapons: Annotated[Array[F32], WEAPON_COUNT]  # of those that it has, the most wanted
 
 
-ACTION_SIZE = Action.dtype.itemsize // 4
-CROUCH_BUTTON = ACTION_SIZE  # its place in `controls-v1`
+class Destination(IntEnum):
+    """Where a player may mean to go. A weapon stands for its ammunition too."""
+
+    SHOTGUN = 0
+    GRENADE = 1
+    ROCKET = 2
+    LIGHTNING = 3
+    RAIL = 4
+    PLASMA = 5
+    BFG = 6
+    HEALTH = 7
+    ARMOUR = 8
+    POWERUP = 9
+    ENEMY = 10  # where it was last seen, or else a patrol
+    HOME = 11  # its own flag's stand
+    THEIR_FLAG = 12  # or the teammate who has it
+    OUR_FLAG = 13  # while it is away
+
+
+class Attention(IntEnum):
+    """What a player may keep in mind while it sees no enemy."""
+
+    ROUTE = 0
+    ENEMY = 1
+    SOUND = 2
+
+
+DESTINATION_COUNT, ATTENTION_COUNT = len(Destination), len(Attention)
+
+
+class FullAction(Struct):
+    """`controls-v2`. Its last two parts move nothing: they ask `senses-v0` what to show next."""
+
+    controls: Action
+    crouch: F32
+    destinations: Annotated[Array[F32], DESTINATION_COUNT]  # the highest counts
+    attention: Annotated[Array[F32], ATTENTION_COUNT]
+
+
+ACTION_SIZE, FULL_ACTION_SIZE = Action.dtype.itemsize // 4, FullAction.dtype.itemsize // 4
+CROUCH_BUTTON = ACTION_SIZE  # its place from `controls-v1` on
 
 # A name's numbers keep their meaning for ever: a change is a version.
-ActionsName = Literal["controls-v0", "controls-v1"]
-ACTION_SIZES: dict[ActionsName, int] = {"controls-v0": ACTION_SIZE, "controls-v1": ACTION_SIZE + 1}
+ActionsName = Literal["controls-v0", "controls-v1", "controls-v2"]
+ACTION_SIZES: dict[ActionsName, int] = {
+    "controls-v0": ACTION_SIZE,
+    "controls-v1": ACTION_SIZE + 1,
+    "controls-v2": FULL_ACTION_SIZE,
+}
 DEFAULT_ACTIONS: ActionsName = "controls-v0"
 
 

@@ -9,6 +9,7 @@ from fraglab.agents.limits import LIMITS, Limits
 from fraglab.agents.observers.vector import VectorObservation, observe_vector
 from fraglab.agents.perception import ItemOrigins, Percept, PlayerView, lay_out_items, perceive
 from fraglab.compiled import Array, Struct, inline_kernel, kernel, overlay, scratch
+from fraglab.compiled.plugins import Plugin, call_plugin
 from fraglab.compiled.pointers import call_at
 from fraglab.compiled.random import Random
 from fraglab.game.rules import NOBODY
@@ -32,6 +33,15 @@ class Agent(Struct):
     percepts: Annotated[Array[Percept], MAX_PERCEPTS]  # on their way to its notice
 
 
+class Plugins(Struct):
+    """The stages that only some policies have. Each takes the level, the state and the batch."""
+
+    looking: Plugin  # after each percept is taken
+    observing: Plugin  # it fills the rows' observations
+    acting: Plugin  # and this their actions
+    recording: Plugin
+
+
 class AgentBatch(Struct):
     """The agents that share a policy. Each has a row: its observation, and later its action."""
 
@@ -42,9 +52,11 @@ class AgentBatch(Struct):
     observes_vector: bool
     scenes: Array[GameState]  # of which each percept was taken, if Python is to look at them late
     callback: int  # the address of what Python has to do with the rows, or 0
+    plugins: Plugins
     network: PackedNetwork  # with no layers, it only says how a row is laid out
     frame: int  # how many it has seen
-    noticed: int  # which of the percepts and scenes its latest decision had
+    taken: int  # which of the percepts and scenes is the newest
+    noticed: int  # and which its latest decision had
     gave_nan: bool
 
 
@@ -52,11 +64,11 @@ class AgentBatch(Struct):
 def decide(level: Level, state: GameState, batch: AgentBatch) -> None:
     """After each frame: look, and if a decision is due, make it."""
     delay, interval = batch.limits.delay_frames, batch.limits.decision_frames
-    looks_now, slot = (batch.frame + delay) % interval == 0, _slot(batch, delay)
     for agent in batch.agents:
         if agent.player != NOBODY:
             _track(level, state, agent)
-    if looks_now:
+    if (batch.frame + delay) % interval == 0:
+        batch.taken = slot = _slot(batch, delay)
         items = lay_out_items(state, scratch(ItemOrigins))
         for agent in batch.agents:
             if agent.player != NOBODY:
@@ -64,12 +76,16 @@ def decide(level: Level, state: GameState, batch: AgentBatch) -> None:
                 perceive(level, state, items, state.players[agent.player], agent.sight, percept)
         if len(batch.scenes):
             batch.scenes[slot] = state
+        _run(batch.plugins.looking, level, state, batch)
     if batch.frame % interval == 0:
         batch.noticed = _slot(batch, 0)
         observe(level, state, batch)
+        _run(batch.plugins.observing, level, state, batch)
         if batch.callback:
             call_at(batch.callback, state, batch)
         forward(batch.network, batch.rows, len(batch.agents))
+        _run(batch.plugins.acting, level, state, batch)
+        _run(batch.plugins.recording, level, state, batch)
     batch.frame += 1
 
 
@@ -106,6 +122,12 @@ def observe(level: Level, state: GameState, batch: AgentBatch) -> None:
                 agent.known.seen = agent.percepts[batch.noticed]
         if batch.observes_vector:
             observe_vector(level, agent.known, overlay(VectorObservation, batch.rows.values, first))
+
+
+@inline_kernel
+def _run(plugin: Plugin, level: Level, state: GameState, batch: AgentBatch) -> None:
+    if plugin.code:
+        call_plugin(plugin.code, plugin.context, level, state, batch)
 
 
 @inline_kernel

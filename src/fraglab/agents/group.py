@@ -13,8 +13,11 @@ from fraglab.agents.forward import Activations, PackedNetwork
 from fraglab.agents.limits import LIMITS
 from fraglab.agents.network import Network
 from fraglab.agents.observers.audience import Audience
-from fraglab.agents.observers.catalogue import Observations, Observer
+from fraglab.agents.observers.catalogue import SENSES, VECTOR, Observations, Observer
 from fraglab.agents.policy import PolicySpec
+from fraglab.agents.senses.diary import plug_in_diary
+from fraglab.agents.senses.observer import plug_in_senses
+from fraglab.agents.teacher import Teacher
 from fraglab.compiled import F32, Array
 from fraglab.compiled.callbacks import Callback, raise_any_failure
 from fraglab.errors import UserError
@@ -35,12 +38,17 @@ class AgentGroup:
         policy: PolicySpec,
         players: list[int],
         batch: AgentBatch,
+        seeds: NDArray[np.int64],
     ) -> None:
-        """It sets up `batch`, which must be zeros."""
+        """It sets up `batch`, which must be zeros. Each player has a seed."""
         self._level, self._state, self.policy, self.players = level, state, policy, players
         self.batch, self.agents = batch, np.zeros(len(players), Agent.dtype)
         self.agents["player"], self.agents["known"]["node"] = players, NO_NODE
-        batch.agents, batch.observes_vector = Array.of(Agent, self.agents), not policy.observer.look
+        self.agents["random"]["state"] = seeds
+        batch.agents, batch.observes_vector = (
+            Array.of(Agent, self.agents),
+            policy.observer == VECTOR,
+        )
         batch.limits, batch.action_size = LIMITS[policy.limits], policy.action_size
         batch.limits.decision_frames = max(batch.limits.decision_frames, policy.frame_skip)
         looks_late = bool(policy.observer.look and batch.limits.delay_frames)
@@ -48,6 +56,17 @@ class AgentGroup:
         batch.scenes = Array.of(GameState, self._scenes)
         batch.network, batch.rows = _rows_for(policy, len(players))
         self._hold(batch.rows.values.numpy.reshape(len(players), -1))
+        self._minds = (
+            plug_in_senses(level, state, batch, seeds) if policy.observer == SENSES else None
+        )
+        if isinstance(policy.act, Teacher):
+            batch.plugins.acting = policy.act.plugin()
+        self._diary = plug_in_diary(batch, policy.recorded) if policy.recorded else None
+
+    @property
+    def experience(self) -> NDArray[Any] | None:
+        """If its policy is recorded: (agents, decisions) of Moment."""
+        return self._diary and self._diary.moments.numpy.reshape(len(self.players), -1)
 
     def move_rows(self, home: NDArray[np.float32]) -> None:
         """Into the caller's memory. Each row is a compiled observation, and then an action."""
@@ -72,12 +91,17 @@ class AgentGroup:
             self.actions[:] = self.policy.actions_for(self.observations())
 
     def snapshot(self) -> tuple[Any, ...]:
-        arrays = self.agents.copy(), self._rows.copy(), self._scenes.copy()
-        return self.batch.frame, self.batch.noticed, *arrays
+        return self.batch.frame, self.batch.noticed, *(each.copy() for each in self._arrays())
 
     def restore(self, snapshot: tuple[Any, ...]) -> None:
-        batch = self.batch
-        batch.frame, batch.noticed, self.agents[:], self._rows[:], self._scenes[:] = snapshot
+        self.batch.frame, self.batch.noticed, *saved = snapshot
+        for own, earlier in zip(self._arrays(), saved, strict=True):
+            own[:] = earlier
+
+    def _arrays(self) -> list[NDArray[Any]]:
+        """All that changes."""
+        remembered = [self._minds.minds.numpy, self._minds.beliefs.numpy] if self._minds else []
+        return [self.agents, self._rows, self._scenes, *remembered]
 
     def _hold(self, rows: NDArray[np.float32]) -> None:
         first = self.batch.network.first_output
@@ -100,17 +124,20 @@ class AgentGroups:
             if policy:
                 players.setdefault(policy.identity, (policy, []))[1].append(number)
         self.batches = Array.of(AgentBatch, np.zeros(len(players), AgentBatch.dtype))
+        hands = np.random.default_rng((*seed, HAND_SEED)).integers(1 << 63, size=len(policies))
         self.groups = [
-            AgentGroup(level, state, policy, numbers, batch)
+            AgentGroup(level, state, policy, numbers, batch, hands[numbers])
             for (policy, numbers), batch in zip(players.values(), self.batches, strict=True)
         ]
         self._callbacks = []
-        hands = np.random.default_rng((*seed, HAND_SEED)).integers(1 << 63, size=len(policies))
         for group in self.groups:
-            group.agents["random"]["state"] = hands[group.players]
             if group.policy.calls_python:
                 self._callbacks.append(Callback(group.call_python))
                 group.batch.callback = self._callbacks[-1].address
+
+    @property
+    def experience(self) -> list[NDArray[Any]]:
+        return [own for group in self.groups if (own := group.experience) is not None]
 
     def raise_any_failure(self) -> None:
         """Call this after compiled code that may have run a policy or a script."""

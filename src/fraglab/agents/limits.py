@@ -48,8 +48,8 @@ def unsteady_turn(limits: Limits, random: Random, left: float, up: float) -> tup
     left, up = clamp(left, -most, most), clamp(up, -most, most)
     if limits.turn_noise == limits.tremor == 0.0:
         return left, up
-    along, across = _two_normals(random, limits.turn_noise)
-    shake_left, shake_up = _two_normals(random, limits.tremor)
+    along, across = two_normals(random, limits.turn_noise)
+    shake_left, shake_up = two_normals(random, limits.tremor)
     return (
         clamp(left * (1 + along) - up * across * SIDEWAYS_NOISE + shake_left, -most, most),
         clamp(up * (1 + along) + left * across * SIDEWAYS_NOISE + shake_up, -most, most),
@@ -57,7 +57,7 @@ def unsteady_turn(limits: Limits, random: Random, left: float, up: float) -> tup
 
 
 @kernel
-def _two_normals(random: Random, deviation: float) -> tuple[float, float]:
+def two_normals(random: Random, deviation: float) -> tuple[float, float]:
     """By Box and Muller's transform."""
     radius = deviation * math.sqrt(-2 * math.log(1 - uniform(random)))
     angle = 2 * math.pi * uniform(random)

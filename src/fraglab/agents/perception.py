@@ -149,7 +149,7 @@ def _see_players(
     for other in state.players:
         offset = other.origin - view.eye
         if are_enemies(me, other):
-            in_view |= (_is_in_view(view, offset) & other.alive) << other.number
+            in_view |= (is_in_view(view, offset) & other.alive) << other.number
         else:
             keep(teammates, other.number, offset, other.alive & (other.number != me.number))
     for number in set_bits(in_view):
@@ -188,7 +188,7 @@ def _see_missiles(level: Level, state: GameState, view: Viewpoint, percept: Perc
     for number in range(len(state.missiles)):
         missile = state.missiles[number]
         offset = missile.origin - view.eye
-        if (dot(offset, missile.velocity) < 0.0) & _is_in_view(view, offset):
+        if (dot(offset, missile.velocity) < 0.0) & is_in_view(view, offset):
             _keep_if_in_sight(
                 level, state, view.eye, nearest, MISSILES_SEEN, number, missile.origin
             )
@@ -204,7 +204,7 @@ def _describe(seen: SeenPlayer, player: PlayerState) -> None:
 
 
 @inline_kernel
-def _is_in_view(view: Viewpoint, offset: Vec) -> bool:
+def is_in_view(view: Viewpoint, offset: Vec) -> bool:
     """It is 90° wide, and as high."""
     ahead = dot(offset, view.forward)
     return (abs(dot(offset, view.left)) <= ahead) & (abs(dot(offset, view.up)) <= ahead)

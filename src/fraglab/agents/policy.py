@@ -13,6 +13,7 @@ from fraglab.agents.answers import numbers_from
 from fraglab.agents.limits import LimitsName
 from fraglab.agents.network import Network
 from fraglab.agents.observers.catalogue import VECTOR, Observations, Observer
+from fraglab.agents.teacher import Teacher
 from fraglab.errors import UserError
 from fraglab.game.rules import Side
 
@@ -29,6 +30,7 @@ class PolicySpec:
     frame_skip: int = 1  # frames from one decision to the next, unless its limits ask for more
     actions: ActionsName = DEFAULT_ACTIONS
     side: Side | None = None  # for which it plays, once it is in a match
+    recorded: int = 0  # how many of its first decisions are kept, to learn from
 
     def __post_init__(self) -> None:
         if isinstance(self.act, Network):
@@ -42,13 +44,15 @@ class PolicySpec:
 
         A function or a graph can read all its rows, so it must not get the enemy's with its own.
         """
-        side = None if isinstance(self.act, Network | None) else self.side
+        side = None if isinstance(self.act, Network | Teacher | None) else self.side
         return (
             id(self.act),
+            self.observer.name,
             id(self.observer.look),
             self.limits,
             self.frame_skip,
             self.actions,
+            self.recorded,
             side,
         )
 
@@ -58,7 +62,7 @@ class PolicySpec:
 
     @property
     def calls_python(self) -> bool:
-        is_compiled = isinstance(self.act, Network) and not self.observer.look
+        is_compiled = isinstance(self.act, Network | Teacher) and not self.observer.look
         return self.act is not None and not is_compiled
 
     def actions_for(self, observations: Observations) -> NDArray[np.float32]:

@@ -19,6 +19,7 @@ from fraglab.api.runs import evolve_tdm as evolve_tdm
 from fraglab.api.runs import evolve_vision as evolve_vision
 from fraglab.api.runs import reproduce as reproduce
 from fraglab.api.runs import resume as resume
+from fraglab.api.runs import train as train
 from fraglab.api.showing import film as film
 from fraglab.api.showing import watch as watch
 from fraglab.api.showing import write_report as write_report

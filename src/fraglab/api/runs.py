@@ -33,6 +33,7 @@ from fraglab.training.evolve.settings import (
     FfaSettings,
     TdmSettings,
 )
+from fraglab.training.player.settings import TrainSettings
 from fraglab.training.vision.settings import VisionSettings
 
 PAPERS = {
@@ -91,6 +92,12 @@ def evolve_vision(
 def adapt(out: PathLike | None = None, *, config: PathLike | None = None, **options: Any) -> Result:
     """Let a leader learn its team's roles during play, and log that in the folder `out`."""
     return _start("adapt", out, options, config)
+
+
+@takes(TrainSettings.options(), WORK)
+def train(out: PathLike | None = None, *, config: PathLike | None = None, **options: Any) -> Result:
+    """Train a whole player in the folder `out`, and test it. It needs the extra `train`."""
+    return _start("player", out, options, config)
 
 
 @takes(OF_ANY_PAPER.values(), WORK)

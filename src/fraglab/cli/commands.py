@@ -11,6 +11,7 @@ from typer.main import get_group
 # Each has a module here, with a function of its name or else an `app` of its subcommands.
 COMMANDS = {
     "evolve": "Evolve bots.",
+    "train": "Train a whole player, which moves and aims by itself.",
     "adapt": "Let a leader learn its team's roles during play (Bakkes 2003).",
     "resume": "Continue a run, with the same result as if it had never stopped.",
     "match": "Play two teams against each other.",

@@ -14,7 +14,7 @@ def conclude(result: Result, as_json: bool) -> None:
 
     folder = Path(result["folder"])
     papers = {"gerrits": gerrits.tables, "bakkes": bakkes.tables, "parker": parker.tables}
-    others = {"vision": _print_vision, "adapt": _print_adaptation}
+    others = {"vision": _print_vision, "adapt": _print_adaptation, "player": _print_training}
     if as_json:
         print_json(result)
     elif (kind := kind_of_run(folder)) in papers:
@@ -59,6 +59,15 @@ def _print_vision(folder: Path, result: Result) -> None:
 
     print_blocks([answer(result), *tables(result)])
     print(f"\nTry next:\n  fraglab film {shlex.quote(str(folder))}")
+
+
+def _print_training(folder: Path, result: Result) -> None:
+    from fraglab.report.runs.player import answer, tables
+
+    print_blocks([answer(result), *tables(result)])
+    name, mode = shlex.quote(str(folder)), next(iter(result["tests"]))
+    print(f"\nTry next:\n  fraglab evaluate {name} --mode {mode} --skill 5")
+    print(f"  fraglab play {name} --mode {mode}")
 
 
 def _print_adaptation(folder: Path, result: Result) -> None:

@@ -39,6 +39,12 @@ def inline_kernel(function: F) -> F:
     return cast(F, _Kernel(function, inline=True))
 
 
+def address_of(function: Callable[..., Any]) -> int:
+    """Of a kernel's machine code, which takes Numba's own calling convention."""
+    compiled = cast(_Kernel, function).compiled
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
 class _Kernel:
     def __init__(self, function: Callable[..., Any], inline: bool) -> None:
         update_wrapper(self, function)
@@ -57,11 +63,16 @@ class _Kernel:
 
     @cached_property
     def _root(self) -> Any:
+        return self.compiled.entry_point
+
+    @cached_property
+    def compiled(self) -> Any:
         # Without the GIL, workers can be threads.
-        compiled = njit(nogil=True, pipeline_class=_AnnouncedCompiler, **OPTIONS)(self._function)
-        compiled._cache = store = KernelStore(self._function)
+        dispatcher = njit(nogil=True, pipeline_class=_AnnouncedCompiler, **OPTIONS)(self._function)
+        dispatcher._cache = store = KernelStore(self._function)
         with _taking_turns(store.path):
-            return compiled.compile(self._signature)
+            dispatcher.compile(self._signature)
+        return dispatcher.overloads[self._signature.args]
 
     @cached_property
     def _part(self) -> Any:

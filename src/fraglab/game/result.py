@@ -25,6 +25,7 @@ class MatchResult:
     stuck_ms: int = 0  # summed over them
     longest_stuck_ms: int = 0
     notes: Sequence[Mapping[str, Any]] = ({}, {})  # of each team's leader, such as what it learned
+    experience: Sequence[NDArray[Any]] = ()  # of each policy that was recorded
 
     def team_of(self, players: NDArray[Any]) -> NDArray[np.int64]:
         """0 for the first team, 1 for the second, and NOBODY for nobody."""

@@ -10,6 +10,7 @@ from typing import Self
 
 from fraglab.game.result import MatchResult
 from fraglab.game.rules import Side
+from fraglab.maps.catalogue import MapSource
 from fraglab.matches.settings import PlaySettings
 from fraglab.matches.workers import Workers, thread_count
 from fraglab.matches.worlds import open_world
@@ -42,7 +43,7 @@ class MatchRunner:
     def __init__(
         self,
         settings: PlaySettings,
-        maps: Sequence[str],
+        maps: Sequence[str | MapSource],
         workers: Workers,
         retries: int = 0,
         world: World | None = None,
@@ -50,7 +51,7 @@ class MatchRunner:
         """A match that the world loses is played again, up to `retries` times."""
         self.settings, self._retries = settings, retries
         self.world = world or open_world(settings, workers)
-        self.maps = [settings.map_source(name) for name in maps]
+        self.maps = [settings.map_source(m) if isinstance(m, str) else m for m in maps]
         self.workers = thread_count(workers)
 
     def prepare(self) -> None:

@@ -22,6 +22,8 @@ from fraglab.worlds.world import TeamEntry
 
 DEFAULT_MAP, DEFAULT_REAL_MAP = "bastion", "ps37ctf2"
 DEFAULT_DEATHMATCH_MAP, DEFAULT_REAL_DEATHMATCH_MAP = "quarry", "aggressor"
+REFERENCE_MAPS = ("ps37ctf2", "oasago2", "am_lavactf", "ps9ctf", "ctf_gate1")
+DEATHMATCH_MAPS = ("aggressor", "oa_dm1", "oa_dm3", "oa_rpg3dm2", "kaos2", "wrackdm17")
 _USUAL_MAPS = f"{DEFAULT_MAP}, or {DEFAULT_DEATHMATCH_MAP} without flags"
 MODE_OPTIONS = frozenset({"mode", "frag_limit"})
 # A duel has few frags, and they come in runs, so it takes more to tell a share to within 5 points.
@@ -41,6 +43,10 @@ def default_map(mode: Mode, is_real: bool) -> str:
     if mode.rules.has_flags:
         return DEFAULT_REAL_MAP if is_real else DEFAULT_MAP
     return DEFAULT_REAL_DEATHMATCH_MAP if is_real else DEFAULT_DEATHMATCH_MAP
+
+
+def reference_maps(mode: Mode) -> tuple[str, ...]:
+    return REFERENCE_MAPS if mode.rules.has_flags else DEATHMATCH_MAPS
 
 
 def seed_option() -> Any:

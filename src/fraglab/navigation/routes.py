@@ -7,7 +7,7 @@ Where the map has the game's own routes, in an atlas, those come first, as far a
 from fraglab.compiled import I32, U16, Array, Struct, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import flat, length
 from fraglab.navigation.areas import NO_AREA, UNREACHABLE, Atlas, area_near, time_to_area, way_to
-from fraglab.navigation.grid import NO_NODE, Grid, node_below
+from fraglab.navigation.grid import NO_NODE, SPACING, Grid, node_below
 from fraglab.navigation.leaps import Leap
 
 NO_HUB = -1
@@ -116,3 +116,19 @@ def way_from(origin: Vec, point: Vec, is_end: bool) -> Vec:
 def way_by_grid(routes: Routes, node: int, origin: Vec, goal: Place, steps: int) -> Vec:
     point, is_end = point_along(routes, node, goal, steps)
     return way_from(origin, point, is_end)
+
+
+@kernel
+def last_stretch(routes: Routes, origin: Vec, goal: Place, node: int) -> Vec:
+    """Near a goal's hub, a player joins the goal's own route to the hub, and takes it backwards."""
+    nodes = routes.grid.nodes
+    along, point = goal.node, goal.origin
+    while along >= 0:
+        if along == node or length(nodes[along].origin - origin) < 1.5 * SPACING:
+            return point
+        onward = next_step(routes, along, goal.hub)
+        if onward == along:
+            break
+        along, point = onward, nodes[along].origin
+    step = next_step(routes, node, goal.hub)
+    return nodes[step].origin if step >= 0 else routes.leaps[~step].end

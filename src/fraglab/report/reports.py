@@ -12,7 +12,7 @@ from fraglab.report.charts import draw_chart
 from fraglab.report.figures import image_of
 from fraglab.report.html import data_url, write_page
 from fraglab.report.repeat import repeating_command, setting_in_words
-from fraglab.report.runs import adapt, bakkes, evolve, gerrits, parker, vision
+from fraglab.report.runs import adapt, bakkes, evolve, gerrits, parker, player, vision
 from fraglab.report.story import Picture, Story
 from fraglab.report.words import TextTable, count_of
 from fraglab.run_kinds import EXPERIMENTS, kind_of_run
@@ -27,6 +27,7 @@ TELLERS: dict[str, Callable[..., Story]] = {
     **dict.fromkeys(MODES, evolve.tell),
     "adapt": adapt.tell,
     "vision": vision.tell,
+    "player": player.tell,
     "gerrits": gerrits.tell,
     "bakkes": bakkes.tell,
     "parker": parker.tell,

@@ -39,6 +39,7 @@ CHECKPOINT_VERSION, RESULT_VERSION = 1, 1
 # Settings that may change under a checkpoint: budgets, how they are stored, and where things are.
 CHANGEABLE = {
     *("generations", "captures", "frags", "points", "test_captures", "test_frags", "test_trials"),
+    *("hours", "rounds", "test_matches", "start"),
     *("fraglab_version", "format_version", "derived"),
     *("game_dirs", "maps", "team", "opponent", "opponents"),
 }

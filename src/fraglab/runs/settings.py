@@ -109,6 +109,8 @@ class Budget(Settings):
     captures: int | None = option(None, "A larger number of captures to end at.")
     frags: int | None = option(None, "A larger number of frags to end at.")
     points: int | None = option(None, "A larger number of points to adapt for.")
+    hours: float | None = option(None, "A larger total of hours to train for.")
+    rounds: int | None = option(None, "A larger total of rounds to train for.")
 
 
 class CodeAgain(Settings):

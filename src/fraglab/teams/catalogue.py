@@ -9,7 +9,9 @@ from pydantic import BeforeValidator, Field
 
 from fraglab.agents.answers import name_of
 from fraglab.agents.policy import PolicySpec
+from fraglab.agents.senses.player import player_policy
 from fraglab.agents.stored.policy_file import is_policy_file, read_policy
+from fraglab.agents.teacher import Teacher
 from fraglab.errors import UserError, did_you_mean
 from fraglab.files import file_or_its_run, user_path, write_text
 from fraglab.files.documents import check_version, read_json, validate
@@ -64,6 +66,10 @@ def _champion() -> tuple[str, TeamSpec]:
     return team.name, team
 
 
+def _player(name: str, description: str, policy: PolicySpec) -> tuple[str, TeamSpec]:
+    return name, _written(name, description)[1].with_policies([policy])
+
+
 def _written(name: str, description: str, **decisions: Any) -> tuple[str, TeamSpec]:
     return name, TeamSpec(format_version=1, name=name, description=description, **decisions)
 
@@ -93,6 +99,11 @@ BUILT_IN_TEAMS = dict(
             leader=_ALL_ATTACK,
         ),
         _champion(),
+        _player(
+            "teacher",
+            "A script with raw controls and a person's reflexes",
+            player_policy("teacher", Teacher(), "expert"),
+        ),
     ]
 )
 

@@ -21,6 +21,7 @@ from fraglab.agents.observers.pixels import (
     look_plainly,
 )
 from fraglab.agents.observers.vector import VECTOR_SIZE
+from fraglab.agents.senses.layout import SENSES_SIZE
 from fraglab.errors import UserError, did_you_mean
 from fraglab.state.level import Level
 
@@ -32,7 +33,7 @@ Look = Callable[[Level, Audience], Observations]
 class Observer:
     name: str
     shape: tuple[int, ...]
-    look: Look | None = None  # None for `vector-v0`, which the compiled step makes itself
+    look: Look | None = None  # None for those that the compiled step makes itself
     low: float = -math.inf
     high: float = math.inf
     dtype: type[Any] = np.float32
@@ -40,6 +41,7 @@ class Observer:
 
 
 VECTOR = Observer("vector-v0", (VECTOR_SIZE,), None, -1, 1)
+SENSES = Observer("senses-v0", (SENSES_SIZE,), None, -1, 1)
 PIXELS = Observer("pixels-v0", PLAIN_FORMAT.shapes["screen"], look_plainly, 0, 255, np.uint8)
 RETINA = Observer("retina-v0", RETINA_SHAPE, look_by_retina, 0, 1)
 
@@ -53,7 +55,7 @@ def _camera(look: CameraLook) -> Observer:
     return Observer(full_name(look), (), look, parts=tuple(parts))
 
 
-OBSERVERS = {observer.name: observer for observer in (VECTOR, PIXELS, RETINA)}
+OBSERVERS = {observer.name: observer for observer in (VECTOR, PIXELS, RETINA, SENSES)}
 OBSERVERS[CAMERA_NAME] = _camera(parse_options(""))
 
 

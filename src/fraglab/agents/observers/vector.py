@@ -94,14 +94,12 @@ def observe_vector(level: Level, view: PlayerView, out: VectorObservation) -> No
     for place in range(min(len(seen.teammates), PLAYERS_SHOWN)):
         _note_player(out.teammates[place], viewpoint, seen.teammates[place])
     for place in range(min(len(seen.items), ITEMS_SHOWN)):
-        _note_bearing(out.items[place].bearing, viewpoint, seen.items[place].origin)
+        note_bearing(out.items[place].bearing, viewpoint, seen.items[place].origin)
         out.items[place].category[ITEMS[seen.items[place].kind].category] = 1.0
     if len(seen.missiles):
         missile = seen.missiles[0]
-        _note_bearing(out.missile.bearing, viewpoint, missile.origin)
-        _note_direction(
-            out.missile.velocity, viewpoint, missile.velocity * (1 / FULL_MISSILE_SPEED)
-        )
+        note_bearing(out.missile.bearing, viewpoint, missile.origin)
+        note_direction(out.missile.velocity, viewpoint, missile.velocity * (1 / FULL_MISSILE_SPEED))
 
 
 @inline_kernel
@@ -109,7 +107,7 @@ def _note_self(out: VectorObservation, viewpoint: Viewpoint, me: PlayerState) ->
     out.alive, out.carrying, out.on_ground = True, me.carrying, me.on_ground
     out.health, out.armour = min(me.health / FULL_VITALS, 1.0), min(me.armour / FULL_VITALS, 1.0)
     out.can_fire, out.looking_up = me.can_fire, clamp(viewpoint.forward.z, -1.0, 1.0)
-    _note_direction(out.velocity, viewpoint, me.velocity * (1 / FULL_SPEED))
+    note_direction(out.velocity, viewpoint, me.velocity * (1 / FULL_SPEED))
     for slot in range(WEAPON_COUNT):
         out.weapon[slot], out.ammo[slot] = me.weapon == slot + 1, ammo_share(me, slot + 1)
 
@@ -136,25 +134,25 @@ def _note_route(
     bearing: Bearing, viewpoint: Viewpoint, level: Level, view: PlayerView, side: int
 ) -> None:
     way, time = way_to_stand(level.signposts, view.node, view.me.origin, side)
-    _note_direction(bearing.way, viewpoint, unit(way))
+    note_direction(bearing.way, viewpoint, unit(way))
     bearing.nearness = HALF_NEAR_TIME / (HALF_NEAR_TIME + time)
 
 
 @inline_kernel
 def _note_player(other: OtherPlayer, viewpoint: Viewpoint, player: SeenPlayer) -> None:
-    _note_bearing(other.motion.bearing, viewpoint, player.origin)
-    _note_direction(other.motion.velocity, viewpoint, player.velocity * (1 / FULL_SPEED))
+    note_bearing(other.motion.bearing, viewpoint, player.origin)
+    note_direction(other.motion.velocity, viewpoint, player.velocity * (1 / FULL_SPEED))
     other.carrying = player.carrying
 
 
 @inline_kernel
-def _note_bearing(bearing: Bearing, viewpoint: Viewpoint, point: Vec) -> None:
-    _note_direction(bearing.way, viewpoint, unit(point - viewpoint.eye))
+def note_bearing(bearing: Bearing, viewpoint: Viewpoint, point: Vec) -> None:
+    note_direction(bearing.way, viewpoint, unit(point - viewpoint.eye))
     bearing.nearness = HALF_NEAR / (HALF_NEAR + length(point - viewpoint.eye))
 
 
 @inline_kernel
-def _note_direction(direction: Direction, viewpoint: Viewpoint, vector: Vec) -> None:
+def note_direction(direction: Direction, viewpoint: Viewpoint, vector: Vec) -> None:
     direction.forward = clamp(dot(vector, viewpoint.forward), -1.0, 1.0)
     direction.left = clamp(dot(vector, viewpoint.left), -1.0, 1.0)
     direction.up = clamp(dot(vector, viewpoint.up), -1.0, 1.0)

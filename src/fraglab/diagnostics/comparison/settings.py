@@ -7,10 +7,15 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from fraglab.files.options import option
 from fraglab.game.modes import MODES, ModeName
-from fraglab.matches.settings import LIMITS_OPTIONS, Names, PlaySettings, split_commas
+from fraglab.matches.settings import (
+    DEATHMATCH_MAPS,
+    LIMITS_OPTIONS,
+    REFERENCE_MAPS,
+    Names,
+    PlaySettings,
+    split_commas,
+)
 
-REFERENCE_MAPS = ("ps37ctf2", "oasago2", "am_lavactf", "ps9ctf", "ctf_gate1")
-DEATHMATCH_MAPS = ("aggressor", "oa_dm1", "oa_dm3", "oa_rpg3dm2", "kaos2", "wrackdm17")
 PROBES = ("rail-first", "machinegun-only", "no-detours")
 LEADER_PROBES = ("all-attack", "rush")
 

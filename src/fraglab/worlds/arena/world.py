@@ -130,6 +130,7 @@ class ArenaMatch:
             stuck_ms=int(movement["stuck_ms"].sum()),
             longest_stuck_ms=int(movement["longest_stuck_ms"].max()),
             notes=self.spec.notes_of(self._online_leaders),
+            experience=self.agents.experience,
         )
 
     def _connect_controllers(self) -> None:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from fraglab.agents.group import AgentGroup, AgentGroups
 from fraglab.agents.network import Network
 from fraglab.agents.policy import PolicyFunction
+from fraglab.agents.teacher import Teacher
 from fraglab.game.rules import FRAME_MS
 from fraglab.worlds.engine.answers import DecisionState
 from fraglab.worlds.engine.protocol import CONTROLS_LAST_MS
@@ -30,7 +31,7 @@ class PolicyThreads:
 
     def give_deadlines(self, agents: AgentGroups, decisions: DecisionState) -> None:
         for number, group in enumerate(agents.groups):
-            if (act := group.policy.act) is not None and not isinstance(act, Network):
+            if (act := group.policy.act) is not None and not isinstance(act, Network | Teacher):
                 seconds = WAIT_SECONDS / len(agents.groups)
                 timed = TimedPolicy(self._jobs_of(act), group, decisions, number, seconds)
                 group.policy = replace(group.policy, act=timed)

@@ -211,6 +211,7 @@ class EngineMatch:
             events=self._events_from(0),
             stats=self.game_state.stats.numpy[: len(self.clients)].copy(),
             notes=self.spec.notes_of(self._online_leaders),
+            experience=self.agents.experience,
         )
 
     @property

@@ -3,10 +3,10 @@
 from fraglab.compiled import ZERO, Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import length
 from fraglab.navigation.areas import NO_AREA
-from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, SPACING, node_below, node_under
+from fraglab.navigation.grid import NO_NODE, SAME_FLOOR, node_below, node_under
 from fraglab.navigation.leaps import Leap, TakeOff, begin, is_over, steer_leap
 from fraglab.navigation.rides import Stage, steer_ride
-from fraglab.navigation.routes import NO_HUB, Place, Routes, next_step, way_by_grid
+from fraglab.navigation.routes import NO_HUB, Place, Routes, last_stretch, next_step, way_by_grid
 from fraglab.navigation.trail import area_on_trail
 from fraglab.physics.body import Body
 from fraglab.state.level import Level
@@ -121,7 +121,7 @@ def _follow_grid(level: Level, match: Match, bot: Player, node: int) -> None:
     else:
         step = next_step(routes, node, movement.goal.hub)
         if routes.grid.nodes[node].hub == movement.goal.hub:
-            point = _last_stretch(routes, body.origin, movement.goal, node)
+            point = last_stretch(routes, body.origin, movement.goal, node)
         elif step >= 0:
             point = _waypoint(routes, node, step, movement.goal.hub)
         elif body.flying:
@@ -150,22 +150,6 @@ def _waypoint(routes: Routes, node: int, step: int, hub: int) -> Vec:
         if after >= 0:
             return nodes[after].origin
     return nodes[step].origin
-
-
-@kernel
-def _last_stretch(routes: Routes, origin: Vec, goal: Place, node: int) -> Vec:
-    """Near a goal's hub, a bot joins the goal's own route to the hub, and takes it backwards."""
-    nodes = routes.grid.nodes
-    along, point = goal.node, goal.origin
-    while along >= 0:
-        if along == node or length(nodes[along].origin - origin) < 1.5 * SPACING:
-            return point
-        onward = next_step(routes, along, goal.hub)
-        if onward == along:
-            break
-        along, point = onward, nodes[along].origin
-    step = next_step(routes, node, goal.hub)
-    return nodes[step].origin if step >= 0 else routes.leaps[~step].end
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""Training a whole player: it imitates a script, and is then reinforced."""
