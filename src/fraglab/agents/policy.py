@@ -12,13 +12,14 @@ from fraglab.agents.actions import ACTION_SIZES, DEFAULT_ACTIONS, ActionsName
 from fraglab.agents.answers import numbers_from
 from fraglab.agents.limits import LimitsName
 from fraglab.agents.network import Network
-from fraglab.agents.observers.catalogue import VECTOR, Observations, Observer
+from fraglab.agents.observers.catalogue import SENSES, VECTOR, Observations, Observer
 from fraglab.agents.teacher import Teacher
 from fraglab.errors import UserError
 from fraglab.game.rules import Side
 
 PolicyFunction = Callable[[Any], ArrayLike]  # of Observations, in the form that it expects
 FrameSkip = Annotated[int, Field(ge=1, le=1000)]
+TEACHERS_OWN = SENSES, "controls-v2"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,8 @@ class PolicySpec:
             inputs, outputs = (self.act.inputs,), (self.act.outputs,)
             check_sizes(self.name, self.observer, self.actions, inputs, outputs)
             _ = self.act.packed  # now, since threads that raced to pack it would free each other's
+        elif isinstance(self.act, Teacher) and (self.observer, self.actions) != TEACHERS_OWN:
+            raise UserError(f"{self.name} plays only with senses-v0 and controls-v2.")
 
     @property
     def identity(self) -> Hashable:

@@ -1,6 +1,6 @@
 """A scripted player, which a learner first imitates. Both have the same senses and limits."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -83,20 +83,13 @@ class Lessons(Struct):
 class Teacher:
     """A policy for `senses-v0` and `controls-v2`, which runs inside the compiled step."""
 
-    def __init__(self, habits: ArrayLike | None = None) -> None:
-        """`habits` are the numbers of Habits, in order."""
-        usual = HABITS.memory.view(np.float32)
-        self.habits = np.array(usual if habits is None else habits, np.float32)
-        self._struct = Habits.view(self.habits.view(Habits.dtype), {})
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Teacher, (self.habits,)
+    digest = "teacher"  # every one plays alike
 
     def __call__(self, observations: ArrayLike) -> NDArray[np.float32]:
         rows = np.ascontiguousarray(observations, np.float32)
         actions = np.zeros((len(rows), FULL_ACTION_SIZE), np.float32)
         lessons = Lessons(
-            habits=self._struct,
+            habits=HABITS,
             observations=Array.of(F32, rows.ravel()),
             actions=Array.of(FullAction, actions.view(FullAction.dtype).ravel()),
         )
@@ -104,7 +97,7 @@ class Teacher:
         return actions
 
     def plugin(self) -> Plugin:
-        return plugin_of(_play, self._struct)
+        return plugin_of(_play, HABITS)
 
 
 @kernel

@@ -19,6 +19,7 @@ from fraglab.api.options import PathLike, settings_of
 from fraglab.errors import UserError
 from fraglab.files.documents import Document
 from fraglab.files.functions import is_function_name, load_function
+from fraglab.teams.players import built_in_player
 
 
 class PolicyChanges(Document):
@@ -29,7 +30,7 @@ class PolicyChanges(Document):
 
 
 class Policy:
-    """What moves a player: a function, a Network, or an .onnx or .safetensors file.
+    """What moves a player: a function, a Network, an .onnx or .safetensors file, or "learned".
 
     A function takes a batch of observations and gives a batch of actions. What is left out here
     is what the file says, or else `vector-v0`, `controls-v0`, no limits, and a decision every
@@ -113,16 +114,21 @@ def inner_policy(
     source: PolicyLike, observer: Observer | None = None, actions: ActionsName | None = None
 ) -> PolicySpec:
     if isinstance(source, Policy):
-        own = source._policy
-        if not (observer or actions):
-            return own
-        return replace(own, observer=observer or own.observer, actions=actions or own.actions)
+        return _changed(source._policy, observer, actions)
     if callable(source):
         return PolicySpec(
             name_of(source), source, observer or VECTOR, actions=actions or DEFAULT_ACTIONS
         )
     if not isinstance(text := plain(source, "policy"), str):
         raise UserError(f"{source!r:.60} is no policy. Give a function, a Network or a path.")
+    if player := built_in_player(text):
+        return _changed(player, observer, actions)
     if is_function_name(text):
         return inner_policy(load_function(text), observer, actions)
     return read_policy(path_of(text, "policy"), observer, actions)
+
+
+def _changed(own: PolicySpec, observer: Observer | None, actions: ActionsName | None) -> PolicySpec:
+    if not (observer or actions):
+        return own
+    return replace(own, observer=observer or own.observer, actions=actions or own.actions)

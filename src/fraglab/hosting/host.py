@@ -31,6 +31,7 @@ from fraglab.worlds.engine.opening import Access, ServerSpec, open_server
 from fraglab.worlds.engine.owner_config import read_owner_config
 from fraglab.worlds.engine.process import GAME_LOG, Launch, running
 from fraglab.worlds.engine.protocol import MAX_CLIENTS
+from fraglab.worlds.engine.roster import settings_for
 from fraglab.worlds.engine.server import SPARE_SLOTS, Address, FinishedGame, Matchup, Server
 from fraglab.worlds.engine.world import RealGame
 
@@ -119,18 +120,19 @@ class Host:
         guest_side: Side | None = None,
     ) -> Iterator[tuple[Server, Access]]:
         """The matchups are of `teams`. A server with a `home` goes on if we are killed."""
-        launch, levels = self.launch(home), self._levels_for(teams)
+        launch, levels = self.launch(home, teams), self._levels_for(teams)
         promise = self.promise(home, any(any(team.policies) for team in teams))
         with self._memory.opened(), running(launch) as link:
             access = open_server(link, launch, promise)
             yield Server(link, launch, levels, matchups, guest_side, self._memory.new_game), access
 
-    def launch(self, home: Path | None) -> Launch:
+    def launch(self, home: Path | None, teams: Sequence[TeamSpec] = ()) -> Launch:
         return Launch(
             self._install,
             self._maps,
             seed=self.settings.seed % (1 << 30),
-            settings={"g_log": ""},  # nobody plays the game in which the config runs
+            # Nobody plays the game in which the config runs, so it needs no log.
+            settings={"g_log": "", **settings_for(teams)},
             extra_weapons=self.settings.extra_weapons,
             is_real_time=True,
             is_public=self.settings.public,

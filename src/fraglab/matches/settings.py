@@ -18,7 +18,7 @@ from fraglab.game.rules import Side
 from fraglab.maps.catalogue import MapSource, find_map
 from fraglab.teams.catalogue import built_in_team
 from fraglab.teams.team import TeamSpec
-from fraglab.worlds.world import TeamEntry
+from fraglab.worlds.world import HIGHEST_SKILL, TeamEntry
 
 DEFAULT_MAP, DEFAULT_REAL_MAP = "bastion", "ps37ctf2"
 DEFAULT_DEATHMATCH_MAP, DEFAULT_REAL_DEATHMATCH_MAP = "quarry", "aggressor"
@@ -33,7 +33,7 @@ MAP_HELP = "A built-in map, an installed game's map, or a .toml, .bsp, .pk3 or .
 TEAM_HELP = "A built-in team, a team file, a run, or a policy: .onnx, .safetensors, FILE.py:NAME."
 LIMITS_OPTIONS = frozenset({"limits", "opponent_limits"})
 
-Skill = Annotated[int, Field(ge=1, le=5)]
+Skill = Annotated[int, Field(ge=1, le=HIGHEST_SKILL)]
 Size = Annotated[int, Field(ge=1, le=MAX_PER_SIDE)]
 Minutes = Annotated[float, Field(ge=0.01, le=MAX_MINUTES)]
 Seed = Annotated[int, Field(ge=0, lt=1 << 63)]

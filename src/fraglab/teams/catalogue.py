@@ -8,10 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from fraglab.agents.answers import name_of
+from fraglab.agents.built_in import BUILT_IN_PLAYERS
 from fraglab.agents.policy import PolicySpec
-from fraglab.agents.senses.player import player_policy
 from fraglab.agents.stored.policy_file import is_policy_file, read_policy
-from fraglab.agents.teacher import Teacher
 from fraglab.errors import UserError, did_you_mean
 from fraglab.files import file_or_its_run, user_path, write_text
 from fraglab.files.documents import check_version, read_json, validate
@@ -22,7 +21,7 @@ from fraglab.teams.team import FORMAT_VERSION, TeamSpec, Variant
 
 TEAM_FILE = "team.json"  # in a run's folder
 NEWEST_VERSION = 2  # a team with none of its keys is written so that earlier releases can read it
-NEWEST_KEYS = {"player", "combat", "networks", "modes", "variants"}
+NEWEST_KEYS = {"player", "combat", "networks", "modes", "variants", "hard"}
 
 _RAIL_FIRST = (
     "rail",
@@ -66,8 +65,8 @@ def _champion() -> tuple[str, TeamSpec]:
     return team.name, team
 
 
-def _player(name: str, description: str, policy: PolicySpec) -> tuple[str, TeamSpec]:
-    return name, _written(name, description)[1].with_policies([policy])
+def _player(name: str, description: str) -> tuple[str, TeamSpec]:
+    return name, _written(name, description)[1].with_policies([BUILT_IN_PLAYERS[name]])
 
 
 def _written(name: str, description: str, **decisions: Any) -> tuple[str, TeamSpec]:
@@ -81,6 +80,7 @@ def _learning(name: str, description: str, **learning: Any) -> tuple[str, TeamSp
 BUILT_IN_TEAMS = dict(
     [
         _written("stock", "The game's own Sarge bots"),
+        _written("stock-hard", "The game's hardest bots, in the real game only", hard=True),
         _written("quake3", "Stock, led by Quake III's role table", leader="quake3"),
         _written("impatient", "quake3, changing strategy when it cannot score", leader="impatient"),
         _written("static", "Stock, led by one fixed table", leader=STATIC_TABLE),
@@ -99,11 +99,7 @@ BUILT_IN_TEAMS = dict(
             leader=_ALL_ATTACK,
         ),
         _champion(),
-        _player(
-            "teacher",
-            "A script with raw controls and a person's reflexes",
-            player_policy("teacher", Teacher(), "expert"),
-        ),
+        _player("teacher", "A script with raw controls and a person's reflexes"),
     ]
 )
 

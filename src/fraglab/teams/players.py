@@ -5,10 +5,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from fraglab.agents.built_in import BUILT_IN_PLAYERS, TEACHER
 from fraglab.agents.network import Network
 from fraglab.agents.policy import PolicySpec
 from fraglab.agents.stored.onnx_policy import OnnxPolicy
 from fraglab.agents.stored.policy_file import is_policy_file, read_policy, suffix_for, write_policy
+from fraglab.agents.teacher import Teacher
 from fraglab.files import encodable
 from fraglab.files.beside import file_beside
 from fraglab.files.documents import validate
@@ -23,6 +25,10 @@ Players = Sequence[PolicySpec | None]
 
 def means_bot(player: object) -> bool:
     return isinstance(player, str) and player.strip().lower() == BOT
+
+
+def built_in_player(name: str) -> PolicySpec | None:
+    return BUILT_IN_PLAYERS.get(name.strip().lower())
 
 
 def team_of(policy: PolicySpec) -> TeamSpec:
@@ -47,7 +53,8 @@ def has_bots(players: Sequence[object]) -> bool:
 
 
 def has_functions(team: TeamSpec) -> bool:
-    return bool(team.scripts) or not all(suffix_for(each) for each in team.policies if each)
+    policies = set(team.policies) - {TEACHER}
+    return bool(team.scripts) or not all(suffix_for(each) for each in policies if each)
 
 
 def describe_players(team: TeamSpec, size: int) -> list[dict[str, Any] | None]:
@@ -59,7 +66,7 @@ def describe_players(team: TeamSpec, size: int) -> list[dict[str, Any] | None]:
 def _describe(policy: PolicySpec) -> dict[str, Any]:
     return {
         "name": short_name(policy),
-        "kind": {OnnxPolicy: "onnx", Network: "network"}.get(type(policy.act), "function"),
+        "kind": {OnnxPolicy: "onnx", Network: "network", Teacher: "script"}.get(type(policy.act), "function"),
         "observer": policy.observer.name,
         "limits": policy.limits,
         "frame_skip": policy.frame_skip,
@@ -70,14 +77,16 @@ def _describe(policy: PolicySpec) -> dict[str, Any]:
 def read_players(team_file: Path, names: Sequence[str]) -> Players:
     @cache
     def player(name: str) -> PolicySpec | None:
-        return None if means_bot(name) else read_policy(file_beside(team_file, name))
+        if means_bot(name):
+            return None
+        return built_in_player(name) or read_policy(file_beside(team_file, name))
 
     return list(map(player, names))
 
 
 def write_players(team_file: Path, players: Players) -> list[str]:
     """Gives their names for the team's file."""
-    names: dict[PolicySpec, str] = {}
+    names = {TEACHER: TEACHER.name}  # no file can hold a script
     for number, policy in enumerate(players, 1):
         if policy and policy not in names:
             names[policy] = f"{encodable(team_file.stem)}.player-{number}{suffix_for(policy)}"

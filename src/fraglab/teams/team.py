@@ -185,6 +185,7 @@ class Variant(TeamFields):
 
 class TeamSpec(TeamFields):
     variants: list[Variant] | None = Field(default=None, max_length=len(MODES))
+    hard: Literal[True] | None = None  # its bots are the hardest that the real game has
     _scripts: dict[str, Script] = PrivateAttr(default={})  # by the decision that each takes over
     _policies: tuple[PolicySpec | None, ...] = PrivateAttr(default=())  # by seat; None for a bot
 

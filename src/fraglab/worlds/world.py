@@ -22,6 +22,7 @@ from fraglab.teams.online_leader import OnlineLeader
 from fraglab.teams.team import TeamSpec
 
 UNHANDICAPPED_SKILL = 4  # below it, the game cuts a bot's health and the damage that it does
+HIGHEST_SKILL = 5
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,9 @@ class TeamEntry:
         return self._controllers[seat]
 
     def skill_of(self, seat: int) -> int:
-        is_bot = isinstance(self.controller(seat), GameBot)
-        return self.skill if is_bot else UNHANDICAPPED_SKILL
+        if not isinstance(self.controller(seat), GameBot):
+            return UNHANDICAPPED_SKILL
+        return HIGHEST_SKILL if self.team.hard else self.skill
 
     @cached_property
     def _controllers(self) -> list[Controller]:

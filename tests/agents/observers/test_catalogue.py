@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from numpy.lib.recfunctions import structured_to_unstructured
 
-from fraglab.agents.control import decide
-from fraglab.agents.group import AgentGroups
-from fraglab.agents.observers.catalogue import OBSERVERS, find_observer
-from fraglab.agents.policy import PolicySpec
+from fraglab.agents.actions import Attention
+from fraglab.agents.observers.catalogue import OBSERVERS, SENSES, find_observer
+from fraglab.agents.senses.layout import Senses
 from fraglab.compiled import Vec
 from fraglab.compiled.geometry import facing
 from fraglab.errors import UserError
@@ -22,6 +21,7 @@ from fraglab.worlds.arena.publishing import publish
 from fraglab.worlds.arena.world import ArenaMatch
 from tests.support.bsp_writer import ENTITIES, FLOOR, bsp_bytes
 from tests.support.scenes import ARENA, spec_on
+from tests.support.watching import Watch
 
 # Boxes that hold all of a thing with room to spare; a player's holds the flag over its head too.
 PLAYER_BOX = np.array(list(product((-24, 0, 24), (-24, 0, 24), (-23, 0, 32, 64, 96))))
@@ -44,27 +44,13 @@ EVERY_OBSERVER = pytest.mark.parametrize(
 )
 
 
-class Watch:
-    """A player's observer, shown one state after another."""
-
-    def __init__(self, level, state, observer, number, limits="none"):
-        self.level, self.state = level, state.copy()
-        policies = [*[None] * number, PolicySpec("watch", None, observer, limits)]
-        self.agents = AgentGroups(level, self.state, policies, (0,))
-
-    def frame(self, state):
-        self.state.memory[:] = state.memory
-        decide(self.level, self.state, self.agents.batches[0])
-        seen, observer = self.agents.groups[0].observations(), self.agents.groups[0].policy.observer
-        parts = [(part, seen[part.name][0]) for part in observer.parts] or [(observer, seen[0])]
-        for part, own in parts:
-            assert own.shape == part.shape and own.dtype == part.dtype
-            assert part.low <= own.min() and own.max() <= part.high
-        return np.concatenate([own.ravel() for _, own in parts]) if observer.parts else seen[0]
-
-
 def observed(level, state, observer, number):
-    return Watch(level, state, observer, number).frame(state)
+    """By sight. What can be heard has tests of its own."""
+    numbers = Watch(level, state, observer, number).frame(state)
+    if observer == SENSES:
+        sensed = numbers.view(Senses.dtype)["sensed"]
+        sensed["sound"], sensed["may_attend"]["rows"][:, Attention.SOUND] = 0, 0
+    return numbers
 
 
 def hidden_by(level, state, me, origin, box):
@@ -211,18 +197,19 @@ def test_observing_writes_nothing(observer, moments):
         before = memory_of(level, watch.state)
         first = watch.frame(state)
         assert memory_of(level, watch.state) == before
-        assert np.array_equal(watch.frame(state), first)
+        assert np.array_equal(watch.frame(state), first) or observer == SENSES  # it has a clock
 
 
 @EVERY_OBSERVER
 @pytest.mark.parametrize(("limits", "delay_ms"), [("expert", 200), ("beginner", 450)])
 def test_under_limits_an_enemy_shows_no_sooner_than_the_delay(observer, limits, delay_ms, moments):
     level, before, after, number = next(with_an_enemy_ahead(moments))
-    lates_ms = []
+    lates_ms, alone = [], Watch(level, before, observer, number, limits)
+    usual = [alone.frame(before) for _ in range(36)]
     for appears in (20, 21):
         watch = Watch(level, before, observer, number, limits)
         seen = [watch.frame(after if frame >= appears else before) for frame in range(36)]
-        first = next(frame for frame in range(20, 36) if not np.array_equal(seen[frame], seen[18]))
+        first = next(frame for frame in range(36) if not np.array_equal(seen[frame], usual[frame]))
         lates_ms.append(50 * (first - appears))
     assert sorted(lates_ms) == [delay_ms, delay_ms + 50]  # for it decides every other frame
 

@@ -26,10 +26,11 @@ REAL_GAME = {
     "ctf_gate1": (1819, 265, 47),
 }
 
+ARENA_TEAMS = [name for name, team in BUILT_IN_TEAMS.items() if not team.hard]
 match_options = st.fixed_dictionaries(
     {
-        "first": st.sampled_from(list(BUILT_IN_TEAMS)),
-        "second": st.sampled_from(list(BUILT_IN_TEAMS)),
+        "first": st.sampled_from(ARENA_TEAMS),
+        "second": st.sampled_from(ARENA_TEAMS),
         "sizes": st.tuples(st.integers(1, 16), st.integers(1, 16)),
         "skills": st.tuples(st.integers(1, 5), st.integers(1, 5)),
         "seed": st.integers(0, 2**32),

@@ -35,6 +35,7 @@ class Supply(Struct):
 class SupplyBelief(Struct):
     due_ms: I32
     shunned_until_ms: I32  # since the way there got it nowhere
+    failures: I32
 
 
 class Sound(Struct):

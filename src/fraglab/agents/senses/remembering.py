@@ -72,6 +72,7 @@ def remember_supplies(
             offset = origin_of(minds.supplies[near]) - view.me.origin
             if not minds.supplies[near].is_stocked and dot(offset, offset) < JUST_PASSED**2:
                 _find_empty(minds, first, near, mind.now_ms, 1.0)
+                minds.beliefs[first + near].failures = 0
     elif number != NONE and not minds.supplies[number].is_stocked:
         offset = view.me.origin - origin_of(minds.supplies[number])
         if within(offset, REACH_MIN, REACH_MAX):

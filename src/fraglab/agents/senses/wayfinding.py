@@ -30,7 +30,7 @@ from fraglab.state.level import Level
 ONWARD_STEPS, MAX_STEPS_AHEAD = 6, 3
 BRAKING_DISTANCE, SLOWEST_PACE = 40.0, 0.4
 LEFT_THE_LEAP = 4 * SPACING
-GIVE_UP_MS, SHUN_MS = 4000, 20_000
+GIVE_UP_MS, SHUN_MS, MOST_FAILURES = 4000, 20_000, 5
 NEW_GOAL = 4 * SPACING  # a goal that moves less is the same one
 CHEST = 16.0
 
@@ -95,7 +95,9 @@ def judge_progress(
         journey.least_time, journey.gained_ms, journey.leap = time, mind.now_ms, NONE
         mind.loot_until_ms = 0
         if is_supply:
-            minds.beliefs[first + journey.supply].shunned_until_ms = mind.now_ms + SHUN_MS
+            belief = minds.beliefs[first + journey.supply]
+            belief.failures = min(belief.failures + 1, MOST_FAILURES)
+            belief.shunned_until_ms = mind.now_ms + SHUN_MS * belief.failures**2
         elif journey.destination == Destination.ENEMY:
             mind.hunted_ms, mind.patrol.hub = mind.now_ms - mind.delay_ms, NO_HUB
 

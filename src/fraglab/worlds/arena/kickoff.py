@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fraglab.errors import UserError
 from fraglab.game.items import ITEMS, Category
 from fraglab.game.modes import MODES
 from fraglab.game.rules import FIRST_POWERUP_MS, FRAME_MS, FULL_HEALTH, NEVER, NOBODY, Side
@@ -34,6 +35,8 @@ def _seat_players(match: Match, spec: MatchSpec, random: np.random.Generator) ->
     match.players.resize(count)
     number = 0
     for entry in spec.entries:
+        if entry.team.hard:
+            raise UserError(f"The arena has no model of {entry.team.name}. Add --world quake3.")
         match.leaders[entry.side] = entry.team.new_leader(entry.size)
         traits = traits_at(entry.skill)
         for seat in range(entry.size):

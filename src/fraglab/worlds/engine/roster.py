@@ -1,18 +1,19 @@
 """Who is in a game: the bots that we add, their names, and whoever else has come."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import cycle
 
 from fraglab.game.limits import MAX_PER_SIDE, MAX_PLAYERS
 from fraglab.game.rules import Side
+from fraglab.teams.team import TeamSpec
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.calls import Client
 from fraglab.worlds.engine.link import EngineMessage, Link
 from fraglab.worlds.world import TeamEntry
 
-CHARACTER = "sarge"
+CHARACTER, HARD_CHARACTER = "sarge", "grunt"  # at skill 5, Grunt never pauses his fire
 PLAYERS_AT = 544  # among the config strings
 SIDE_OF_TEAM, NO_TEAM = {1: Side.RED, 2: Side.BLUE}, 0
 # The engine drops a player who has too many unread messages, and each arrival makes several.
@@ -46,10 +47,14 @@ def clients_of(link: Link, message: EngineMessage) -> list[Client]:
 
 def add_bot(link: Link, entry: TeamEntry, seat: int) -> None:
     """A game without teams ignores the side."""
-    side = entry.side.name.lower()
-    calls.run_command(
-        link, f"addbot {CHARACTER} {entry.skill_of(seat)} {side} 0 {bot_name(entry.side, seat)}"
-    )
+    side, name = entry.side.name.lower(), bot_name(entry.side, seat)
+    character = HARD_CHARACTER if entry.team.hard else CHARACTER
+    calls.run_command(link, f"addbot {character} {entry.skill_of(seat)} {side} 0 {name}")
+
+
+def settings_for(teams: Iterable[TeamSpec]) -> dict[str, int]:
+    """The game reads this as a map loads, and it holds for every bot on the server."""
+    return {"bot_challenge": 1} if any(team.hard for team in teams) else {}
 
 
 def is_ours(client: Client) -> bool:

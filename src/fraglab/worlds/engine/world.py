@@ -40,6 +40,7 @@ from fraglab.worlds.engine.roster import (
     bot_name,
     clients_of,
     seats_of,
+    settings_for,
 )
 from fraglab.worlds.engine.server import LOOK_MS, Address
 from fraglab.worlds.engine.watching import EngineSampler
@@ -103,11 +104,12 @@ class RealGame:
                 raise UserError(f"A match listens on loopback only, not on {address.ip}.")
         level, random = level or self.levels.for_match(spec), np.random.default_rng(spec.seed)
         slots = sum(entry.size for entry in spec.entries) + (GUEST_SLOTS if address else 0)
+        settings = settings_for(entry.team for entry in spec.entries) | NO_LIMITS
         launch = Launch(
             self.install,
             [spec.map],
             seed=int(random.integers(1 << 30)),
-            settings={"sv_maxclients": slots, **NO_LIMITS, **(WITH_GUESTS if address else {})},
+            settings={"sv_maxclients": slots, **settings, **(WITH_GUESTS if address else {})},
             extra_weapons=self.extra_weapons,
             is_real_time=address is not None,
         )
