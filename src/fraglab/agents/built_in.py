@@ -1,10 +1,7 @@
 """The players that come with fraglab. docs/learned.md says how they were made."""
 
-from dataclasses import replace
-from pathlib import Path
 
 from fraglab.agents.senses.player import player_policy
-from fraglab.agents.stored.policy_file import read_policy
 from fraglab.agents.teacher import Teacher
 
 TEACHER = player_policy("teacher", Teacher(), "expert")

@@ -66,7 +66,7 @@ class AgentGroup:
     @property
     def experience(self) -> NDArray[Any] | None:
         """If its policy is recorded: (agents, decisions) of Moment."""
-        return self._diary and self._diary.moments.numpy.reshape(len(self.players), -1)
+        return self._diary.moments.numpy.reshape(len(self.players), -1) if self._diary else None
 
     def move_rows(self, home: NDArray[np.float32]) -> None:
         """Into the caller's memory. Each row is a compiled observation, and then an action."""

@@ -21,7 +21,7 @@ from fraglab.teams.team import FORMAT_VERSION, TeamSpec, Variant
 
 TEAM_FILE = "team.json"  # in a run's folder
 NEWEST_VERSION = 2  # a team with none of its keys is written so that earlier releases can read it
-NEWEST_KEYS = {"player", "combat", "networks", "modes", "variants", "hard"}
+NEWEST_KEYS = {"player", "combat", "networks", "modes", "variants", "bots"}
 
 _RAIL_FIRST = (
     "rail",
@@ -80,7 +80,7 @@ def _learning(name: str, description: str, **learning: Any) -> tuple[str, TeamSp
 BUILT_IN_TEAMS = dict(
     [
         _written("stock", "The game's own Sarge bots"),
-        _written("stock-hard", "The game's hardest bots, in the real game only", hard=True),
+        _written("stock-hard", "The game's hardest bots, in the real game only", bots="hard"),
         _written("quake3", "Stock, led by Quake III's role table", leader="quake3"),
         _written("impatient", "quake3, changing strategy when it cannot score", leader="impatient"),
         _written("static", "Stock, led by one fixed table", leader=STATIC_TABLE),

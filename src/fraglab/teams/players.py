@@ -66,7 +66,9 @@ def describe_players(team: TeamSpec, size: int) -> list[dict[str, Any] | None]:
 def _describe(policy: PolicySpec) -> dict[str, Any]:
     return {
         "name": short_name(policy),
-        "kind": {OnnxPolicy: "onnx", Network: "network", Teacher: "script"}.get(type(policy.act), "function"),
+        "kind": {OnnxPolicy: "onnx", Network: "network", Teacher: "script"}.get(
+            type(policy.act), "function"
+        ),
         "observer": policy.observer.name,
         "limits": policy.limits,
         "frame_skip": policy.frame_skip,

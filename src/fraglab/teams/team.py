@@ -185,7 +185,7 @@ class Variant(TeamFields):
 
 class TeamSpec(TeamFields):
     variants: list[Variant] | None = Field(default=None, max_length=len(MODES))
-    hard: Literal[True] | None = None  # its bots are the hardest that the real game has
+    bots: Literal["hard"] | None = None  # the hardest that the real game has
     _scripts: dict[str, Script] = PrivateAttr(default={})  # by the decision that each takes over
     _policies: tuple[PolicySpec | None, ...] = PrivateAttr(default=())  # by seat; None for a bot
 
@@ -204,6 +204,10 @@ class TeamSpec(TeamFields):
         elif self.modes and _has_flags([mode]) and not _has_flags(self.modes):
             fields = self._without_networks(FLAG_DECISIONS)
         return self.model_copy(update=fields | {"modes": None, "variants": None})
+
+    @property
+    def is_hard(self) -> bool:
+        return self.bots == "hard"
 
     @property
     def scripts(self) -> Mapping[str, Script]:

@@ -39,7 +39,7 @@ class TeamEntry:
     def skill_of(self, seat: int) -> int:
         if not isinstance(self.controller(seat), GameBot):
             return UNHANDICAPPED_SKILL
-        return HIGHEST_SKILL if self.team.hard else self.skill
+        return HIGHEST_SKILL if self.team.is_hard else self.skill
 
     @cached_property
     def _controllers(self) -> list[Controller]:

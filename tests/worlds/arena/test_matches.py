@@ -26,7 +26,7 @@ REAL_GAME = {
     "ctf_gate1": (1819, 265, 47),
 }
 
-ARENA_TEAMS = [name for name, team in BUILT_IN_TEAMS.items() if not team.hard]
+ARENA_TEAMS = [name for name, team in BUILT_IN_TEAMS.items() if not team.is_hard]
 match_options = st.fixed_dictionaries(
     {
         "first": st.sampled_from(ARENA_TEAMS),

@@ -1,4 +1,4 @@
-"""Gradient steps, in PyTorch: imitation (DAgger, Ross et al. 2011) and PPO (Schulman et al. 2017)."""
+"""Gradient steps in PyTorch: DAgger (Ross et al. 2011) and PPO (Schulman et al. 2017)."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -135,7 +135,7 @@ class PlayerLearner:
         return -(torch.minimum(ratio * advantages, clipped * advantages) + entropy).mean()
 
     def _imitation_loss(self, outputs: Tensor, taught: Tensor) -> Tensor:
-        most, doubt = 1 / self._unit[MOVES], self._tensor(np.float32(DOUBT))
+        most, doubt = 1 / self._unit[MOVES], self._tensor(np.array(DOUBT, np.float32))
         wanted = taught[:, MOVES].clamp(-most, most)
         is_beyond = (wanted.abs() == most) & (outputs[:, MOVES] / wanted > 1)  # which plays alike
         misses = functional.huber_loss(outputs[:, MOVES], wanted, reduction="none")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple, get_args
+from typing import NamedTuple, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,8 @@ from fraglab.worlds.world import UNHANDICAPPED_SKILL, MatchSpec, TeamEntry
 TEST_MS = 5 * 60_000
 SELF = "an earlier self"
 OWN_LIMITS_SHARE = 0.6  # the rest of the matches have any, so that one player serves for them all
+
+T = TypeVar("T")
 
 
 class Rival(NamedTuple):
@@ -64,11 +66,12 @@ class Rounds:
     ) -> Played:
         """Each mode gets about as many of the decisions."""
         random = np.random.default_rng((Purpose.LINEUP, number, self._settings.seed))
-        team, planned = team_of(replace(player, recorded=self._length)), []
+        team = team_of(replace(player, recorded=self._length))
+        planned: list[tuple[MatchSpec, Rival]] = []
         for mode, sources in self._sources.items():
             wanted = self._settings.decisions / len(self._sources) / self._length
             for _ in range(max(round(wanted / MODES[mode].usual_size), 1)):
-                source, seed = sources[random.integers(len(sources))], (number, len(planned))
+                source, seed = _one_of(sources, random), (number, len(planned))
                 planned.append(self._plan(team, selves, source, seed, random))
         moments, rewards, points = [], [], {mode: np.zeros(2, np.int64) for mode in self._sources}
         results = self._runner.play(spec for spec, _ in planned)
@@ -106,17 +109,21 @@ class Rounds:
         rival = POOL[random.choice(len(POOL), p=[each.share for each in POOL])]
         rival = YARDSTICK if rival.team == SELF and not selves else rival
         if rival.team == SELF:
-            other = team_of(selves[random.integers(len(selves))])
+            other = team_of(_one_of(selves, random))
         else:
             other = BUILT_IN_TEAMS[rival.team]
         limits = self._settings.limits
         if random.random() >= OWN_LIMITS_SHARE:
-            limits = get_args(LimitsName)[random.integers(len(get_args(LimitsName)))]
+            limits = _one_of(get_args(LimitsName), random)
         entries = _entries(
-            (team, other), source.mode, Side(random.integers(2)), rival.skill, limits
+            (team, other), source.mode, _one_of(list(Side), random), rival.skill, limits
         )
         full_seed = (Purpose.TRAINING, *seed, self._settings.seed)
         return MatchSpec(source, entries, self._settings.duration_ms, full_seed), rival
+
+
+def _one_of(choices: Sequence[T], random: np.random.Generator) -> T:
+    return choices[int(random.integers(len(choices)))]
 
 
 def _entries(

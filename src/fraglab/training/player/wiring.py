@@ -102,7 +102,7 @@ def new_actor(random: np.random.Generator) -> Weights:
 
 
 def network_of(actor: Weights, temperature: float = 1.0) -> Network:
-    """At a `temperature` of 1 it draws its actions as in training, and at 0 it takes the likeliest."""
+    """At a `temperature` of 1 it draws its actions as in training, and at 0 takes the best."""
     shortcuts = np.pad(GATES, ((0, 0), (0, SENSES_SIZE - SENSED_SIZE)))
     shortcuts[REFLEX_OUTPUTS, REFLEX_SENSES] = actor["actor.reflexes"] * REFLEX_SCALES
     shortcuts[:, WHIMS] = temperature * WHIM_SCALE * np.eye(FULL_ACTION_SIZE)

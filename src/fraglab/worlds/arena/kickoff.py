@@ -35,7 +35,7 @@ def _seat_players(match: Match, spec: MatchSpec, random: np.random.Generator) ->
     match.players.resize(count)
     number = 0
     for entry in spec.entries:
-        if entry.team.hard:
+        if entry.team.is_hard:
             raise UserError(f"The arena has no model of {entry.team.name}. Add --world quake3.")
         match.leaders[entry.side] = entry.team.new_leader(entry.size)
         traits = traits_at(entry.skill)

@@ -48,13 +48,13 @@ def clients_of(link: Link, message: EngineMessage) -> list[Client]:
 def add_bot(link: Link, entry: TeamEntry, seat: int) -> None:
     """A game without teams ignores the side."""
     side, name = entry.side.name.lower(), bot_name(entry.side, seat)
-    character = HARD_CHARACTER if entry.team.hard else CHARACTER
+    character = HARD_CHARACTER if entry.team.is_hard else CHARACTER
     calls.run_command(link, f"addbot {character} {entry.skill_of(seat)} {side} 0 {name}")
 
 
 def settings_for(teams: Iterable[TeamSpec]) -> dict[str, int]:
     """The game reads this as a map loads, and it holds for every bot on the server."""
-    return {"bot_challenge": 1} if any(team.hard for team in teams) else {}
+    return {"bot_challenge": 1} if any(team.is_hard for team in teams) else {}
 
 
 def is_ours(client: Client) -> bool:
