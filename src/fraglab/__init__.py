@@ -44,6 +44,7 @@ __all__ = [
     "resume",
     "serve",
     "tournament",
+    "train",
     "watch",
     "write_report",
 ]

@@ -48,6 +48,7 @@ class Destination(IntEnum):
     HOME = 11  # its own flag's stand
     THEIR_FLAG = 12  # or the teammate who has it
     OUR_FLAG = 13  # while it is away
+    TEAMMATE = 14  # the nearest
 
 
 class Attention(IntEnum):

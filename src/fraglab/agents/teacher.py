@@ -1,7 +1,5 @@
 """A scripted player, which a learner first imitates. Both have the same senses and limits."""
 
-from typing import Annotated
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -16,6 +14,7 @@ from fraglab.agents.actions import (
     FullAction,
 )
 from fraglab.agents.control import AgentBatch
+from fraglab.agents.habits import HABITS, Habits
 from fraglab.agents.limits import MAX_TURN
 from fraglab.agents.observers.vector import HALF_NEAR, Direction
 from fraglab.agents.senses.layout import APPEAL_SCALE, FEELERS, Sensed
@@ -28,50 +27,9 @@ from fraglab.state.level import Level
 
 # A choice's outputs are logits. A weapon's must lie between 0 and 1, so they are shrunk.
 WEAPON_MIDDLE, WEAPON_SCALE, CLOSED = 0.5, 0.01, -200.0
-SHARPNESS, HABIT = 3.0, 3.0  # in logits: for each unit of preference, and for the present choice
-JUST_LOST, USUAL_NEARNESS = 0.9, 0.5
+SHARPNESS = 3.0  # in logits, for each unit of liking
+JUST_LOST, SLOW_RELOAD_MS, USUAL_STACK = 0.9, 700, 0.6
 STALLED, HURT = 0.3, 0.25
-
-
-class Habits(Struct):
-    """Its few parameters."""
-
-    drift: F32  # how far it trusts these parts of a shot
-    lead: F32
-    fire_within: Annotated[Array[F32], WEAPON_COUNT]  # the least `on_target`
-    weapon_far: Annotated[Array[F32], WEAPON_COUNT]  # its liking, at a nearness of 0
-    weapon_near: Annotated[Array[F32], WEAPON_COUNT]  # and of 1
-    ideal_nearness: Annotated[Array[F32], WEAPON_COUNT]
-    strafing: F32  # in a fight, each beside the route's pull of 1
-    ranging: F32
-    dodging: F32
-    caution: F32
-    liking: Annotated[Array[F32], DESTINATION_COUNT]
-    sated: F32  # how much less it wants weapons, once it has a good one
-    thirst: F32  # and how much more health, when it has none
-    boldness: F32  # and the enemy, when it is strong
-    shyness: F32  # of what the enemy is nearer to
-    haste: F32  # against detours from the flag
-
-
-HABITS = Habits(
-    drift=1.0,
-    lead=0.8,
-    fire_within=[0.3, 0.2, 0.35, 0.15, 0.25, 0.25, 0.55, 0.2, 0.2],
-    weapon_far=[-6.0, 0.5, -1.0, -2.0, 0.0, 3.0, 3.0, 0.5, 4.0],
-    weapon_near=[-2.0, 0.0, 3.5, 0.5, 2.5, 3.5, 1.0, 3.0, 4.0],
-    ideal_nearness=[1.0, 0.5, 0.75, 0.6, 0.6, 0.55, 0.35, 0.65, 0.5],
-    strafing=1.5,
-    ranging=4.0,
-    dodging=2.0,
-    caution=3.0,
-    liking=[-0.2, -1.2, 0.0, 0.6, 0.5, 0.0, 1.0, -0.3, 0.6, 1.2, -3.0, -6.0, 1.2, 0.8],
-    sated=1.0,
-    thirst=2.0,
-    boldness=1.0,
-    shyness=0.5,
-    haste=3.0,
-)
 
 
 class Lessons(Struct):
@@ -83,13 +41,21 @@ class Lessons(Struct):
 class Teacher:
     """A policy for `senses-v0` and `controls-v2`, which runs inside the compiled step."""
 
-    digest = "teacher"  # every one plays alike
+    def __init__(self, numbers: ArrayLike | None = None) -> None:
+        """`numbers` are those of Habits, in order."""
+        usual = HABITS.memory.view(np.float32)
+        self.numbers = np.array(usual if numbers is None else numbers, np.float32)
+        self.digest = self.numbers.tobytes()
+        self._habits = Habits.view(self.numbers.view(Habits.dtype), {})
+
+    def __reduce__(self) -> tuple[type["Teacher"], tuple[ArrayLike]]:
+        return Teacher, (self.numbers,)
 
     def __call__(self, observations: ArrayLike) -> NDArray[np.float32]:
         rows = np.ascontiguousarray(observations, np.float32)
         actions = np.zeros((len(rows), FULL_ACTION_SIZE), np.float32)
         lessons = Lessons(
-            habits=HABITS,
+            habits=self._habits,
             observations=Array.of(F32, rows.ravel()),
             actions=Array.of(FullAction, actions.view(FullAction.dtype).ravel()),
         )
@@ -97,7 +63,7 @@ class Teacher:
         return actions
 
     def plugin(self) -> Plugin:
-        return plugin_of(_play, HABITS)
+        return plugin_of(_play, self._habits)
 
 
 @kernel
@@ -131,7 +97,7 @@ def _decide(habits: Habits, sensed: Sensed, action: FullAction) -> None:
     action.crouch = _button(dives > 0.0)
     _choose_weapon(habits, sensed, controls)
     _choose_destination(habits, sensed, action)
-    _attend(sensed, action)
+    _attend(habits, sensed, action)
 
 
 @inline_kernel
@@ -145,7 +111,7 @@ def _aim(habits: Habits, sensed: Sensed, controls: Action) -> None:
     left = turns.enemy.left + habits.drift * turns.drift.left + habits.lead * turns.lead.left
     up = turns.enemy.up + habits.drift * turns.drift.up + habits.lead * turns.lead.up
     controls.turn_left = left + turns.sound.left + turns.route.left / 2
-    controls.look_up = up + turns.drop.up + turns.sound.up + turns.route.up / 2
+    controls.look_up = up + habits.drop * turns.drop.up + turns.sound.up + turns.route.up / 2
 
 
 @inline_kernel
@@ -159,12 +125,7 @@ def _move(habits: Habits, sensed: Sensed, slot: int, controls: Action) -> None:
     wish, aside = _level(route.way), ZERO
     pace = max(abs(wish.x), abs(wish.y))
     if target.freshness > JUST_LOST and target.exposed and not route.leaping:
-        toward = unit(_level(target.bearing.way))
-        gap = clamp(habits.ideal_nearness[slot] - target.bearing.nearness, -0.25, 0.25)
-        aside = leftward(toward) * (_side(sensed) * habits.strafing) + toward * (
-            gap * habits.ranging
-        )
-        aside *= 0.3 if sensed.own.carrying else 1.0
+        aside = _footwork(habits, sensed, slot) * (0.3 if sensed.own.carrying else 1.0)
     elif route.stalled > STALLED:
         aside = leftward(unit(wish)) * sensed.own.sway + Vec(0.01, 0.0, 0.0)
     threat = dangers.imminence * max(1.0 - length(_level(dangers.passes)), 0.0)
@@ -183,6 +144,21 @@ def _move(habits: Habits, sensed: Sensed, slot: int, controls: Action) -> None:
 
 
 @inline_kernel
+def _footwork(habits: Habits, sensed: Sensed, slot: int) -> Vec:
+    own, target = sensed.own, sensed.target
+    ideal = habits.ideal_nearness[slot] + habits.daring * (own.health + own.armour - USUAL_STACK)
+    for theirs in range(WEAPON_COUNT):
+        ideal -= habits.wariness[theirs] * target.weapon[theirs]
+    toward, gap = unit(_level(target.bearing.way)), ideal - target.bearing.nearness
+    is_reloading = not own.can_fire and WEAPONS[slot + 1].refire_ms > SLOW_RELOAD_MS
+    cover = (target.exposed_right - target.exposed_left) * (
+        habits.hiding + habits.reloading * is_reloading
+    )
+    sideways = _side(sensed) * habits.strafing + cover
+    return leftward(toward) * sideways + toward * (clamp(gap, -0.25, 0.25) * habits.ranging)
+
+
+@inline_kernel
 def _side(sensed: Sensed) -> float:
     """As it sways, unless there is no room that way."""
     left, right = sensed.feelers[FEELERS // 4].room, sensed.feelers[3 * FEELERS // 4].room
@@ -194,7 +170,7 @@ def _fires(habits: Habits, sensed: Sensed, slot: int) -> bool:
     target, rules = sensed.target, WEAPONS[slot + 1]
     if not (target.in_sight and target.clear_shot):
         return False
-    would_burn = rules.radius > 100.0 and sensed.dangers.wall_ahead > 0.55
+    would_burn = rules.radius > 100.0 and sensed.dangers.wall_ahead > habits.burn_within
     is_in_reach = _is_in_reach(slot, target.bearing.nearness)
     return is_in_reach and not would_burn and target.on_target > habits.fire_within[slot]
 
@@ -208,11 +184,13 @@ def _is_in_reach(slot: int, nearness: float) -> bool:
 
 @inline_kernel
 def _choose_weapon(habits: Habits, sensed: Sensed, controls: Action) -> None:
-    nearness = sensed.target.bearing.nearness if sensed.target.freshness else USUAL_NEARNESS
+    target = sensed.target
+    nearness = target.bearing.nearness if target.freshness else habits.usual_nearness
     for slot in range(WEAPON_COUNT):
         liking = habits.weapon_far[slot] * (1.0 - nearness) + habits.weapon_near[slot] * nearness
         liking -= 4.0 * (not _is_in_reach(slot, nearness))
-        logit = SHARPNESS * liking + HABIT * sensed.own.asked[slot]
+        liking += (1.0 + habits.steadfast * target.in_sight) * sensed.own.asked[slot]
+        logit = SHARPNESS * liking
         logit = logit if sensed.own.usable[slot] else CLOSED
         controls.weapons[slot] = WEAPON_MIDDLE + WEAPON_SCALE * logit
 
@@ -225,12 +203,17 @@ def _choose_destination(habits: Habits, sensed: Sensed, action: FullAction) -> N
     for destination in range(DESTINATION_COUNT):
         liking = habits.liking[destination] + APPEAL_SCALE * prospects.appeal[destination]
         liking += habits.shyness * prospects.head_start[destination]
+        liking += habits.in_a_fight[destination] * (sensed.target.freshness > JUST_LOST)
+        liking += habits.nearby * (prospects.nearness[destination] - 0.5)
+        liking += habits.loyalty * prospects.chosen[destination]
         if destination <= Destination.BFG:
             liking -= habits.sated * armed
         elif destination == Destination.HEALTH:
             liking += habits.thirst * max(1.0 - 2.0 * own.health, 0.0)
         elif destination == Destination.ENEMY:
             liking += habits.boldness * armed * (own.health + own.armour) - game.has_flags
+        elif destination == Destination.TEAMMATE:
+            liking += habits.company * armed - 3.0 * game.has_flags
         elif destination == Destination.HOME:
             liking += 9.0 * own.carrying
         elif destination == Destination.THEIR_FLAG:
@@ -240,14 +223,14 @@ def _choose_destination(habits: Habits, sensed: Sensed, action: FullAction) -> N
             liking -= 3.0 * own.carrying * (destination == Destination.OUR_FLAG)
         if destination != Destination.OUR_FLAG:
             liking -= habits.haste * prospects.detour[destination]
-        logit = SHARPNESS * liking + HABIT / 2 * prospects.chosen[destination]
+        logit = SHARPNESS * liking
         action.destinations[destination] = logit if prospects.is_open[destination] else CLOSED
 
 
 @inline_kernel
-def _attend(sensed: Sensed, action: FullAction) -> None:
+def _attend(habits: Habits, sensed: Sensed, action: FullAction) -> None:
     attention, sound = action.attention, sensed.sound
-    attention[Attention.ENEMY.value] = 20.0 * (sensed.target.freshness - 0.7)
-    attention[Attention.SOUND.value] = 12.0 * (sound.freshness - 0.6) + 3.0 * sound.hurt_me
+    attention[Attention.ENEMY.value] = 20.0 * (sensed.target.freshness - habits.watching)
+    attention[Attention.SOUND.value] = 12.0 * (sound.freshness - habits.listening) + 3.0 * sound.hurt_me
     for place in range(ATTENTION_COUNT):
         attention[place] = attention[place] if sensed.may_attend[place] else CLOSED

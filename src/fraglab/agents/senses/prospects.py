@@ -9,7 +9,7 @@ from fraglab.agents.senses.layout import APPEAL_SCALE, Prospects
 from fraglab.agents.senses.mind import NONE, Minds, PlayerMind, freshness, pin
 from fraglab.agents.senses.remembering import TRACK_MS, is_there
 from fraglab.compiled import F32, Array, Struct, inline_kernel, kernel, scratch
-from fraglab.compiled.geometry import clamp
+from fraglab.compiled.geometry import clamp, length
 from fraglab.compiled.random import one_of
 from fraglab.game.items import ITEMS, Category, Holdable, ItemRules, Powerup
 from fraglab.game.modes import ModeRules
@@ -25,6 +25,7 @@ from fraglab.state.level import Level
 SECOND = 100  # of travel time
 HALF_NEAR, LONGEST_DETOUR, LONGEST_HEAD_START = 3 * SECOND, 10 * SECOND, 4 * SECOND
 LEAST_GAIN, AMMO_GAIN, MEDKIT_GAIN = 0.03, 0.5, 0.3  # a new weapon is 1, as are 100 of health
+ALONE = 600.0  # the distance from which joining a teammate has its full gain
 STOCK_UP_TO = 3  # times what comes with the weapon
 
 
@@ -163,6 +164,12 @@ def _choose_place(
     if destination == Destination.ENEMY:
         _hunt(level, view, mind, mind.places[destination])
         return 1.0, 0
+    if destination == Destination.TEAMMATE:
+        if not len(view.seen.teammates):
+            return 0.0, 0
+        origin = view.seen.teammates[0].origin
+        pin(level.routes, mind.places[destination], origin)
+        return min(length(origin - me.origin) / ALONE, 1.0) ** 2, 0
     if destination == Destination.HOME:
         mind.places[destination] = level.stands[me.side]
         return 1.0 * rules.has_flags, 0
