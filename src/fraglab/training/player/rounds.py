@@ -23,7 +23,9 @@ from fraglab.worlds.world import UNHANDICAPPED_SKILL, MatchSpec, TeamEntry
 
 TEST_MS = 5 * 60_000
 SELF = "an earlier self"
-OWN_LIMITS_SHARE = 0.6  # the rest of the matches have any, so that one player serves for them all
+OWN_LIMITS_SHARE = 0.6  # the rest of the matches have these, so that one player serves for all
+OTHER_LIMITS: tuple[LimitsName, ...] = ("none", "none", *get_args(LimitsName))
+MODE_WEIGHTS = {"duel": 1, "tdm": 4, "ctf": 2, "ffa": 2}  # more decisions where winning is harder
 
 T = TypeVar("T")
 
@@ -64,12 +66,12 @@ class Rounds:
     def play(
         self, number: int, player: PolicySpec, selves: Sequence[PolicySpec], hints: float
     ) -> Played:
-        """Each mode gets about as many of the decisions."""
         random = np.random.default_rng((Purpose.LINEUP, number, self._settings.seed))
         team = team_of(replace(player, recorded=self._length))
         planned: list[tuple[MatchSpec, Rival]] = []
         for mode, sources in self._sources.items():
-            wanted = self._settings.decisions / len(self._sources) / self._length
+            share = MODE_WEIGHTS[mode] / sum(map(MODE_WEIGHTS.__getitem__, self._sources))
+            wanted = share * self._settings.decisions / self._length
             for _ in range(max(round(wanted / MODES[mode].usual_size), 1)):
                 source, seed = _one_of(sources, random), (number, len(planned))
                 planned.append(self._plan(team, selves, source, seed, random))
@@ -123,7 +125,7 @@ class Rounds:
             other = BUILT_IN_TEAMS[rival.team]
         limits = self._settings.limits
         if random.random() >= OWN_LIMITS_SHARE:
-            limits = _one_of(get_args(LimitsName), random)
+            limits = _one_of(OTHER_LIMITS, random)
         entries = _entries(
             (team, other), source.mode, _one_of(list(Side), random), rival.skill, limits
         )
