@@ -34,21 +34,22 @@ class Action(Struct):
 class Destination(IntEnum):
     """Where a player may mean to go. A weapon stands for its ammunition too."""
 
-    SHOTGUN = 0
-    GRENADE = 1
-    ROCKET = 2
-    LIGHTNING = 3
-    RAIL = 4
-    PLASMA = 5
-    BFG = 6
-    HEALTH = 7
-    ARMOUR = 8
-    POWERUP = 9
-    ENEMY = 10  # where it was last seen, or else a patrol
-    HOME = 11  # its own flag's stand
-    THEIR_FLAG = 12  # or the teammate who has it
-    OUR_FLAG = 13  # while it is away
-    TEAMMATE = 14  # the nearest
+    MACHINEGUN = 0
+    SHOTGUN = 1
+    GRENADE = 2
+    ROCKET = 3
+    LIGHTNING = 4
+    RAIL = 5
+    PLASMA = 6
+    BFG = 7
+    HEALTH = 8
+    ARMOUR = 9
+    POWERUP = 10
+    ENEMY = 11  # where it was last seen, or else a patrol
+    HOME = 12  # its own flag's stand
+    THEIR_FLAG = 13  # or the teammate who has it
+    OUR_FLAG = 14  # while it is away
+    TEAMMATE = 15  # the nearest
 
 
 class Attention(IntEnum):

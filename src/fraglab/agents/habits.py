@@ -30,7 +30,9 @@ class Habits(Struct):
     liking: ByDestination
     in_a_fight: ByDestination  # how much more, then
     nearby: F32  # how much more it likes whatever is near
-    loyalty: F32  # and what it has chosen
+    impatience: F32  # and how much less what it would wait for
+    courtesy: F32  # or what a teammate is nearer to
+    loyalty: F32  # how much more it likes what it has chosen
     sated: F32  # how much less it wants weapons, once it has a good one
     thirst: F32  # and how much more health, when it has none
     boldness: F32  # and the enemy, when it is strong

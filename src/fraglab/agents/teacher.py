@@ -205,6 +205,8 @@ def _choose_destination(habits: Habits, sensed: Sensed, action: FullAction) -> N
         liking += habits.shyness * prospects.head_start[destination]
         liking += habits.in_a_fight[destination] * (sensed.target.freshness > JUST_LOST)
         liking += habits.nearby * (prospects.nearness[destination] - 0.5)
+        liking -= habits.impatience * prospects.wait[destination]
+        liking -= habits.courtesy * prospects.crowded[destination] * (1.0 - game.has_flags)
         liking += habits.loyalty * prospects.chosen[destination]
         if destination <= Destination.BFG:
             liking -= habits.sated * armed

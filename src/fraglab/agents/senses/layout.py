@@ -137,6 +137,8 @@ class Prospects(Struct):
     is_open: ByDestination
     appeal: ByDestination  # the logarithm of the gain for each second
     nearness: ByDestination
+    wait: ByDestination  # that would be left on getting there
+    crowded: ByDestination  # a teammate is nearer to it
     detour: ByDestination  # from the way to the flag
     head_start: ByDestination  # over the target
     chosen: ByDestination

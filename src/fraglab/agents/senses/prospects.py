@@ -6,10 +6,10 @@ from typing import Annotated
 from fraglab.agents.actions import DESTINATION_COUNT, Destination
 from fraglab.agents.perception import PlayerView
 from fraglab.agents.senses.layout import APPEAL_SCALE, Prospects
-from fraglab.agents.senses.mind import NONE, Minds, PlayerMind, freshness, pin
+from fraglab.agents.senses.mind import NONE, Minds, PlayerMind, freshness, origin_of, pin
 from fraglab.agents.senses.remembering import TRACK_MS, is_there
-from fraglab.compiled import F32, Array, Struct, inline_kernel, kernel, scratch
-from fraglab.compiled.geometry import clamp, length
+from fraglab.compiled import F32, Array, Struct, Vec, inline_kernel, kernel, scratch
+from fraglab.compiled.geometry import clamp, dot, length
 from fraglab.compiled.random import one_of
 from fraglab.game.items import ITEMS, Category, Holdable, ItemRules, Powerup
 from fraglab.game.modes import ModeRules
@@ -25,7 +25,10 @@ from fraglab.state.level import Level
 SECOND = 100  # of travel time
 HALF_NEAR, LONGEST_DETOUR, LONGEST_HEAD_START = 3 * SECOND, 10 * SECOND, 4 * SECOND
 LEAST_GAIN, AMMO_GAIN, MEDKIT_GAIN = 0.03, 0.5, 0.3  # a new weapon is 1, as are 100 of health
+LONGEST_WAIT, WAITING_WEIGHT = 10 * SECOND, 2  # a walker finds things on its way
+CROWDED_SHARE = 0.6
 ALONE = 600.0  # the distance from which joining a teammate has its full gain
+SPARE_AMMO_GAIN = 0.05  # for a weapon that it has yet to find
 STOCK_UP_TO = 3  # times what comes with the weapon
 
 
@@ -76,6 +79,8 @@ def weigh_prospects(
         out.is_open[destination], out.nearness[destination] = 1.0, HALF_NEAR / (HALF_NEAR + time)
         appeal = math.log(gain * SECOND / (SECOND + max(time, wait))) / APPEAL_SCALE
         out.appeal[destination] = max(appeal, -1.0)
+        out.wait[destination] = clamp((wait - time) / LONGEST_WAIT, 0.0, 1.0)
+        out.crowded[destination] = _is_crowded(view, place.origin)
         if appraisal.objective != NONE:
             onward = time_to_stand(level, place.node, appraisal.objective)
             detour = max(time, wait) + onward - appraisal.objective_time
@@ -116,7 +121,7 @@ def _gain(rules: ModeRules, me: PlayerState, kind: int) -> float:
         FULL_STOCK[item.which],
     )
     if not me.owned[item.which] or ammo == 0:
-        return 1.0 * (is_gun or me.owned[item.which])
+        return 1.0 if is_gun or me.owned[item.which] else SPARE_AMMO_GAIN * (ammo < full)
     rounds = item.quantity - ammo * (is_gun and rules.weapons_top_up)
     return AMMO_GAIN * max(rounds * STOCK_UP_TO / full, 0.0) * (1.0 - ammo / full)
 
@@ -134,14 +139,25 @@ def _find_supplies(
         if (gain < LEAST_GAIN) | (supply.hub == NO_HUB) | (belief.shunned_until_ms > mind.now_ms):
             continue
         time = routes.times[view.node * routes.hub_count + supply.hub]
-        time = max(time, _wait(mind, belief.due_ms))
+        time += WAITING_WEIGHT * max(_wait(mind, belief.due_ms) - time, 0)
         if appraisal.objective != NONE:
             time += max(
                 time + supply.time_to_stand[appraisal.objective] - appraisal.objective_time, 0
             )
         rate, destination = gain / (SECOND + time), DESTINATION_OF_KIND[supply.kind]
+        if rate <= appraisal.rates[destination]:
+            continue
+        rate *= CROWDED_SHARE if _is_crowded(view, origin_of(supply)) else 1.0
         if rate > appraisal.rates[destination]:
             appraisal.rates[destination], mind.supplies[destination] = rate, number
+
+
+@inline_kernel
+def _is_crowded(view: PlayerView, origin: Vec) -> bool:
+    own, is_crowded = origin - view.me.origin, False
+    for teammate in view.seen.teammates:
+        is_crowded |= dot(origin - teammate.origin, origin - teammate.origin) < dot(own, own)
+    return is_crowded
 
 
 @inline_kernel

@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from fraglab.agents.limits import DECISION_MS, LimitsName
+from fraglab.agents.limits import DECISION_MS, LIMITS, LimitsName
 from fraglab.agents.policy import PolicySpec
 from fraglab.game.modes import MODES, ModeName
 from fraglab.game.result import MatchResult
-from fraglab.game.rules import Side
+from fraglab.game.rules import FRAME_MS, Side
 from fraglab.maps.catalogue import MapSource
 from fraglab.matches.runner import MatchRunner, Purpose
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
@@ -130,7 +130,8 @@ class Rounds:
             (team, other), source.mode, _one_of(list(Side), random), rival.skill, limits
         )
         full_seed = (Purpose.TRAINING, *seed, self._settings.seed)
-        return MatchSpec(source, entries, self._settings.duration_ms, full_seed), rival
+        duration_ms = self._length * LIMITS[limits].decision_frames * FRAME_MS
+        return MatchSpec(source, entries, duration_ms, full_seed), rival
 
 
 def _one_of(choices: Sequence[T], random: np.random.Generator) -> T:

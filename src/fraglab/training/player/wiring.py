@@ -67,6 +67,8 @@ def _reflexes() -> list[Reflex]:
         (_OUT.destinations, prospects.chosen, 5),
         (_OUT.destinations, prospects.appeal, 30),
         (_OUT.destinations, prospects.detour, 10),
+        (_OUT.destinations, prospects.wait, 10),
+        (_OUT.destinations, prospects.crowded, 5),
     ):
         found += [(output, sense, scale) for output, sense in zip(outputs, senses, strict=True)]
     return [Reflex(int(output), int(sense), scale) for output, sense, scale in found]
