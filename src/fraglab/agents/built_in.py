@@ -1,6 +1,5 @@
 """The players that come with fraglab. docs/learned.md says how they were made."""
 
-
 from fraglab.agents.senses.player import player_policy
 from fraglab.agents.teacher import Teacher
 

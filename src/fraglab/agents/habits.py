@@ -7,7 +7,6 @@ from fraglab.agents.senses.layout import ByDestination, ByWeapon
 from fraglab.compiled import F32, Struct
 
 
-
 class Habits(Struct):
     drift: F32  # how far it trusts these parts of a shot
     lead: F32

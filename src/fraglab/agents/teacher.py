@@ -233,6 +233,8 @@ def _choose_destination(habits: Habits, sensed: Sensed, action: FullAction) -> N
 def _attend(habits: Habits, sensed: Sensed, action: FullAction) -> None:
     attention, sound = action.attention, sensed.sound
     attention[Attention.ENEMY.value] = 20.0 * (sensed.target.freshness - habits.watching)
-    attention[Attention.SOUND.value] = 12.0 * (sound.freshness - habits.listening) + 3.0 * sound.hurt_me
+    attention[Attention.SOUND.value] = (
+        12.0 * (sound.freshness - habits.listening) + 3.0 * sound.hurt_me
+    )
     for place in range(ATTENTION_COUNT):
         attention[place] = attention[place] if sensed.may_attend[place] else CLOSED

@@ -16,15 +16,13 @@ from fraglab.compiled.random import Random, between, uniform
 
 WHIM_SCALE = 16.0  # the draw that shows as 1
 CHOICE_MS = 1000  # a choice that changed at every decision would never be seen through
-LINGERING = 0.7  # of the keys' last noise: a swerve must last to show what it is worth
 SWAY_MS = (400.0, 1600.0)
 
 
 @kernel
 def have_whims(mind: PlayerMind, out: Senses) -> None:
     whims, keys, random = mind.whims, mind.whims.controls, mind.random
-    forward, left = two_normals(random, math.sqrt(1 - LINGERING**2) / WHIM_SCALE)
-    keys.forward, keys.left = LINGERING * keys.forward + forward, LINGERING * keys.left + left
+    keys.forward, keys.left = two_normals(random, 1 / WHIM_SCALE)
     keys.turn_left, keys.look_up = two_normals(random, 1 / WHIM_SCALE)
     keys.jump, keys.fire = _logistic(random), _logistic(random)
     keys.use, whims.crouch = _logistic(random), _logistic(random)

@@ -20,11 +20,13 @@ from fraglab.training.player import wiring
 from fraglab.training.player.rounds import Played
 from fraglab.training.player.wiring import BUTTONS, CHOICES, KEYS, TURNS, Weights, numbered
 
-DISCOUNT, TRACE_DECAY = 0.994, 0.93  # for each 100 ms
+DISCOUNT = 0.994  # for each decision
+# What the hands do shows at once, and what a choice was worth only later.
+HANDS_DECAY, CHOICES_DECAY = 0.85, 0.95
 IMITATION_RATE, IMITATION_BATCH = 2e-3, 512
-RATE, CRITIC_RATE, BATCH = 3e-4, 5e-4, 2048
+RATE, CRITIC_RATE, BATCH = 2.5e-4, 5e-4, 2048
 CLIP, LONGEST_GRADIENT = 0.2, 1.0
-BUTTON_ENTROPY, CHOICE_ENTROPY = 0.002, 0.01
+BUTTON_ENTROPY, CHOICE_ENTROPY = 0.002, 0.005
 DOUBT = (0.02, 0.03, 0.002, 0.005)  # of the teacher's buttons, so that the pupil tries the other
 CORES_A_THREAD = 4  # the rest play
 
@@ -102,16 +104,22 @@ class PlayerLearner:
             self._step("actor", loss, IMITATION_RATE * pace)
 
     def appraise(self, played: Played, random: np.random.Generator) -> Tensor:
-        """Gives each decision's advantage (Schulman et al. 2016), and then improves the critic."""
+        """Gives each decision's advantages (Schulman et al. 2016), and then improves the critic.
+
+        They are for its hands and for its choices.
+        """
         moments = self._tensor(played.moments).flatten(0, 1)
         with torch.no_grad():
             values = torch.cat([self._values(part) for part in moments.split(BATCH)])
         by_player = values.cpu().numpy().reshape(played.rewards.shape)
         surprises = played.rewards + DISCOUNT * np.roll(by_player, -1, axis=1) - by_player
         surprises[:, -1] = 0  # the match was only cut off there
-        backwards = scipy.signal.lfilter([1], [1, -DISCOUNT * TRACE_DECAY], surprises[:, ::-1])
-        advantages = self._tensor(backwards[:, ::-1].astype(np.float32).ravel())
-        returns = values + advantages
+        backwards = [
+            scipy.signal.lfilter([1], [1, -DISCOUNT * decay], surprises[:, ::-1])
+            for decay in (HANDS_DECAY, CHOICES_DECAY)
+        ]
+        advantages = self._tensor(np.stack(backwards, 2)[:, ::-1].astype(np.float32)).flatten(0, 1)
+        returns = values + advantages[:, 1]
         # Neighbouring moments are much alike, so half of them teach the critic as much.
         for batch in self._batches(random.permutation(len(moments))[::2], BATCH // 2):
             loss = functional.mse_loss(self._values(moments[batch]), returns[batch])
@@ -122,7 +130,7 @@ class PlayerLearner:
         """One pass, since fresh play costs no more than a second would."""
         advantages, moments = self.appraise(played, random), self._tensor(played.moments)
         moments, alive = moments.flatten(0, 1), np.flatnonzero(played.moments[..., ALIVE])
-        advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+        advantages = (advantages - advantages.mean(0)) / (advantages.std(0) + 1e-8)
         for batch in self._batches(random.permutation(alive), BATCH):
             self._step("actor", self._ppo_loss(moments[batch], advantages[batch]), RATE * pace)
 
@@ -132,7 +140,7 @@ class PlayerLearner:
         likelihood, entropy = _log_likelihood(self._outputs(moments), drawn, chooses)
         ratio = (likelihood - _log_likelihood(then, drawn, chooses)[0]).clamp(max=2).exp()
         clipped = ratio.clamp(1 - CLIP, 1 + CLIP)
-        return -(torch.minimum(ratio * advantages, clipped * advantages) + entropy).mean()
+        return -(torch.minimum(ratio * advantages, clipped * advantages).sum(1) + entropy).mean()
 
     def _imitation_loss(self, outputs: Tensor, taught: Tensor) -> Tensor:
         most, doubt = 1 / self._unit[MOVES], self._tensor(np.array(DOUBT, np.float32))
@@ -180,7 +188,7 @@ class PlayerLearner:
 
 
 def _log_likelihood(outputs: Tensor, drawn: Tensor, chooses: Tensor) -> tuple[Tensor, Tensor]:
-    """Of what was `drawn`, but for a constant, and the bonus for entropy.
+    """Of what the hands and the choices `drawn` were, less a constant; and the entropy's bonus.
 
     A choice counts only at the decisions at which it `chooses` afresh.
     """
@@ -196,6 +204,5 @@ def _log_likelihood(outputs: Tensor, drawn: Tensor, chooses: Tensor) -> tuple[Te
         logs = choosing[:, choice].log_softmax(1).clamp(min=-30)
         of_choices += logs.gather(1, chosen[:, choice].argmax(1, keepdim=True))[:, 0]
         entropy -= (logs.exp() * logs).sum(1)
-    return likelihood.index_add(0, rows, of_choices), bonus.index_add(
-        0, rows, CHOICE_ENTROPY * entropy
-    )
+    both = torch.stack([likelihood, torch.zeros_like(bonus).index_add(0, rows, of_choices)], 1)
+    return both, bonus.index_add(0, rows, CHOICE_ENTROPY * entropy)

@@ -1,6 +1,6 @@
 """Evolves the teacher's habits in team deathmatch, its hardest mode, from those first written.
 
-    python -m fraglab.training.player.schooling examples/learned.toml > habits.json
+python -m fraglab.training.player.schooling examples/learned.toml > habits.json
 """
 
 import json
@@ -20,7 +20,7 @@ from fraglab.teams.players import team_of
 from fraglab.training.player.rounds import Rounds
 from fraglab.training.player.settings import TrainSettings
 
-GENERATIONS, POPULATION = 130, 32
+GENERATIONS, POPULATION = 50, 64
 AVERAGED = 0.15  # the weight of each generation's centre in the result
 
 # Each habit as it was written, and the size of a step in it. One with no step stays.

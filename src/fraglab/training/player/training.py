@@ -22,11 +22,11 @@ from fraglab.training.player.settings import TrainSettings
 from fraglab.training.player.wiring import Weights, network_of, new_actor
 
 TAUGHT_SHARE = 1 / 4  # of the warm-up, in which the teacher itself plays
-HALF_PACE = 150e6  # the decisions after which the learning rate has halved
+HALF_PACE = 80e6  # the decisions after which the learning rate has halved
 AVERAGED_SHARE, MOST_AVERAGED = 0.1, 100  # of the rounds so far, for the player that is saved
 SELF_EVERY, SELVES_KEPT = 100, 4
 PLAYING_TEMPERATURE = 0.3
-HEAD_START = 2 * HALF_FADED  # the decisions that a saved player is taken to have behind it
+HEAD_START = HALF_FADED  # the decisions that a saved player is taken to have behind it
 
 
 class PlayerTraining:

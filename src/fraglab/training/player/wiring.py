@@ -18,7 +18,7 @@ from fraglab.compiled import Array, Struct
 from fraglab.errors import UserError
 
 UNITS = 128
-KEY_SPREAD, TURN_SPREAD = 0.35, 0.015  # standard deviations, as actions
+KEY_SPREAD, TURN_SPREAD = 0.4, 0.015  # standard deviations, as actions
 
 Weights = dict[str, NDArray[np.float32]]
 
