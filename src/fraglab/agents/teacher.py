@@ -28,7 +28,7 @@ from fraglab.state.level import Level
 # A choice's outputs are logits. A weapon's must lie between 0 and 1, so they are shrunk.
 WEAPON_MIDDLE, WEAPON_SCALE, CLOSED = 0.5, 0.01, -200.0
 SHARPNESS = 3.0  # in logits, for each unit of liking
-JUST_LOST, SLOW_RELOAD_MS, USUAL_STACK = 0.9, 700, 0.6
+JUST_LOST = 0.9
 STALLED, HURT = 0.3, 0.25
 
 
@@ -41,21 +41,13 @@ class Lessons(Struct):
 class Teacher:
     """A policy for `senses-v0` and `controls-v2`, which runs inside the compiled step."""
 
-    def __init__(self, numbers: ArrayLike | None = None) -> None:
-        """`numbers` are those of Habits, in order."""
-        usual = HABITS.memory.view(np.float32)
-        self.numbers = np.array(usual if numbers is None else numbers, np.float32)
-        self.digest = self.numbers.tobytes()
-        self._habits = Habits.view(self.numbers.view(Habits.dtype), {})
-
-    def __reduce__(self) -> tuple[type["Teacher"], tuple[ArrayLike]]:
-        return Teacher, (self.numbers,)
+    digest = "teacher"  # every one plays alike
 
     def __call__(self, observations: ArrayLike) -> NDArray[np.float32]:
         rows = np.ascontiguousarray(observations, np.float32)
         actions = np.zeros((len(rows), FULL_ACTION_SIZE), np.float32)
         lessons = Lessons(
-            habits=self._habits,
+            habits=HABITS,
             observations=Array.of(F32, rows.ravel()),
             actions=Array.of(FullAction, actions.view(FullAction.dtype).ravel()),
         )
@@ -63,7 +55,7 @@ class Teacher:
         return actions
 
     def plugin(self) -> Plugin:
-        return plugin_of(_play, self._habits)
+        return plugin_of(_play, HABITS)
 
 
 @kernel
@@ -111,7 +103,7 @@ def _aim(habits: Habits, sensed: Sensed, controls: Action) -> None:
     left = turns.enemy.left + habits.drift * turns.drift.left + habits.lead * turns.lead.left
     up = turns.enemy.up + habits.drift * turns.drift.up + habits.lead * turns.lead.up
     controls.turn_left = left + turns.sound.left + turns.route.left / 2
-    controls.look_up = up + habits.drop * turns.drop.up + turns.sound.up + turns.route.up / 2
+    controls.look_up = up + turns.drop.up + turns.sound.up + turns.route.up / 2
 
 
 @inline_kernel
@@ -145,24 +137,19 @@ def _move(habits: Habits, sensed: Sensed, slot: int, controls: Action) -> None:
 
 @inline_kernel
 def _footwork(habits: Habits, sensed: Sensed, slot: int) -> Vec:
-    own, target = sensed.own, sensed.target
-    ideal = habits.ideal_nearness[slot] + habits.daring * (own.health + own.armour - USUAL_STACK)
-    for theirs in range(WEAPON_COUNT):
-        ideal -= habits.wariness[theirs] * target.weapon[theirs]
-    toward, gap = unit(_level(target.bearing.way)), ideal - target.bearing.nearness
-    is_reloading = not own.can_fire and WEAPONS[slot + 1].refire_ms > SLOW_RELOAD_MS
-    cover = (target.exposed_right - target.exposed_left) * (
-        habits.hiding + habits.reloading * is_reloading
-    )
-    sideways = _side(sensed) * habits.strafing + cover
-    return leftward(toward) * sideways + toward * (clamp(gap, -0.25, 0.25) * habits.ranging)
+    bearing = sensed.target.bearing
+    toward, gap = unit(_level(bearing.way)), habits.ideal_nearness[slot] - bearing.nearness
+    sideways = leftward(toward) * (_side(habits, sensed) * habits.strafing)
+    return sideways + toward * (clamp(gap, -0.25, 0.25) * habits.ranging)
 
 
 @inline_kernel
-def _side(sensed: Sensed) -> float:
-    """As it sways, unless there is no room that way."""
-    left, right = sensed.feelers[FEELERS // 4].room, sensed.feelers[3 * FEELERS // 4].room
-    return 1.0 if sensed.own.sway + 3.5 * (left - right) > 0.0 else -1.0
+def _side(habits: Habits, sensed: Sensed) -> float:
+    """It keeps its way while there is room, since it is easiest to hit as it turns back."""
+    left, right = sensed.feelers[FEELERS // 4], sensed.feelers[3 * FEELERS // 4]
+    lean = habits.swaying * sensed.own.sway + habits.momentum * sensed.own.velocity.left
+    lean += habits.bearing * sensed.route.way.left + habits.turning * (left.room - right.room)
+    return clamp(4.0 * lean, -1.0, 1.0)
 
 
 @inline_kernel
@@ -189,7 +176,7 @@ def _choose_weapon(habits: Habits, sensed: Sensed, controls: Action) -> None:
     for slot in range(WEAPON_COUNT):
         liking = habits.weapon_far[slot] * (1.0 - nearness) + habits.weapon_near[slot] * nearness
         liking -= 4.0 * (not _is_in_reach(slot, nearness))
-        liking += (1.0 + habits.steadfast * target.in_sight) * sensed.own.asked[slot]
+        liking += habits.steadfast * sensed.own.asked[slot]
         logit = SHARPNESS * liking
         logit = logit if sensed.own.usable[slot] else CLOSED
         controls.weapons[slot] = WEAPON_MIDDLE + WEAPON_SCALE * logit
@@ -203,7 +190,6 @@ def _choose_destination(habits: Habits, sensed: Sensed, action: FullAction) -> N
     for destination in range(DESTINATION_COUNT):
         liking = habits.liking[destination] + APPEAL_SCALE * prospects.appeal[destination]
         liking += habits.shyness * prospects.head_start[destination]
-        liking += habits.in_a_fight[destination] * (sensed.target.freshness > JUST_LOST)
         liking += habits.nearby * (prospects.nearness[destination] - 0.5)
         liking -= habits.impatience * prospects.wait[destination]
         liking -= habits.courtesy * prospects.crowded[destination] * (1.0 - game.has_flags)
@@ -214,8 +200,6 @@ def _choose_destination(habits: Habits, sensed: Sensed, action: FullAction) -> N
             liking += habits.thirst * max(1.0 - 2.0 * own.health, 0.0)
         elif destination == Destination.ENEMY:
             liking += habits.boldness * armed * (own.health + own.armour) - game.has_flags
-        elif destination == Destination.TEAMMATE:
-            liking += habits.company * armed - 3.0 * game.has_flags
         elif destination == Destination.HOME:
             liking += 9.0 * own.carrying
         elif destination == Destination.THEIR_FLAG:

@@ -32,7 +32,7 @@ class Portal(Struct):
     is_used: bool  # for the goal in hand
 
 
-class Progress(Struct):
+class WayFound(Struct):
     """Of an area."""
 
     is_queued: bool
@@ -41,7 +41,7 @@ class Progress(Struct):
 
 class Planner(Struct):
     atlas: Atlas
-    areas: Array[Progress]
+    areas: Array[WayFound]
     arrivals: Array[I32]  # links, by their target
     arrival_starts: Array[I32]  # by area
     portals: Array[Portal]
@@ -64,7 +64,7 @@ def plan_ways(atlas: Atlas, clusters: NDArray[Any], portals: NDArray[Any]) -> No
     _plan(
         Planner(
             atlas=atlas,
-            areas=Array.of(Progress, np.zeros(count, Progress.dtype)),
+            areas=Array.of(WayFound, np.zeros(count, WayFound.dtype)),
             arrivals=Array.of(I32, arrivals),
             arrival_starts=Array.of(I32, starts),
             portals=Array.of(Portal, portals),

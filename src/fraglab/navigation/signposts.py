@@ -12,7 +12,7 @@ from fraglab.navigation.routes import Place, Routes, point_along, time_by_grid, 
 STEPS_AHEAD = 2  # any more would lead through corners
 
 
-class Arm(Struct):
+class Fingerpost(Struct):
     x: F32
     y: F32
     z: F32
@@ -21,7 +21,7 @@ class Arm(Struct):
 
 
 class Signpost(Struct):
-    arms: Annotated[Array[Arm], len(Side)]
+    arms: Annotated[Array[Fingerpost], len(Side)]
 
 
 class Signposts(Struct):

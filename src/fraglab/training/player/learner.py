@@ -24,10 +24,11 @@ DISCOUNT = 0.994  # for each decision
 # What the hands do shows at once, and what a choice was worth only later.
 HANDS_DECAY, CHOICES_DECAY = 0.85, 0.95
 IMITATION_RATE, IMITATION_BATCH = 2e-3, 512
-RATE, CRITIC_RATE, BATCH = 2.5e-4, 5e-4, 2048
+RATE, CRITIC_RATE, BATCH = 1.5e-4, 5e-4, 2048
 CLIP, LONGEST_GRADIENT = 0.2, 1.0
 BUTTON_ENTROPY, CHOICE_ENTROPY = 0.002, 0.005
 DOUBT = (0.02, 0.03, 0.002, 0.005)  # of the teacher's buttons, so that the pupil tries the other
+SAMPLE = 256  # of a batch's rows, for the mean of its inputs
 CORES_A_THREAD = 4  # the rest play
 
 _AT = numbered(Moment)
@@ -72,6 +73,7 @@ class PlayerLearner:
             part: torch.optim.Adam(own, CRITIC_RATE, fused=True)
             for part, own in self._parts.items()
         }
+        self._usual_inputs: dict[str, Tensor] = {}  # by layer, as of its latest batch
         self._middle, self._unit = self._tensor(wiring.MIDDLE), self._tensor(wiring.UNIT)
         self._gates, self._gate_bias = self._tensor(wiring.GATES), self._tensor(wiring.GATE_BIAS)
         self._reflexes = self._tensor(wiring.REFLEX_OUTPUTS), self._tensor(wiring.REFLEX_SENSES)
@@ -164,18 +166,30 @@ class PlayerLearner:
         return self._dense("critic", moments[:, KNOWN_TO_CRITIC])[:, 0]
 
     def _dense(self, part: str, values: Tensor) -> Tensor:
-        for number in range(3):
-            weights = (self._weights[f"{part}.{number}.{name}"] for name in ("weight", "bias"))
-            values = functional.linear(values.relu_() if number else values, *weights)
+        for layer in (f"{part}.{number}" for number in range(3)):
+            values = values if layer.endswith("0") else values.relu_()
+            self._usual_inputs[layer] = values[:SAMPLE].detach().mean(0)
+            values = functional.linear(values, *self._layer(layer))
         return values
 
+    def _layer(self, name: str) -> tuple[Tensor, Tensor]:
+        return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+
     def _step(self, part: str, loss: Tensor, rate: float) -> None:
+        """As if each layer's inputs were centred. Else their mean would magnify a step's noise."""
         adam = self._adams[part]
         adam.param_groups[0]["lr"] = rate
         adam.zero_grad()
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self._parts[part], LONGEST_GRADIENT, foreach=True)
-        adam.step()
+        own = [(*self._layer(n), x) for n, x in self._usual_inputs.items() if n.startswith(part)]
+        with torch.no_grad():
+            for weight, bias, usual in own:
+                weight.grad.addr_(bias.grad, usual, alpha=-1)
+                bias.addmv_(weight, usual)
+            torch.nn.utils.clip_grad_norm_(self._parts[part], LONGEST_GRADIENT, foreach=True)
+            adam.step()
+            for weight, bias, usual in own:
+                bias.addmv_(weight, usual, alpha=-1)
 
     def _adam_of(self, key: str) -> Any:
         return self._adams[key.partition(".")[0]]

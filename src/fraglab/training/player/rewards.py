@@ -8,16 +8,17 @@ from numpy.typing import NDArray
 
 from fraglab.agents.senses.diary import Ledger
 
-FRAG_SCORE = Ledger(frags=1, deaths=-1, team_frags=0.15, team_deaths=-0.15)
-FRAG_HINTS = Ledger(damage_dealt=0.004, damage_taken=-0.002)
+FRAG_SCORE = Ledger(frags=0.7, deaths=-0.7, team_frags=0.1, team_deaths=-0.1)
+# Damage dealt counts for no more than damage taken, or any even fight would be worth having.
+FRAG_HINTS = Ledger(damage_dealt=0.004, damage_taken=-0.004)
 FLAG_SCORE = Ledger(captures=1.5, team_captures=1.5, conceded=-1.5, frags=0.3, deaths=-0.3)
 FLAG_HINTS = Ledger(
-    damage_dealt=0.002, damage_taken=-0.001, flag_grabs=0.6, flag_returns=0.6, carrier_frags=1
+    damage_dealt=0.002, damage_taken=-0.002, flag_grabs=0.6, flag_returns=0.6, carrier_frags=1
 )
-STACK_HINT = 0.3  # for 200 of health or armour
+STACK_HINT = 0.6  # for 200 of health or armour
 ARMS_HINT = 0.04  # for a weapon
 CARRYING_HINT = 2.0  # for taking the flag all the way home
-HALF_FADED = 100e6  # decisions
+HALF_FADED = 200e6  # decisions
 
 
 def hint_share(decisions: float) -> float:

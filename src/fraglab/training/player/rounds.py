@@ -88,26 +88,17 @@ class Rounds:
 
     def test(self, team: TeamSpec, mode: ModeName, matches: int) -> list[MatchResult]:
         """Against the yardstick, on fresh seeds. Sides alternate, and each map takes two."""
-        specs = (self._measure(team, mode, n, Purpose.TEST, TEST_MS) for n in range(matches))
-        return list(self._runner.play(specs))
-
-    def trial(self, teams: Sequence[TeamSpec], mode: ModeName, number: int) -> NDArray[np.int64]:
-        """Each team's points for and against, from the same two matches on two maps."""
-        specs = (
-            self._measure(team, mode, match, Purpose.TRAINING, self._settings.duration_ms)
-            for team in teams
-            for match in (4 * number, 4 * number + 3)
-        )
-        points = [result.points for result in self._runner.play(specs)]
-        return np.sum([points[::2], points[1::2]], axis=0)
-
-    def _measure(
-        self, team: TeamSpec, mode: ModeName, number: int, purpose: Purpose, duration_ms: int
-    ) -> MatchSpec:
         teams, sources = (team, BUILT_IN_TEAMS[YARDSTICK.team]), self._sources[mode]
-        entries = _entries(teams, mode, Side(number % 2), YARDSTICK.skill, self._settings.limits)
-        seed = purpose, 0, number, self._settings.seed
-        return MatchSpec(sources[number // 2 % len(sources)], entries, duration_ms, seed)
+        specs = (
+            MatchSpec(
+                sources[number // 2 % len(sources)],
+                _entries(teams, mode, Side(number % 2), YARDSTICK.skill, self._settings.limits),
+                TEST_MS,
+                (Purpose.TEST, 0, number, self._settings.seed),
+            )
+            for number in range(matches)
+        )
+        return list(self._runner.play(specs))
 
     def _plan(
         self,

@@ -59,6 +59,7 @@ def _reflexes() -> list[Reflex]:
         *((_HANDS.look_up, turn.up, 2 / TURN_SPREAD) for turn in turns),
         (_HANDS.forward, route.way.forward, 2 / KEY_SPREAD),
         (_HANDS.left, route.way.left, 2 / KEY_SPREAD),
+        (_HANDS.left, own.velocity.left, 1 / KEY_SPREAD),
         (_HANDS.jump, route.take_off, 10),
         (_HANDS.fire, _IN.target.on_target, 10),
     ]
