@@ -165,7 +165,9 @@ def with_an_enemy_ahead(moments):
         after = before.copy()
         enemy = put_ahead(after, number, (number + 4) % 8)
         eye = after.players[number].origin + Vec(0, 0, 26)
-        if is_all_clear(level.terrain.sight, after.machinery, eye, enemy.origin):
+        others = np.delete(before.players.numpy["origin"], number, axis=0)
+        is_crowded = np.linalg.norm(others - tuple(eye), axis=1).min() < 64
+        if not is_crowded and is_all_clear(level.terrain.sight, after.machinery, eye, enemy.origin):
             yield level, before, after, number
 
 

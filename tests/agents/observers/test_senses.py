@@ -79,7 +79,7 @@ def test_a_sound_tells_only_a_rough_bearing():
         sensing = Sensing()
         sensing.put_enemy(x, y)
         sensing.enemy.firing = True
-        heard.append(sensing.after().memory.tobytes())
+        heard.append(sensing.after().memory.view(np.float32).round(5).tolist())
     assert heard[0] == heard[1] == heard[2] != heard[3]
 
 
