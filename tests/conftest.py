@@ -89,6 +89,7 @@ def screen(real_game, monkeypatch):
     if not shutil.which("Xvfb"):
         go_without("The client needs a virtual screen: apt-get install xvfb libgl1-mesa-dri")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24", "-nolisten", "tcp"]
+    command.append("-noreset")  # or it refuses clients for a moment after the last has left
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
         monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)

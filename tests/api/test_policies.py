@@ -63,7 +63,7 @@ def test_a_file_remembers_its_action_set_and_17_outputs_must_name_theirs(tmp_pat
     )
     assert Team(name).show()["policies"][0]["actions"] == "controls-v1"
     assert outcome(name) != outcome(holding())
-    with pytest.raises(UserError, match="'actions' should be 'controls-v0' or 'controls-v1'"):
+    with pytest.raises(UserError, match="'actions' should be 'controls-v0', 'controls-v1' or"):
         Policy(name, actions="keys")
 
 

@@ -27,7 +27,8 @@ def commands_with(flag):
 
 def test_only_the_commands_that_heed_a_mode_offer_it():
     playing = {"match", "tournament", "evaluate", "calibrate", "bench", "serve", "play"}
-    assert commands_with("--mode") == playing | {"maps", "maps show", "maps check", "teams show"}
+    others = {"maps", "maps show", "maps check", "teams show", "train"}
+    assert commands_with("--mode") == playing | others
     assert commands_with("--frag-limit") == playing | {f"evolve {mode}" for mode in MODES}
 
 

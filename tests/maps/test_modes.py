@@ -65,7 +65,7 @@ def test_without_flags_everybody_starts_at_the_free_spawn_points_that_bots_may_u
     assert {(spawn.origin.x, spawn.origin.y) for spawn in level.spawns} == {(0, 200), (0, -200)}
 
 
-def test_roam_and_camp_spots_come_to_rest_and_are_routed_only_without_flags():
+def test_roam_and_camp_spots_come_to_rest_and_are_routed_in_every_mode():
     level = build_level(lay_out(read_for("duel", BOT_SPOTS)))
     (roam,), (camp,) = level.roam_spots, level.camp_spots
     assert roam.weight == 80
@@ -73,7 +73,7 @@ def test_roam_and_camp_spots_come_to_rest_and_are_routed_only_without_flags():
     time = travel_time(level.routes, camp, roam.place)
     assert time == pytest.approx(math.hypot(400, 600) * 0.33 - 70, rel=0.2)
     level = build_level(lay_out(read_for("ctf", BOT_SPOTS)))
-    assert (len(level.roam_spots), len(level.camp_spots)) == (0, 0)
+    assert (len(level.roam_spots), len(level.camp_spots)) == (1, 1)
 
 
 def test_the_stands_are_the_farthest_spawn_points_of_the_main_part(caplog):
