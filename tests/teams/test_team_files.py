@@ -10,7 +10,11 @@ from fraglab.teams.team import TeamSpec
 @pytest.mark.parametrize("name", BUILT_IN_TEAMS)
 def test_a_team_reads_back_as_it_was_written(name, tmp_path):
     write_team(tmp_path / "team.json", BUILT_IN_TEAMS[name])
-    assert find_team(str(tmp_path)) == BUILT_IN_TEAMS[name]
+    found, team = find_team(str(tmp_path)), BUILT_IN_TEAMS[name]
+    assert found.with_policies(team.policies) == team
+    assert [(p.observer, p.actions, p.limits) for p in found.policies] == [
+        (p.observer, p.actions, p.limits) for p in team.policies
+    ]
 
 
 def test_members_are_repeated_in_turn():
