@@ -1,5 +1,6 @@
 import json
 import pickle
+from itertools import pairwise
 
 import pytest
 
@@ -26,7 +27,7 @@ def test_the_learned_player_beats_the_real_games_bots(real_game):
 
 def test_each_rung_of_the_ladder_beats_the_one_below():
     rungs = "none", "expert", "average", "beginner"
-    for upper, lower in zip(rungs, rungs[1:], strict=False):
+    for upper, lower in pairwise(rungs):
         options = {"limits": upper, "opponent_limits": lower, "matches": 4, "minutes": 5}
         result = fraglab.match("learned", "learned", mode="tdm", map="quarry", **options)
         assert result["share_ci95"][0] > 0.5, upper
@@ -62,7 +63,7 @@ def test_the_teacher_takes_no_other_observer():
 
 
 def test_the_arena_refuses_the_hard_bots():
-    with pytest.raises(UserError, match="no model of stock-hard. Add --world quake3"):
+    with pytest.raises(UserError, match="no model of stock-hard"):
         fraglab.match("stock", "stock-hard", matches=1, minutes=0.1)
 
 

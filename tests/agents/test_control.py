@@ -161,7 +161,7 @@ def test_an_experts_turn_is_off_by_23_percent_along_it_and_a_fifth_of_that_acros
     assert across.std() == pytest.approx(np.hypot(0.19 * 0.23 * 8, 0.2), rel=0.06)
 
 
-@pytest.mark.parametrize(("limits", "most"), [("none", 20), ("average", 12), ("beginner", 8)])
+@pytest.mark.parametrize(("limits", "most"), [("none", 20), ("average", 12), ("beginner", 3)])
 def test_no_action_turns_faster_than_the_limit(limits, most):
     along, _ = Duel(holding(turn_left=1e9), limits).turns(50)
     assert along.max() == pytest.approx(most)

@@ -37,7 +37,7 @@ LIMITS: dict[LimitsName, Limits] = {
     "none": Limits(decision_frames=1, max_turn=MAX_TURN),
     "expert": _person(delay_ms=200, turn_noise=0.23, tremor=0.2, max_turn=MAX_TURN),
     "average": _person(delay_ms=300, turn_noise=0.25, tremor=0.5, max_turn=12.0),
-    "beginner": _person(delay_ms=450, turn_noise=0.35, tremor=1.0, max_turn=8.0),
+    "beginner": _person(delay_ms=450, turn_noise=0.35, tremor=2.5, max_turn=3.0),
 }
 
 

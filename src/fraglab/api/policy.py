@@ -50,7 +50,8 @@ class Policy:
         given = {"name": name, "actions": actions, "limits": limits, "frame_skip": frame_skip}
         changes = settings_of(PolicyChanges, given).model_dump(exclude_none=True)
         found = None if observer is None else find_observer(observer)
-        self._policy = replace(inner_policy(source, found, changes.get("actions")), **changes)
+        policy = inner_policy(source, found, changes.get("actions"))
+        self._policy = replace(policy, **changes) if changes else policy
 
     @property
     def name(self) -> str:

@@ -63,9 +63,11 @@ def _print_vision(folder: Path, result: Result) -> None:
 
 def _print_training(folder: Path, result: Result) -> None:
     from fraglab.report.runs.player import answer, tables
+    from fraglab.teams.catalogue import built_in_team
 
     print_blocks([answer(result), *tables(result)])
-    name, mode = shlex.quote(str(folder)), next(iter(result["tests"]))
+    name = shlex.quote(f"./{folder}" if built_in_team(str(folder)) else str(folder))
+    mode = next(iter(result["tests"]))
     print(f"\nTry next:\n  fraglab evaluate {name} --mode {mode} --skill 5")
     print(f"  fraglab play {name} --mode {mode}")
 

@@ -98,6 +98,8 @@ class Host:
     ) -> Generator[FinishedGame, None, None]:
         """Ends when the player leaves."""
         self._require_a_learner(teammates, *opponents)
+        if len({team.is_hard for team in opponents}) > 1:
+            raise UserError("Hard bots change all the bots on a server, so meet them on their own.")
         program, console = self.check_client(), _log_file("client")
         matchups = self._in_shuffled_rounds(teammates, opponents)
         with (

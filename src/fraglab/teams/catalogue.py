@@ -1,6 +1,7 @@
 """The built-in teams, and team files."""
 
 import json
+import logging
 import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -18,6 +19,8 @@ from fraglab.files.functions import is_function_name, load_function
 from fraglab.game.limits import MAX_PER_SIDE
 from fraglab.teams.players import has_functions, read_players, team_of, write_players
 from fraglab.teams.team import FORMAT_VERSION, TeamSpec, Variant
+
+log = logging.getLogger(__name__)
 
 TEAM_FILE = "team.json"  # in a run's folder
 NEWEST_VERSION = 2  # a team with none of its keys is written so that earlier releases can read it
@@ -99,6 +102,7 @@ BUILT_IN_TEAMS = dict(
             leader=_ALL_ATTACK,
         ),
         _champion(),
+        _player("learned", "A trained network with raw controls and a person's reflexes"),
         _player("teacher", "A script with raw controls and a person's reflexes"),
     ]
 )
@@ -116,6 +120,8 @@ def find_team(name: str, typed: bool = False) -> TeamSpec:
     FILE.py:NAME runs code, so it counts only if the user `typed` it, and it came from no file.
     """
     if team := built_in_team(name):
+        if typed and Path(name, TEAM_FILE).exists():
+            log.warning("%s is the built-in team. For the folder, write ./%s.", name, name)
         return team
     if is_function_name(name):
         if not typed:

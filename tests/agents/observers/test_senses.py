@@ -10,6 +10,7 @@ from fraglab.agents.actions import Destination, FullAction
 from fraglab.agents.observers.catalogue import SENSES
 from fraglab.agents.senses.layout import SENSES_SIZE, Sensed, Senses
 from fraglab.compiled import Vec
+from fraglab.game.items import Category
 from fraglab.game.weapons import Weapon
 from fraglab.worlds.arena.publishing import publish
 from tests.support.scenes import STANDING, Scene
@@ -115,6 +116,19 @@ def test_it_learns_that_an_item_is_gone_only_by_looking():
 
     assert appeal(Destination.ARMOUR, taken_at=400) < appeal(Destination.ARMOUR)
     assert appeal(Destination.RAIL, taken_at=0) == appeal(Destination.RAIL)
+
+
+@pytest.mark.parametrize("limits", ["none", "expert", "beginner"])
+@pytest.mark.parametrize("frames", [20, 21])
+@pytest.mark.parametrize(("category", "wait"), [(Category.ARMOUR, 1), (Category.HEALTH, 0)])
+def test_it_times_just_the_item_that_it_took(limits, frames, category, wait):
+    """The armour goes from behind its back. It is 25 s coming, and a wait of 10 s shows as 1."""
+    sensing = Sensing(limits)
+    sensing.me.origin = Vec(480, 0, STANDING)
+    sensing.after(frames)
+    sensing.take(400)
+    sensing.state.stats[0].items[category] += 1
+    assert sensing.after(40).prospects.wait[Destination.ARMOUR] == wait
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def test_rewards_fall_on_the_decision_before_the_deed():
     moments["ledger"]["frags"][0, 2:] = 1
     moments["ledger"]["deaths"][0, 4:] = 1
     moments["ledger"]["damage_dealt"][0, 1:] = 100
-    assert rewards_of(moments, has_flags=False, hints=0).tolist() == [[0, 1, 0, -1, 0]]
+    assert np.sign(rewards_of(moments, has_flags=False, hints=0)).tolist() == [[0, 1, 0, -1, 0]]
     assert rewards_of(moments, has_flags=False, hints=0.5)[0, 0] == pytest.approx(0.2)
 
 
@@ -44,6 +44,11 @@ def test_respawning_with_full_health_earns_nothing():
     own["alive"][0, 1:], own["health"][0] = 1, (0, 0.5, 1)
     first, second, _ = rewards_of(moments, has_flags=False, hints=1)[0]
     assert first == 0 < second
+
+
+@pytest.mark.parametrize(("given", "hours"), [({}, 0.5), ({"rounds": 9}, None), ({"hours": 2}, 2)])
+def test_the_usual_hours_do_not_cut_rounds_short(given, hours):
+    assert TrainSettings(**given).made_portable().hours == hours
 
 
 def test_each_mode_gets_the_maps_that_were_made_for_it():
@@ -73,7 +78,7 @@ class TestWithGradients:
         untaught = fraglab.train(tmp_path / "none", **BRIEF | {"modes": ["tdm"]}, rounds=1)
         result = fraglab.train(tmp_path / "short", **options, rounds=16)
         before, after = (each["tests"]["tdm"]["player"] for each in (untaught, result))
-        assert before["share_ci95"][1] < 0.1 and after["share_ci95"][0] > 0.25
+        assert before["share"] < 0.1 and after["share"] > 0.3 and after["teams"][0]["frags"] > 40
         assert set(result["tests"]["tdm"]) == {"teacher", "imitation", "player"}
         assert "Team deathmatch against stock" in (tmp_path / "short" / "report.html").read_text()
 

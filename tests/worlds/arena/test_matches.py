@@ -122,7 +122,7 @@ def test_neither_side_is_favoured_and_nobody_stays_stuck(name):
     """Captures come in runs, so the matches are the samples."""
     teams = (BUILT_IN_TEAMS["stock"],) * 2
     with MatchRunner(MatchSettings(), [name], None) as runner:
-        results = list(runner.play(runner.spec(teams, Purpose.MATCH, n) for n in range(24)))
+        results = list(runner.play(runner.spec(teams, Purpose.TEST, n) for n in range(48)))
     flags_taken = [result.of_kind(EventKind.CAPTURE)["detail"] for result in results]
     leads = [np.sum(2 * flags - 1) for flags in flags_taken]
     assert ttest_1samp(leads, 0).pvalue > 0.001 if any(leads) else name == "keep"

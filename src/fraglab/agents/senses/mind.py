@@ -7,6 +7,7 @@ from fraglab.agents.control import MAX_PERCEPTS
 from fraglab.agents.perception import SeenPlayer
 from fraglab.compiled import F32, I32, Array, Pool, Struct, Vec, inline_kernel, kernel
 from fraglab.compiled.random import Random
+from fraglab.game.items import Category
 from fraglab.game.limits import MAX_PLAYERS
 from fraglab.game.rules import Side
 from fraglab.navigation.grid import NO_NODE, node_below
@@ -34,6 +35,7 @@ class Supply(Struct):
 
 class SupplyBelief(Struct):
     due_ms: I32
+    taken_ms: I32  # by this player
     shunned_until_ms: I32  # since the way there got it nowhere
     failures: I32
 
@@ -97,7 +99,7 @@ class PlayerMind(Struct):
     damage_taken: int  # as of the last decision
     damage_heard: int  # the same, as of the last look
     damage_dealt: int
-    pickups: int
+    pickups: Annotated[Array[int], len(Category)]
     notices: Annotated[Array[Notice], MAX_PERCEPTS]
     tracks: Annotated[Array[EnemyTrack], MAX_PLAYERS]
     target: int  # or NOBODY

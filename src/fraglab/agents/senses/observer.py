@@ -73,7 +73,7 @@ def plug_in_senses(
     rows["flag_places"]["rows"] = level.stands.numpy
     beliefs = np.zeros((len(seeds), len(supplies)), SupplyBelief.dtype)
     is_powerup = ITEMS.numpy["category"][supplies["kind"]] == Category.POWERUP
-    beliefs["due_ms"] = is_powerup * np.mean(FIRST_POWERUP_MS)
+    beliefs["due_ms"], beliefs["taken_ms"] = is_powerup * np.mean(FIRST_POWERUP_MS), LONG_AGO
     minds = Minds(
         minds=Array.of(PlayerMind, rows),
         supplies=Array.of(Supply, supplies),

@@ -4,6 +4,7 @@ from fraglab.agents.perception import PlayerView
 from fraglab.agents.senses.mind import LONG_AGO, NONE, Minds, Notice, PlayerMind, origin_of, pin
 from fraglab.compiled import Vec, inline_kernel, kernel
 from fraglab.compiled.geometry import dot, heading, length, unit
+from fraglab.game.items import ITEMS
 from fraglab.game.player_stats import PlayerStats
 from fraglab.game.rules import NOBODY, REACH_MAX, REACH_MIN
 from fraglab.physics.sweep import within
@@ -12,6 +13,7 @@ from fraglab.state.level import Level
 TRACK_MS, LOOT_MS = 8000, 8000
 HURT_FADES_MS = 1000
 JUST_PASSED = 110.0  # an item's reach, and a decision's run
+JUST_MS = 2000
 ARRIVED = 48.0
 # A target's distance counts for this much if it is the present one, or has the flag.
 LOYALTY, CARRIER_PULL = 0.6, 0.4
@@ -58,32 +60,43 @@ def remember_supplies(
     view: PlayerView, stats: PlayerStats, notice: Notice, minds: Minds, row: int
 ) -> None:
     """It knows when what it took will be back. What another took is half way there, on average."""
-    mind, first, pickups = minds.minds[row], row * len(minds.supplies), 0
+    mind, first = minds.minds[row], row * len(minds.supplies)
     for number in notice.stocked:
-        minds.beliefs[first + number].due_ms = 0
+        if minds.beliefs[first + number].taken_ms < mind.now_ms - mind.delay_ms:
+            minds.beliefs[first + number].due_ms = 0
+    for category in range(len(stats.items)):
+        for _ in range(stats.items[category] - mind.pickups[category]):
+            _note_pickup(minds, first, category, view.me.origin, mind.now_ms)
+        mind.pickups[category] = stats.items[category]
     for number in notice.emptied:
-        _find_empty(minds, first, number, mind.now_ms, 0.5)
-    for count in stats.items:
-        pickups += count
-    has_taken, mind.pickups = pickups > mind.pickups, pickups
+        _find_empty(minds, first, number, mind.now_ms)
     number = mind.journey.supply
-    if has_taken:
-        for near in range(len(minds.supplies)):
-            offset = origin_of(minds.supplies[near]) - view.me.origin
-            if not minds.supplies[near].is_stocked and dot(offset, offset) < JUST_PASSED**2:
-                _find_empty(minds, first, near, mind.now_ms, 1.0)
-                minds.beliefs[first + near].failures = 0
-    elif number != NONE and not minds.supplies[number].is_stocked:
+    if number != NONE and not minds.supplies[number].is_stocked:
         offset = view.me.origin - origin_of(minds.supplies[number])
-        if within(offset, REACH_MIN, REACH_MAX):
-            _find_empty(minds, first, number, mind.now_ms, 0.5)
+        if within(offset, REACH_MIN, REACH_MAX):  # so it would have been picked up
+            _find_empty(minds, first, number, mind.now_ms)
+
+
+@kernel
+def _note_pickup(minds: Minds, first: int, category: int, origin: Vec, now_ms: int) -> None:
+    """It takes it for the nearest of its kind, but for any that it has only just taken."""
+    nearest, least = NONE, JUST_PASSED
+    for number in range(len(minds.supplies)):
+        supply, belief = minds.supplies[number], minds.beliefs[first + number]
+        is_likely = ITEMS[supply.kind].category == category and belief.taken_ms < now_ms - JUST_MS
+        if is_likely and length(origin_of(supply) - origin) < least:
+            nearest, least = number, length(origin_of(supply) - origin)
+    if nearest != NONE:
+        belief = minds.beliefs[first + nearest]
+        belief.taken_ms, belief.due_ms = now_ms, now_ms + minds.supplies[nearest].respawn_ms
+        belief.failures = 0
 
 
 @inline_kernel
-def _find_empty(minds: Minds, first: int, number: int, now_ms: int, share: float) -> None:
+def _find_empty(minds: Minds, first: int, number: int, now_ms: int) -> None:
     belief = minds.beliefs[first + number]
-    if belief.due_ms <= now_ms or share == 1.0:
-        belief.due_ms = now_ms + int(share * minds.supplies[number].respawn_ms)
+    if belief.due_ms <= now_ms:
+        belief.due_ms = now_ms + minds.supplies[number].respawn_ms // 2
 
 
 @kernel

@@ -139,7 +139,7 @@ def _show_progress(training: "PlayerTraining", rows: deque[RoundRow], progress: 
     note = f"{training.stage_of(training.round)}; " + ", ".join(shares)
     if settings.rounds:
         progress("Training", training.round, settings.rounds, note)
-    else:
+    elif settings.hours:
         total = round(settings.hours * 3600)
         progress("Training", min(round(training.seconds), total), total, note)
 

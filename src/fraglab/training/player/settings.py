@@ -20,6 +20,8 @@ from fraglab.matches.settings import (
 )
 from fraglab.runs.settings import RunSettings
 
+USUAL_HOURS = 0.5
+
 Modes = Annotated[
     list[ModeName],
     BeforeValidator(split_commas),
@@ -39,12 +41,14 @@ class TrainSettings(RunSettings):
     limits: LimitsName = option(
         "expert", "A person's limits, in most matches: none, expert, average or beginner."
     )
-    hours: float = option(0.5, "How long to train, by the clock.", gt=0, le=100_000)
+    hours: float | None = option(
+        None, "How long, by the clock.", shown=f"{USUAL_HOURS}, without --rounds", gt=0, le=100_000
+    )
     rounds: int | None = option(None, "End after this many rounds, if that is sooner.", ge=1)
     start: str | None = option(
         None, "Go on from this player: learned, a run or its file.", shown="imitate the teacher"
     )
-    decisions: int = option(96_000, "Played for each round of learning.", ge=1000, le=2_000_000)
+    decisions: int = option(96_000, "For each round, in whole matches.", ge=1000, le=2_000_000)
     warm_up: int = option(12, "Rounds of imitation or, with --start, for the critic alone.", ge=1)
     minutes: float = option(2.5, "Game time of each match.", ge=0.1, le=30)
     test_matches: int = option(
@@ -52,7 +56,8 @@ class TrainSettings(RunSettings):
     )
 
     def made_portable(self) -> Self:
-        filled = {"maps": self.maps or self._usual_maps()}
+        hours = self.hours or (None if self.rounds else USUAL_HOURS)
+        filled = {"maps": self.maps or self._usual_maps(), "hours": hours}
         start = {"start": portable_team(self.start)} if self.start else {}
         return RunSettings.made_portable(self.model_copy(update=filled | start))
 

@@ -40,7 +40,7 @@ class PlayerTraining:
 
     @property
     def is_over(self) -> bool:
-        rounds, hours = self.settings.rounds or math.inf, self.settings.hours
+        rounds, hours = self.settings.rounds or math.inf, self.settings.hours or math.inf
         return self.round >= rounds or self.seconds >= hours * 3600
 
     def player(self) -> PolicySpec:
