@@ -36,7 +36,9 @@ def _seat_players(match: Match, spec: MatchSpec, random: np.random.Generator) ->
     number = 0
     for entry in spec.entries:
         if entry.team.is_hard:
-            raise UserError(f"The arena has no model of {entry.team.name}. Add --world quake3.")
+            raise UserError(
+                f"The arena has no model of {entry.team.name}. Use 'match --world quake3'."
+            )
         match.leaders[entry.side] = entry.team.new_leader(entry.size)
         traits = traits_at(entry.skill)
         for seat in range(entry.size):
