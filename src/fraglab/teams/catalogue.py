@@ -83,7 +83,7 @@ def _learning(name: str, description: str, **learning: Any) -> tuple[str, TeamSp
 BUILT_IN_TEAMS = dict(
     [
         _written("stock", "The game's own Sarge bots"),
-        _written("stock-hard", "The game's hardest bots, in the real game only", bots="hard"),
+        _written("stock-hard", "Skill 5 with bot_challenge, in the real game only", bots="hard"),
         _written("quake3", "Stock, led by Quake III's role table", leader="quake3"),
         _written("impatient", "quake3, changing strategy when it cannot score", leader="impatient"),
         _written("static", "Stock, led by one fixed table", leader=STATIC_TABLE),

@@ -185,7 +185,7 @@ class Variant(TeamFields):
 
 class TeamSpec(TeamFields):
     variants: list[Variant] | None = Field(default=None, max_length=len(MODES))
-    bots: Literal["hard"] | None = None  # the hardest that the real game has
+    bots: Literal["hard"] | None = None  # on the real game's challenge setting
     _scripts: dict[str, Script] = PrivateAttr(default={})  # by the decision that each takes over
     _policies: tuple[PolicySpec | None, ...] = PrivateAttr(default=())  # by seat; None for a bot
 
