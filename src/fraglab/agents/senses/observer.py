@@ -97,7 +97,8 @@ def _supplies_of(level: Level, state: GameState) -> NDArray[np.void]:
 
 @kernel
 def sense(level: Level, state: GameState, batch: AgentBatch, minds: Minds) -> None:
-    wishes = scratch(FullAction)
+    no_wishes = scratch(FullAction)
+    clear(no_wishes)
     for row in range(len(batch.agents)):
         agent, mind, first = batch.agents[row], minds.minds[row], row * batch.network.row_width
         out, view = overlay(Senses, batch.rows.values, first), agent.known
@@ -114,8 +115,7 @@ def sense(level: Level, state: GameState, batch: AgentBatch, minds: Minds) -> No
         _note_game(level, state, view, notice, out.sensed.game)
         if view.me.alive:
             has_wishes = mind.was_alive and batch.action_size == FULL_ACTION_SIZE
-            clear(wishes)
-            own = wishes
+            own = no_wishes
             if has_wishes:
                 own = overlay(FullAction, batch.rows.values, first + batch.network.first_output)
             have_whims(mind, out)

@@ -58,10 +58,8 @@ class Appraisal(Struct):
 def weigh_prospects(
     level: Level, rules: ModeRules, view: PlayerView, minds: Minds, row: int, out: Prospects
 ) -> None:
-    """It leaves each open destination's place in the mind."""
+    """For a player who has a node. It leaves each open destination's place in the mind."""
     mind, me, appraisal = minds.minds[row], view.me, scratch(Appraisal)
-    if view.node == NO_NODE:
-        return
     appraisal.objective = (me.side if me.carrying else 1 - me.side) if rules.has_flags else NONE
     appraisal.objective_time = time_to_stand(level, view.node, max(appraisal.objective, 0))
     for kind in range(KIND_COUNT):
