@@ -15,9 +15,9 @@ from fraglab.hosting.host import Host
 from fraglab.hosting.settings import HostSettings
 from fraglab.teams.catalogue import find_team
 from fraglab.teams.posts import Post
+from fraglab.worlds.engine.address import Address
 from fraglab.worlds.engine.client import running_client
 from fraglab.worlds.engine.install import find_client, find_install
-from fraglab.worlds.engine.server import Address
 from tests.support.commands import refusal
 from tests.support.engines import (
     children,

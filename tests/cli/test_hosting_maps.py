@@ -8,9 +8,9 @@ from fraglab.errors import UserError
 from fraglab.hosting.host import Host
 from fraglab.hosting.settings import HostSettings
 from fraglab.maps.catalogue import find_map
+from fraglab.worlds.engine.address import Address
 from fraglab.worlds.engine.client import running_client
 from fraglab.worlds.engine.install import find_client, find_install
-from fraglab.worlds.engine.server import Address
 from tests.support.engines import eventually, read_until, set_up_client, started
 from tests.support.packs import write_zip
 

@@ -11,9 +11,9 @@ from PIL import ImageGrab
 
 from fraglab import UserError
 from fraglab.envs import ctf_v0
+from fraglab.worlds.engine.address import Address
 from fraglab.worlds.engine.client import running_client
 from fraglab.worlds.engine.install import find_client, find_install
-from fraglab.worlds.engine.server import Address
 from tests.envs.test_envs import BRIEF, action, named
 from tests.support.engines import children, eventually, set_up_client, status, type_in_client
 from tests.support.servers import listening_addresses

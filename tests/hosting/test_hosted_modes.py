@@ -13,9 +13,9 @@ from fraglab.game.modes import MODES
 from fraglab.game.weapons import Weapon
 from fraglab.teams.catalogue import find_team
 from fraglab.teams.scripts import Script
+from fraglab.worlds.engine.address import Address
 from fraglab.worlds.engine.client import running_client
 from fraglab.worlds.engine.install import find_client, find_install
-from fraglab.worlds.engine.server import Address
 from tests.support.engines import (
     children,
     eventually,

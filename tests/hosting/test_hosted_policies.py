@@ -16,9 +16,9 @@ from fraglab.game.weapons import Weapon
 from fraglab.hosting.host import Host
 from fraglab.hosting.settings import HostSettings
 from fraglab.teams.catalogue import find_team
+from fraglab.worlds.engine.address import Address
 from fraglab.worlds.engine.client import running_client
 from fraglab.worlds.engine.install import find_client, find_install
-from fraglab.worlds.engine.server import Address
 from tests.support.commands import fraglab_json
 from tests.support.engines import eventually, query, set_up_client, type_in_client
 from tests.support.graphs import dense_model, saved

@@ -112,7 +112,8 @@ def press(
     held.pitch = clamp(player.pitch - up, -STEEPEST_PITCH, STEEPEST_PITCH)
     forward, right = _within_one(action.forward), -_within_one(action.left)
     rise = FULL_PRESS * (action.jump > 0.0) - FULL_PRESS * crouches
-    held.keys = Vec(int(forward * FULL_PRESS), int(right * FULL_PRESS), rise)
+    full = FULL_PRESS * (1.0 - limits.slowness)
+    held.keys = Vec(int(forward * full), int(right * full), rise)
     held.fire, held.use = action.fire > 0.0, action.use > 0.0
     strongest = 0.0
     for slot in range(WEAPON_COUNT):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fraglab.agents.actions import CROUCH_BUTTON, Action, PlayerInput, press
 from fraglab.agents.forward import Activations, PackedNetwork, forward
-from fraglab.agents.limits import LIMITS, Limits
+from fraglab.agents.limits import LIMITS, AimError, Limits, let_wander
 from fraglab.agents.observers.vector import VectorObservation, observe_vector
 from fraglab.agents.perception import ItemOrigins, Percept, PlayerView, lay_out_items, perceive
 from fraglab.compiled import Array, Struct, inline_kernel, kernel, overlay, scratch
@@ -27,6 +27,7 @@ class Agent(Struct):
 
     player: int  # its number, or NOBODY while it is out of the game
     random: Random  # of its hand
+    aim_error: AimError
     held: PlayerInput
     known: PlayerView
     sight: SightCache
@@ -118,6 +119,10 @@ def observe(level: Level, state: GameState, batch: AgentBatch) -> None:
             agent.known.me.alive = False
         else:
             agent.known.me = state.players[agent.player]
+            if batch.limits.wander:
+                let_wander(batch.limits, agent.random, agent.aim_error)
+                agent.known.me.yaw += agent.aim_error.yaw
+                agent.known.me.pitch += agent.aim_error.pitch
             if batch.limits.delay_frames:
                 agent.known.seen = agent.percepts[batch.noticed]
         if batch.observes_vector:
@@ -132,9 +137,11 @@ def _run(plugin: Plugin, level: Level, state: GameState, batch: AgentBatch) -> N
 
 @inline_kernel
 def _slot(batch: AgentBatch, frames_ahead: int) -> int:
-    """Where the percepts and the scene wait for the decision that is so far ahead."""
-    delay, interval = batch.limits.delay_frames, batch.limits.decision_frames
-    return (batch.frame + frames_ahead) // interval % (1 + (delay + interval - 1) // interval)
+    """Where the percepts and the scene wait for the decision that is so far ahead.
+
+    The ring is as long for any delay, so that the delay may change in mid-game.
+    """
+    return (batch.frame + frames_ahead) // batch.limits.decision_frames % MAX_PERCEPTS
 
 
 @inline_kernel

@@ -10,17 +10,19 @@ from numpy.typing import NDArray
 
 from fraglab.agents.control import MAX_PERCEPTS, Agent, AgentBatch
 from fraglab.agents.forward import Activations, PackedNetwork
-from fraglab.agents.limits import LIMITS
+from fraglab.agents.limits import LIMITS, Limits
 from fraglab.agents.network import Network
 from fraglab.agents.observers.audience import Audience
 from fraglab.agents.observers.catalogue import SENSES, VECTOR, Observations, Observer
 from fraglab.agents.policy import PolicySpec
 from fraglab.agents.senses.diary import plug_in_diary
-from fraglab.agents.senses.observer import plug_in_senses
+from fraglab.agents.senses.observer import plug_in_senses, tell_limits
+from fraglab.agents.skill import EVEN, limits_at
 from fraglab.agents.teacher import Teacher
 from fraglab.compiled import F32, Array
 from fraglab.compiled.callbacks import Callback, raise_any_failure
 from fraglab.errors import UserError
+from fraglab.game.rules import NOBODY
 from fraglab.navigation.grid import NO_NODE
 from fraglab.state.game_state import GameState
 from fraglab.state.level import Level
@@ -49,15 +51,18 @@ class AgentGroup:
             Array.of(Agent, self.agents),
             policy.observer == VECTOR,
         )
-        batch.limits, batch.action_size = LIMITS[policy.limits], policy.action_size
-        batch.limits.decision_frames = max(batch.limits.decision_frames, policy.frame_skip)
-        looks_late = bool(policy.observer.look and batch.limits.delay_frames)
+        batch.action_size = policy.action_size
+        looks_late = bool(policy.observer.look and LIMITS[policy.limits].delay_frames)
         self._scenes = np.zeros(MAX_PERCEPTS * looks_late, GameState.dtype)
         batch.scenes = Array.of(GameState, self._scenes)
         batch.network, batch.rows = _rows_for(policy, len(players))
         self._hold(batch.rows.values.numpy.reshape(len(players), -1))
         self._minds = (
             plug_in_senses(level, state, batch, seeds) if policy.observer == SENSES else None
+        )
+        skill = policy.skill
+        self.set_limits(
+            LIMITS[policy.limits] if skill is None or skill == EVEN else limits_at(skill)
         )
         if isinstance(policy.act, Teacher):
             batch.plugins.acting = policy.act.plugin()
@@ -67,6 +72,17 @@ class AgentGroup:
     def experience(self) -> NDArray[Any] | None:
         """If its policy is recorded: (agents, decisions) of Moment."""
         return self._diary.moments.numpy.reshape(len(self.players), -1) if self._diary else None
+
+    @property
+    def target(self) -> int:
+        """Whom its first player is fighting, as far as can be told."""
+        return self._minds.minds[0].target if self._minds else NOBODY
+
+    def set_limits(self, limits: Limits) -> None:
+        self.batch.limits = limits
+        self.batch.limits.decision_frames = max(limits.decision_frames, self.policy.frame_skip)
+        if self._minds:
+            tell_limits(self._minds, self.batch.limits)
 
     def move_rows(self, home: NDArray[np.float32]) -> None:
         """Into the caller's memory. Each row is a compiled observation, and then an action."""
@@ -122,7 +138,8 @@ class AgentGroups:
         players: dict[Hashable, tuple[PolicySpec, list[int]]] = {}
         for number, policy in enumerate(policies):
             if policy:
-                players.setdefault(policy.identity, (policy, []))[1].append(number)
+                alone = number if policy.skill == EVEN else None  # limits are a whole batch's
+                players.setdefault((policy.identity, alone), (policy, []))[1].append(number)
         self.batches = Array.of(AgentBatch, np.zeros(len(players), AgentBatch.dtype))
         hands = np.random.default_rng((*seed, HAND_SEED)).integers(1 << 63, size=len(policies))
         self.groups = [

@@ -13,6 +13,7 @@ LimitsName = Literal["none", "expert", "average", "beginner"]
 MAX_TURN = 20.0  # degrees a frame, about either axis
 SIDEWAYS_NOISE = 0.19  # across a turn, as a share of the noise along it
 DECISION_MS = 100
+WANDER_KEPT = 0.9  # from one decision to the next, so that an error lasts for about a second
 
 
 class Limits(Struct):
@@ -21,23 +22,25 @@ class Limits(Struct):
     turn_noise: float  # a standard deviation, as a share of each frame's turn
     tremor: float  # another, in degrees
     max_turn: float
+    wander: float  # of its aim, which it does not notice: a standard deviation, in degrees
+    slowness: float  # the share of its running speed that it lacks
 
 
-def _person(delay_ms: int, turn_noise: float, tremor: float, max_turn: float) -> Limits:
-    return Limits(
-        delay_frames=delay_ms // FRAME_MS,
-        decision_frames=DECISION_MS // FRAME_MS,
-        turn_noise=turn_noise,
-        tremor=tremor,
-        max_turn=max_turn,
-    )
+class AimError(Struct):
+    yaw: float
+    pitch: float
+
+
+def person(delay_ms: int, **body: float) -> Limits:
+    frames = {"delay_frames": delay_ms // FRAME_MS, "decision_frames": DECISION_MS // FRAME_MS}
+    return Limits(**frames, **body)
 
 
 LIMITS: dict[LimitsName, Limits] = {
     "none": Limits(decision_frames=1, max_turn=MAX_TURN),
-    "expert": _person(delay_ms=200, turn_noise=0.23, tremor=0.2, max_turn=MAX_TURN),
-    "average": _person(delay_ms=300, turn_noise=0.25, tremor=0.5, max_turn=12.0),
-    "beginner": _person(delay_ms=450, turn_noise=0.35, tremor=2.5, max_turn=3.0),
+    "expert": person(delay_ms=200, turn_noise=0.23, tremor=0.2, max_turn=MAX_TURN),
+    "average": person(delay_ms=300, turn_noise=0.25, tremor=0.5, max_turn=12.0),
+    "beginner": person(delay_ms=450, turn_noise=0.35, tremor=2.5, max_turn=3.0),
 }
 
 
@@ -54,6 +57,12 @@ def unsteady_turn(limits: Limits, random: Random, left: float, up: float) -> tup
         clamp(left * (1 + along) - up * across * SIDEWAYS_NOISE + shake_left, -most, most),
         clamp(up * (1 + along) + left * across * SIDEWAYS_NOISE + shake_up, -most, most),
     )
+
+
+@kernel
+def let_wander(limits: Limits, random: Random, error: AimError) -> None:
+    yaw, pitch = two_normals(random, limits.wander * math.sqrt(1 - WANDER_KEPT**2))
+    error.yaw, error.pitch = WANDER_KEPT * error.yaw + yaw, WANDER_KEPT * error.pitch + pitch / 2
 
 
 @kernel

@@ -13,6 +13,7 @@ from fraglab.agents.answers import numbers_from
 from fraglab.agents.limits import LimitsName
 from fraglab.agents.network import Network
 from fraglab.agents.observers.catalogue import SENSES, VECTOR, Observations, Observer
+from fraglab.agents.skill import AnySkill
 from fraglab.agents.teacher import Teacher
 from fraglab.errors import UserError
 from fraglab.game.rules import Side
@@ -32,6 +33,7 @@ class PolicySpec:
     actions: ActionsName = DEFAULT_ACTIONS
     side: Side | None = None  # for which it plays, once it is in a match
     recorded: int = 0  # how many of its first decisions are kept, to learn from
+    skill: AnySkill | None = None  # in place of its limits, if it `has_skill`
 
     def __post_init__(self) -> None:
         if isinstance(self.act, Network):
@@ -56,6 +58,7 @@ class PolicySpec:
             self.frame_skip,
             self.actions,
             self.recorded,
+            self.skill,
             side,
         )
 
@@ -67,6 +70,11 @@ class PolicySpec:
     def calls_python(self) -> bool:
         is_compiled = isinstance(self.act, Network | Teacher) and not self.observer.look
         return self.act is not None and not is_compiled
+
+    @property
+    def has_skill(self) -> bool:
+        """Only in the compiled step can each player have limits of its own at no cost."""
+        return self.act is not None and not self.calls_python
 
     def actions_for(self, observations: Observations) -> NDArray[np.float32]:
         assert self.act is not None

@@ -1,7 +1,7 @@
 """Playing teams against each other."""
 
 import logging
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
@@ -20,13 +20,14 @@ from fraglab.api.options import (
 from fraglab.api.team import TeamLike, called_as_given, inner_team
 from fraglab.diagnostics.comparison.settings import EvaluationSettings
 from fraglab.errors import UserError
-from fraglab.game.modes import MODES, ModeName
+from fraglab.game.modes import MODES
+from fraglab.hosting.results import FinishedGame
 from fraglab.hosting.settings import HostSettings
 from fraglab.matches.runner import RETRIES, MatchRunner, Purpose
 from fraglab.matches.series import play_series
 from fraglab.matches.settings import GameSettings, MatchSettings, TournamentSettings
+from fraglab.teams.players import has_bots
 from fraglab.teams.team import TeamSpec
-from fraglab.worlds.engine.server import FinishedGame
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ def match(
     if tracks and settings.world != "arena":
         raise UserError("--tracks works only with --world arena.")
     with working(options) as (workers, progress):
-        runner = MatchRunner(settings, [settings.map], workers)
+        runner = MatchRunner(settings, [settings.map], workers, has_bots=_have_bots(teams))
         if tracks:
             from fraglab.report.tracks import draw_tracks
 
@@ -69,7 +70,9 @@ def tournament(teams: Sequence[TeamLike], **options: Any) -> Result:
     settings.refuse_idle_limits(list(entrants.values()), [])
     with (
         working(options) as (workers, progress),
-        MatchRunner(settings, settings.maps, workers, RETRIES) as runner,
+        MatchRunner(
+            settings, settings.maps, workers, RETRIES, has_bots=_have_bots(entrants.values())
+        ) as runner,
     ):
         return play_tournament(runner, entrants, settings.matches, progress)
 
@@ -87,14 +90,25 @@ def evaluate(team: TeamLike, opponent: TeamLike = "stock", **options: Any) -> Re
 
 @takes(HostSettings.options())
 def serve(
-    red: TeamLike = "stock", blue: TeamLike = "stock", **options: Any
+    red: TeamLike | None = None, blue: TeamLike | None = None, **options: Any
 ) -> Generator[Result, None, None]:
-    """Host a real server for as long as you iterate, and give each game as it ends."""
+    """Host a real server for as long as you iterate, and give each game as it ends.
+
+    Without teams, `learned` plays both sides. Beside one team, the other is `stock`.
+    """
+    return serve_at_a_console(red, blue, options, typed=())
+
+
+def serve_at_a_console(
+    red: TeamLike | None, blue: TeamLike | None, options: dict[str, Any], typed: Iterable[str]
+) -> Generator[Result, None, None]:
     from fraglab.hosting.host import Host
 
     settings = settings_of(HostSettings, settings_among(options))
-    teams = _two_teams(settings, red, blue)
-    return _results_of(Host(settings).serve(*teams), settings.mode)
+    teams = None
+    if red is not None or blue is not None:
+        teams = _two_teams(settings, *("stock" if team is None else team for team in (red, blue)))
+    return _results_of(Host(settings).serve(teams, typed))
 
 
 def _entrants(teams: Sequence[TeamLike]) -> dict[str, TeamSpec]:
@@ -110,15 +124,17 @@ def _entrants(teams: Sequence[TeamLike]) -> dict[str, TeamSpec]:
     return entrants
 
 
+def _have_bots(teams: Iterable[TeamSpec]) -> bool:
+    return any(has_bots(team.policies) for team in teams)
+
+
 def _two_teams(settings: GameSettings, one: TeamLike, other: TeamLike) -> tuple[TeamSpec, TeamSpec]:
     first, second = inner_team(one), inner_team(other)
     settings.refuse_idle_limits([first], [second])
     return first, second
 
 
-def _results_of(
-    games: Generator[FinishedGame, None, None], mode: ModeName
-) -> Generator[Result, None, None]:
+def _results_of(games: Generator[FinishedGame, None, None]) -> Generator[Result, None, None]:
     with closing(games):
         for game in games:
             teams = [
@@ -126,12 +142,12 @@ def _results_of(
                     "name": entry.team.name,
                     "side": entry.side.name.lower(),
                     "points": points,
-                    MODES[mode].points: points,
+                    MODES[game.mode].points: points,
                 }
                 for entry, points in zip(game.matchup, game.points, strict=True)
             ]
             yield {
-                "mode": mode,
+                "mode": game.mode,
                 "map": game.map,
                 "teams": teams,
                 "scoreboard": [asdict(x) | {"side": x.side.name.lower()} for x in game.scoreboard],

@@ -37,20 +37,21 @@ def play(
     from fraglab.api.team import called_as_given
     from fraglab.files import user_path
     from fraglab.hosting import study
+    from fraglab.hosting.game_log import GameLog, point_columns
     from fraglab.hosting.host import Host
 
     log = user_path(log)
-    game_log = study.GameLog(log)
+    game_log = GameLog(log)
     if compare and not log.exists():
         raise UserError(f"{log} does not exist. 'fraglab play' writes it; --log names another.")
     if not compare:
         own, *others = map(called_as_given, (teammates, *(opponents or ["stock"])))
         settings = settings_of(StudySettings, options)
         settings.refuse_idle_limits([own], others)
-        played = game_log.play(Host(settings), own, others, player)
+        played = study.play_logged(game_log, Host(settings), own, others, player)
         with until_stopped(played, games) as finished:
             for row in chain.from_iterable(finished):
-                score = ":".join(str(row[column]) for column in study.point_columns(settings.mode))
+                score = ":".join(str(row[column]) for column in point_columns(settings.mode))
                 notice(f"{score} in {clock(row['seconds'])}, added to {log}")
     rows = study.compare(game_log.games())
     if as_json:

@@ -1,4 +1,6 @@
+import os
 import signal
+import time
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from itertools import islice
@@ -14,13 +16,18 @@ from fraglab.hosting.settings import HostSettings
 from fraglab.matches.settings import TEAM_HELP
 from fraglab.report.words import clock
 
+BACKGROUND_SECONDS = 1
+
 T = TypeVar("T")
 
 
 @with_flags(HostSettings.options())
 def serve(
-    red: Annotated[str, typer.Argument(help=TEAM_HELP)] = "stock",
-    blue: Annotated[str, typer.Argument(help="Likewise.")] = "stock",
+    red: Annotated[str | None, typer.Argument(help=TEAM_HELP, show_default="learned")] = None,
+    blue: Annotated[
+        str | None,
+        typer.Argument(help="Likewise.", show_default="stock, or learned if no team is named"),
+    ] = None,
     *,
     games: Games = None,
     workers: OneWorker = None,
@@ -30,7 +37,8 @@ def serve(
     from fraglab.api import playing
 
     records: list[dict[str, Any]] = []
-    with until_stopped(playing.serve(red, blue, **options), games) as finished:
+    served = playing.serve_at_a_console(red, blue, options, _typed_lines())
+    with until_stopped(served, games) as finished:
         for game in finished:
             line = f"{game['map']}: {_score_in_words(game)}, in {clock(game['seconds'])}"
             if as_json:
@@ -40,6 +48,23 @@ def serve(
                 print(line, flush=True)
     if as_json:
         print_json({"games": records})
+
+
+def _typed_lines() -> Iterator[str]:
+    """A job in the background would be stopped for reading its terminal, unless it is let fail."""
+    on_signals(signal.SIG_IGN, "SIGTTIN")
+
+    def lines() -> Iterator[str]:
+        # Not sys.stdin, whose lock a waiting thread would hold as Python ends.
+        with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as typed:
+            while True:
+                try:
+                    yield from map(os.fsdecode, typed)
+                    return
+                except OSError:
+                    time.sleep(BACKGROUND_SECONDS)
+
+    return lines()
 
 
 def _score_in_words(game: Mapping[str, Any]) -> str:

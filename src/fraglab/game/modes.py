@@ -58,3 +58,4 @@ MODES: dict[ModeName, Mode] = {
     "duel": Mode("duel", 1, "tournament", 1, _rules()),
     "ffa": Mode("free-for-all", 0, "ffa", 3, _rules()),
 }
+MODE_OF_GAME_TYPE = {mode.game_type: name for name, mode in MODES.items()}

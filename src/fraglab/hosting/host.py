@@ -1,92 +1,124 @@
 """Games for people: a server for whoever joins, or a server and a client for one player."""
 
 import logging
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import repeat
+import time
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from threading import Thread
 
 import numpy as np
 from platformdirs import user_log_path
 
 from fraglab.errors import UserError
-from fraglab.game.modes import MODES
-from fraglab.game.rules import FRAME_MS, Side
+from fraglab.game.modes import MODE_OF_GAME_TYPE, MODES
+from fraglab.game.rules import Side
+from fraglab.hosting.clerk import Clerk
+from fraglab.hosting.control_socket import answering
+from fraglab.hosting.faces import cast_of
+from fraglab.hosting.game import ServerParts
+from fraglab.hosting.game_log import GameLog
+from fraglab.hosting.keeper import Keeper
 from fraglab.hosting.leader_memory import LeaderMemory
-from fraglab.hosting.server_home import CONSOLE, addip_bans, server_home
-from fraglab.hosting.settings import (
-    USUAL_CAPTURES,
-    USUAL_FRAGS,
-    USUAL_MINUTES,
-    USUAL_NAME,
-    HostSettings,
+from fraglab.hosting.lineup import Lineup, Teams
+from fraglab.hosting.maps import ServerMaps
+from fraglab.hosting.opening import Access, open_server
+from fraglab.hosting.preparing import prepare_rotation
+from fraglab.hosting.results import FinishedGame
+from fraglab.hosting.rotation import Rotation, Survey, survey
+from fraglab.hosting.server import Server
+from fraglab.hosting.server_home import (
+    CONSOLE,
+    GAMES,
+    MEMORY,
+    STANDING,
+    addip_bans,
+    has_its_engine,
+    make_ready,
+    server_home,
 )
-from fraglab.state.level import Level
+from fraglab.hosting.server_spec import GAME_TYPE, ServerSpec, spec_of
+from fraglab.hosting.settings import HostSettings
+from fraglab.hosting.standing import Standing
+from fraglab.maps.catalogue import find_map
+from fraglab.matches.settings import default_map
 from fraglab.teams.team import TeamSpec
-from fraglab.worlds.engine.bot_manager import needs_level
+from fraglab.worlds.engine.address import Address
 from fraglab.worlds.engine.client import require_display, running_client
 from fraglab.worlds.engine.install import find_client, require_joinable
 from fraglab.worlds.engine.link import last_complaint, last_words
-from fraglab.worlds.engine.opening import Access, ServerSpec, open_server
 from fraglab.worlds.engine.owner_config import read_owner_config
-from fraglab.worlds.engine.process import GAME_LOG, Launch, running
-from fraglab.worlds.engine.protocol import MAX_CLIENTS
+from fraglab.worlds.engine.process import Launch, running
 from fraglab.worlds.engine.roster import settings_for
-from fraglab.worlds.engine.server import SPARE_SLOTS, Address, FinishedGame, Matchup, Server
 from fraglab.worlds.engine.world import RealGame
 
 GUEST_SIDE = Side.RED
-# The owner's own config may change these.
-DEFAULTS = {
-    "sv_hostname": USUAL_NAME,
-    "timelimit": USUAL_MINUTES,
-    "capturelimit": USUAL_CAPTURES,
-    "fraglimit": USUAL_FRAGS,  # the game heeds the limit that suits its mode
-    "g_teamAutoJoin": 1,
-    "g_allowVote": 0,  # a vote is a player's words, run as a command
-    "g_log": GAME_LOG,
-    "g_logsync": 1,  # or a server that is killed loses the end of its log
-}
-PRIVATE = {f"sv_master{number}": "" for number in range(1, 6)}
-# A policy turns by so much a frame, and its limits are counted in frames.
-TRUE_FRAMES = {"sv_fps": 1000 // FRAME_MS, "timescale": 1}
-OPENARENA_LIST = {"sv_master1": "dpmaster.deathmask.net"}
+SAVE_SECONDS = 60
 
 log = logging.getLogger(__name__)
 
 
 class Host:
-    """Making one checks all that can be checked before the server starts."""
+    """Making one checks all that can be checked without an engine."""
 
-    def __init__(self, settings: HostSettings) -> None:
-        self.settings, self._memory = settings, LeaderMemory(settings.memory, settings.seed)
+    def __init__(self, settings: HostSettings, is_joined: bool = True) -> None:
+        self.settings = settings
         self._config = read_owner_config(settings.server_config) if settings.server_config else None
-        self.address = Address(settings.listen, settings.port).checked()
-        self._game = game = RealGame(settings.world, settings.game_folders, settings.extra_weapons)
-        self._install = game.install
-        require_joinable(game.install)
-        self._maps = [settings.map_source(name) for name in settings.maps]
-        for source in self._maps:
-            game.prepare(source)
+        self.address = Address(settings.listen, settings.port)
+        if not (settings.port and has_its_engine(settings.home, settings.port)):
+            self.address = self.address.checked()
+        self._game = RealGame(settings.world, settings.game_folders, settings.extra_weapons)
+        if is_joined:
+            require_joinable(self._game.install)
+        self._faces = cast_of(self._game.install.data, settings.bots)
+        self._maps = ServerMaps(settings, self._game)
+        if not self._config:
+            self._own_rotation(Survey())
+        self._saved_at = time.monotonic()
 
-    def serve(self, red: TeamSpec, blue: TeamSpec) -> Generator[FinishedGame, None, None]:
-        self._require_a_learner(red, blue)
+    def serve(
+        self, teams: Teams | None, typed: Iterable[str] = ()
+    ) -> Generator[FinishedGame, None, None]:
+        """`typed` are the owner's commands, as they come."""
+        with self.kept(teams) as keeper:
+            Thread(target=keeper.control.listen_to, args=(typed,), daemon=True).start()
+            while keeper.is_running:
+                if finished := self.look(keeper):
+                    yield finished
+
+    @contextmanager
+    def kept(self, teams: Teams | None) -> Iterator[Keeper]:
+        """A server with a home. It goes on if we are killed, until we come back."""
+        lineup = Lineup(self.settings, teams, self._faces)
+        with ExitStack() as stack:
+            home = stack.enter_context(server_home(self.settings.home, self.settings.port))
+            self._games = GameLog(home / GAMES)
+            self._games.check_writable("ffa")
+            parts, launch, spec = stack.enter_context(self._parts(lineup, lineup.teams, home))
+            keeper = Keeper(partial(self._opened, launch, spec, parts), parts, home)
+            stack.enter_context(answering(home, keeper.control.answer))
+            yield stack.enter_context(keeper)
+
+    def look(self, keeper: Keeper) -> FinishedGame | None:
+        finished, parts = keeper.look(), keeper.server.parts
+        self._save(parts, finished)
+        for person in finished.people if finished else ():
+            assert finished
+            parts.clerk.write(partial(self._games.add, finished, self.settings, person, None))
+        return finished
+
+    @contextmanager
+    def private(
+        self, first: Teams, teams: Sequence[TeamSpec], guest_side: Side | None = None
+    ) -> Iterator[Server]:
+        """A server that ends with us. All `teams` may come to play."""
         with (
-            server_home(self.settings.home, self.settings.port) as home,
-            self.server((red, blue), repeat(self._matchup(red, blue)), home) as (server, access),
+            self._parts(Lineup(self.settings, first, self._faces), teams) as (parts, launch, spec),
+            self._opened(launch, spec, parts, guest_side) as (server, _),
         ):
-            log.info("Listening on %s. To join, type in the game: /connect %s", *[self.address] * 2)
-            log.info(
-                "%s The remote console is %s.",
-                "Joining needs the password." if access.needs_password else "Anybody may join.",
-                "on" if access.has_remote_console else "off",
-            )
-            log.info("Its bans and logs are kept in %s", home)
-            log.info(
-                "The server is process %d, and logs to %s", server.link.process.pid, home / CONSOLE
-            )
-            while True:
-                yield from self._look(server)
+            yield server
 
     def check_client(self) -> Path:
         program = find_client(self.settings.game_folders)
@@ -97,44 +129,73 @@ class Host:
         self, teammates: TeamSpec, opponents: Sequence[TeamSpec]
     ) -> Generator[FinishedGame, None, None]:
         """Ends when the player leaves."""
-        self._require_a_learner(teammates, *opponents)
         if len({team.is_hard for team in opponents}) > 1:
             raise UserError("Hard bots change all the bots on a server, so meet them on their own.")
-        program, console = self.check_client(), _log_file("client")
-        matchups = self._in_shuffled_rounds(teammates, opponents)
+        program, console, maps = self.check_client(), _log_file("client"), self._maps.named
+        turns = self._in_shuffled_rounds(opponents)
         with (
-            self.server((teammates, *opponents), matchups, guest_side=GUEST_SIDE) as (server, _),
-            running_client(program, self._install, self._maps, self.address, console) as client,
+            self.private((teammates, next(turns)), (teammates, *opponents), GUEST_SIDE) as server,
+            running_client(program, self._game.install, maps, self.address, console) as client,
         ):
             has_come = False
             while client.poll() is None and (server.people or not has_come):
                 has_come = bool(server.people)
-                yield from self._look(server)
+                self._save(server.parts, finished := server.look())
+                if finished:
+                    server.parts.lineup.set_team(Side(1 - GUEST_SIDE), next(turns))
+                    yield finished
             if client.returncode or last_complaint(console):
                 raise UserError(f"The game's client failed: {last_words(console)} See {console}.")
 
     @contextmanager
-    def server(
-        self,
-        teams: Sequence[TeamSpec],
-        matchups: Iterator[Matchup],
-        home: Path | None = None,
-        guest_side: Side | None = None,
-    ) -> Iterator[tuple[Server, Access]]:
-        """The matchups are of `teams`. A server with a `home` goes on if we are killed."""
-        launch, levels = self.launch(home, teams), self._levels_for(teams)
-        promise = self.promise(home, any(any(team.policies) for team in teams))
-        with self._memory.opened(), running(launch) as link:
-            access = open_server(link, launch, promise)
-            yield Server(link, launch, levels, matchups, guest_side, self._memory.new_game), access
+    def _parts(
+        self, lineup: Lineup, teams: Sequence[TeamSpec], home: Path | None = None
+    ) -> Iterator[tuple[ServerParts, Launch, ServerSpec]]:
+        settings, launch = self.settings, self._launch(teams, home)
+        if settings.memory and not any(team.learning for team in teams):
+            raise UserError("--memory needs a team that learns, such as 'adaptive'.")
+        spec = spec_of(settings, self.address, self._config, any(any(t.policies) for t in teams))
+        found = survey(launch, spec, not self._maps.named) if self._config else Survey()
+        rotation = found.rotation if found.stops else self._own_rotation(found)
+        with Clerk() as clerk:
+            standing = Standing(home and home / STANDING, rotation, clerk)
+            leaders = LeaderMemory(
+                settings.memory or (home and home / MEMORY), settings.seed, clerk
+            )
+            with leaders.opened():
+                prepare_rotation(self._game, self._maps, rotation, teams, settings.replays)
+                parts = ServerParts(
+                    self._maps, lineup, rotation, standing, leaders, clerk, settings.replays
+                )
+                try:
+                    yield parts, launch, spec.pinning(rotation.pinned)
+                finally:
+                    standing.save()
 
-    def launch(self, home: Path | None, teams: Sequence[TeamSpec] = ()) -> Launch:
+    @contextmanager
+    def _opened(
+        self, launch: Launch, spec: ServerSpec, parts: ServerParts, guest_side: Side | None = None
+    ) -> Iterator[tuple[Server, Access]]:
+        if home := launch.lasting_home:
+            make_ready(home)
+            spec = replace(spec, banned=addip_bans(home))
+        with running(launch) as link:
+            access = open_server(
+                link, launch, spec, parts.rotation.commands_to(parts.standing.place)
+            )
+            server = Server(link, launch, spec, parts, guest_side)
+            try:
+                yield server, access
+            finally:
+                server.close()
+
+    def _launch(self, teams: Sequence[TeamSpec], home: Path | None) -> Launch:
         return Launch(
-            self._install,
-            self._maps,
+            self._game.install,
+            self._maps.all_to_link if home else self._maps.first,
             seed=self.settings.seed % (1 << 30),
             # Nobody plays the game in which the config runs, so it needs no log.
-            settings={"g_log": "", **settings_for(teams)},
+            settings={"g_log": "", GAME_TYPE: MODES["ffa"].game_type, **settings_for(teams)},
             extra_weapons=self.settings.extra_weapons,
             is_real_time=True,
             is_public=self.settings.public,
@@ -143,57 +204,29 @@ class Host:
             console=home / CONSOLE if home else _log_file("play"),
         )
 
-    def promise(self, home: Path | None, has_policies: bool = False) -> ServerSpec:
-        settings = self.settings
-        chosen = {
-            "sv_hostname": settings.name,
-            "timelimit": settings.minutes,
-            "capturelimit": settings.captures,
-            "fraglimit": settings.frag_limit,
-            "g_password": settings.password,
-            "rconPassword": settings.rcon_password,
-        }
-        slots = {"sv_maxclients": min(2 * settings.size + SPARE_SLOTS, MAX_CLIENTS)}
-        return ServerSpec(
-            self.address,
-            players=2 * settings.size,
-            defaults=DEFAULTS | slots | (OPENARENA_LIST if settings.world == "openarena" else {}),
-            config=self._config,
-            options={name: value for name, value in chosen.items() if value is not None},
-            locked=({} if settings.public else PRIVATE) | (TRUE_FRAMES if has_policies else {}),
-            banned=addip_bans(home) if home else [],
-            outlives_us=home is not None,
-        )
+    def _own_rotation(self, found: Survey) -> Rotation:
+        """That of --map, or else the mode's usual map."""
+        game_type = MODES[self.settings.mode].game_type
+        if "mode" not in self.settings.given and found.game_type is not None:
+            game_type = found.game_type
+        mode = MODE_OF_GAME_TYPE.get(game_type, "ffa")
+        usual = default_map(MODES[MODE_OF_GAME_TYPE.get(game_type, "ctf")], is_real=True)
+        maps = self._maps.named or [find_map(usual, self.settings.game_folders)]
+        for source in maps:
+            self._game.prepare(replace(source, mode=mode), has_bots=False)
+        return replace(Rotation.of(maps, game_type), pool=found.pool)
 
-    def _levels_for(self, teams: Sequence[TeamSpec]) -> dict[str, Level]:
-        """A running server cannot wait for one."""
-        mode = self.settings.mode
-        is_needed = any(needs_level(team.for_mode(mode), MODES[mode]) for team in teams)
-        maps = self._maps if is_needed else []
-        found = {source.name.lower(): self._game.levels.if_playable(source) for source in maps}
-        return {name: level for name, level in found.items() if level}
+    def _save(self, parts: ServerParts, finished: FinishedGame | None) -> None:
+        if finished or time.monotonic() - self._saved_at > SAVE_SECONDS:
+            self._saved_at = time.monotonic()
+            parts.leaders.save()
+            parts.standing.save()
 
-    def _look(self, server: Server) -> Iterator[FinishedGame]:
-        self._memory.save_now_and_then()
-        if finished := server.look():
-            self._memory.save()
-            yield finished
-
-    def _require_a_learner(self, *teams: TeamSpec) -> None:
-        if self.settings.memory and not any(team.learning for team in teams):
-            raise UserError("--memory needs a team that learns, such as 'adaptive'.")
-
-    def _matchup(self, red: TeamSpec, blue: TeamSpec) -> Matchup:
-        return self.settings.entries((red, blue), Side.RED)
-
-    def _in_shuffled_rounds(
-        self, teammates: TeamSpec, opponents: Sequence[TeamSpec]
-    ) -> Iterator[Matchup]:
+    def _in_shuffled_rounds(self, opponents: Sequence[TeamSpec]) -> Iterator[TeamSpec]:
         """So that the player cannot tell who is who, and practice favours no opponent."""
         random = np.random.default_rng(self.settings.seed)
         while True:
-            for turn in random.permutation(len(opponents)):
-                yield self._matchup(teammates, opponents[turn])
+            yield from (opponents[turn] for turn in random.permutation(len(opponents)))
 
 
 def _log_file(name: str) -> Path:

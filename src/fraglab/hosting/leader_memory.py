@@ -2,10 +2,9 @@
 
 import hashlib
 import json
-import logging
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -13,14 +12,12 @@ from fraglab.errors import UserError
 from fraglab.files import locked
 from fraglab.files.documents import Document, check_version, read_json, validate, write_json
 from fraglab.game.rules import Side
+from fraglab.hosting.clerk import Clerk
 from fraglab.teams.learning import Learning
 from fraglab.teams.online_leader import OnlineLeader
 from fraglab.worlds.world import TeamEntry
 
 FORMAT_VERSION = 1
-SAVE_SECONDS = 60
-
-log = logging.getLogger(__name__)
 
 
 class MemoryFile(Document):
@@ -29,11 +26,10 @@ class MemoryFile(Document):
 
 
 class LeaderMemory:
-    def __init__(self, path: Path | None, seed: int) -> None:
-        self._path, self._seed, self._games = path, seed, 0
+    def __init__(self, path: Path | None, seed: int, clerk: Clerk) -> None:
+        self._path, self._seed, self._games, self._clerk = path, seed, 0, clerk
         self._leaders: dict[str, Learning] = {}
         self._playing: list[tuple[TeamEntry, OnlineLeader]] = []
-        self._saved_at = time.monotonic()
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -56,6 +52,7 @@ class LeaderMemory:
                 yield
             finally:
                 self.save()
+                self._clerk.catch_up()
 
     def new_game(self, matchup: Sequence[TeamEntry], map_name: str) -> dict[Side, OnlineLeader]:
         """The engine is waiting, so this must not touch the disk."""
@@ -71,20 +68,12 @@ class LeaderMemory:
                 self._playing.append((entry, online_leader))
         return {entry.side: online_leader for entry, online_leader in self._playing}
 
-    def save_now_and_then(self) -> None:
-        if time.monotonic() - self._saved_at > SAVE_SECONDS:
-            self.save()
-
     def save(self) -> None:
-        """A full disk must not stop the game."""
-        self._saved_at = time.monotonic()
         self._take_notes()
         if self._path and self._playing:
             leaders = {key: x.model_dump(exclude_none=True) for key, x in self._leaders.items()}
-            try:
-                write_json(self._path, {"format_version": FORMAT_VERSION, "leaders": leaders})
-            except UserError as error:
-                log.warning("%s", error)
+            fields = {"format_version": FORMAT_VERSION, "leaders": leaders}
+            self._clerk.write(partial(write_json, self._path, fields))
 
     def _take_notes(self) -> None:
         for entry, online_leader in self._playing:

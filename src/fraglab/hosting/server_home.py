@@ -1,27 +1,33 @@
-"""The folder where a server's bans and logs last from start to start."""
+"""The folder where a server's bans, logs and memory last from start to start."""
 
+import logging
+import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from platformdirs import user_state_path
 
 from fraglab.errors import UserError
 from fraglab.files import write_text, writing_to
 from fraglab.files.reading import read_bytes
-from fraglab.worlds.engine.home import has_an_engine
-from fraglab.worlds.engine.opening import HAS_OPENED
+from fraglab.hosting.control_socket import usual_homes
+from fraglab.hosting.opening import HAS_OPENED
+from fraglab.worlds.engine.home import engines_in, stop_engines_in
 from fraglab.worlds.engine.owner_config import ARCHIVE_CONFIG, MAX_CONFIG_BYTES
 
 MARK, LOCK = ".fraglab-home", ".lock"
 CONSOLE, LAST_CONSOLE = "console.log", "console.previous.log"
-ADDIP_BANS = "addip.txt"
+ADDIP_BANS, MEMORY, STANDING, GAMES = "addip.txt", "memory.json", "server.json", "games.csv"
+LONGEST_LOG_BYTES, OLD_LOGS = 5 << 20, 9
 
 _ARCHIVED_BANS = re.compile(r'^seta g_banIPs "(.*)"', re.MULTILINE | re.IGNORECASE)
 _MASK = re.compile(r"\d[\d.*]{0,14}")
+
+log = logging.getLogger(__name__)
 
 
 class HomeInUseError(UserError):
@@ -32,19 +38,58 @@ class HomeInUseError(UserError):
 @contextmanager
 def server_home(named: Path | None, port: int) -> Iterator[Path]:
     """Each port has its own. Servers on any port have the first that is free."""
-    servers = user_state_path("fraglab") / "servers"
     with ExitStack() as stack:
         if named or port:
-            home = stack.enter_context(_claimed(named or servers / str(port)))
+            home = stack.enter_context(_claimed(_home_of(named, port)))
         else:
             for number in count(1):
-                with suppress(HomeInUseError):
-                    home = stack.enter_context(_claimed(servers / f"any-port-{number}"))
-                    break
-        with writing_to(home), suppress(FileNotFoundError):
-            (home / CONSOLE).replace(home / LAST_CONSOLE)
-        _keep_bans_only(home)
+                if not engines_in(path := usual_homes() / f"any-port-{number}"):
+                    with suppress(HomeInUseError):
+                        home = stack.enter_context(_claimed(path))
+                        break
         yield home
+
+
+def has_its_engine(named: Path | None, port: int) -> bool:
+    return bool(engines_in(_home_of(named, port)))
+
+
+def make_ready(home: Path) -> None:
+    """For a new engine. One that outlived its fraglab has kept the game going until now."""
+    if engines_in(home):
+        log.info("Taking over from the server that was left running.")
+        stop_engines_in(home)
+    with writing_to(home), suppress(FileNotFoundError):
+        (home / CONSOLE).replace(home / LAST_CONSOLE)
+    _keep_bans_only(home)
+
+
+def shorten_logs(home: Path, game_log: str) -> None:
+    """The engine holds its logs open, so a long one is copied to NAME.1 and emptied."""
+    named = (
+        [home / game_log]
+        if game_log and (home / game_log).resolve().is_relative_to(home.resolve())
+        else []
+    )
+    for path in {*home.glob("*.log"), *named} - {home / LAST_CONSOLE}:
+        try:
+            if path.is_file() and path.stat().st_size > LONGEST_LOG_BYTES:
+                _begin_anew(path)
+        except OSError as error:
+            log.warning("Cannot shorten %s: %s.", path, error.strerror)
+
+
+def _begin_anew(path: Path) -> None:
+    copies = [path.with_name(f"{path.name}.{number}") for number in range(OLD_LOGS + 1)]
+    shutil.copyfile(path, copies[0])  # first, so that a full disk loses no older one
+    os.truncate(path, 0)
+    for newer, older in reversed(list(pairwise(copies))):
+        with suppress(FileNotFoundError):
+            newer.replace(older)
+
+
+def _home_of(named: Path | None, port: int) -> Path:
+    return named or usual_homes() / str(port)
 
 
 def addip_bans(home: Path) -> list[str]:
@@ -65,8 +110,6 @@ def _claimed(home: Path) -> Iterator[Path]:
         except Timeout:
             raise HomeInUseError(home) from None
     with lock:
-        if has_an_engine(home):
-            raise HomeInUseError(home)
         yield home
 
 

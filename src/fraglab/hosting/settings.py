@@ -14,7 +14,7 @@ from fraglab.game.modes import MODES
 from fraglab.matches.settings import (
     DEFAULT_REAL_DEATHMATCH_MAP,
     DEFAULT_REAL_MAP,
-    GameSettings,
+    GoalSettings,
     Names,
     Seed,
 )
@@ -49,8 +49,10 @@ TimeLimit = Annotated[int, Field(ge=0, le=MAX_MINUTES)]
 PointLimit = Annotated[int, Field(ge=0, le=10_000)]
 
 
-class HostSettings(GameSettings):
-    """None leaves it to the owner's config."""
+class HostSettings(GoalSettings):
+    """Whatever is None, or not `given`, is left to the owner's config."""
+
+    given: frozenset[str] = frozenset()
 
     world: Literal["quake3", "openarena"] = option(
         "openarena", "openarena, or quake3 on retail data."
@@ -58,7 +60,7 @@ class HostSettings(GameSettings):
     maps: Names = option(
         [DEFAULT_REAL_MAP],
         "A real map of the rotation.",
-        shown=f"{DEFAULT_REAL_MAP}, or without flags {DEFAULT_REAL_DEATHMATCH_MAP}",
+        shown=f"the config's, {DEFAULT_REAL_MAP}, or without flags {DEFAULT_REAL_DEATHMATCH_MAP}",
         each="--map",
         min_length=1,
         max_length=MAX_MAPS,
@@ -85,8 +87,12 @@ class HostSettings(GameSettings):
     )
     server_config: UserPath | None = option(None, "Your own server.cfg. Options override it.")
     home: UserPath | None = option(
-        None, "The folder that keeps its bans and logs.", shown="one for each port"
+        None, "The folder that keeps its bans, logs and memory.", shown="one for each port"
     )
+    bots: UserPath | None = option(
+        None, "A TOML list of the bots' names, models and skills.", shown="the game's own faces"
+    )
+    replays: UserPath | None = option(None, "A folder in which to record each game.")
     memory: UserPath | None = option(
         None, "A file that keeps what leaders learn, from start to start."
     )
@@ -97,6 +103,15 @@ class HostSettings(GameSettings):
     frag_limit: PointLimit | None = option(
         None, "Without flags, the score that ends a game; 0 is none.", shown=str(USUAL_FRAGS)
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _note_what_is_given(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return fields | {"given": frozenset(fields)}
+
+    @property
+    def has_one_mode(self) -> bool:
+        return "mode" in self.given or not self.server_config
 
     @model_validator(mode="after")
     def _asks_for_no_absent_flags(self) -> Self:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from fraglab import __version__
 from fraglab.compiled import Array
 from fraglab.errors import UserError
 from fraglab.files import draft_of, writing_to
@@ -14,10 +13,9 @@ from fraglab.game.result import MatchResult
 from fraglab.matches.runner import MatchRunner
 from fraglab.replays.file import ReplayWriter, is_replay
 from fraglab.replays.floor import survey_floor
-from fraglab.replays.layout import FORMAT_VERSION, Floor, Header
-from fraglab.replays.recorder import VOCABULARY, Recorder
+from fraglab.replays.layout import Entrant
+from fraglab.replays.recorder import Recorder, new_header
 from fraglab.replays.reel import Followed, Reel, Watcher
-from fraglab.replays.rows import MOMENT_MS, THOUGHT_MS
 from fraglab.state.level_cache import load_level
 from fraglab.teams.players import describe_players
 from fraglab.worlds.world import MatchSpec, TeamEntry
@@ -44,7 +42,8 @@ def recording(world: str, spec: MatchSpec, path: Path) -> Iterator[Recording]:
         raise UserError(f"A replay holds at most {LONGEST_MINUTES} minutes. Lower --minutes.")
     level = load_level(spec.map)
     floor, heights = survey_floor(level.routes.grid, level.terrain.solids)
-    header = _header(world, spec, floor)
+    teams = list(map(_entrant, spec.entries))
+    header = new_header(world, spec.map, spec.duration_ms, teams, floor, spec.frag_limit)
     followed = [Followed(has_policy=policy is not None) for policy in spec.policies]
     reel = Reel(solids=level.terrain.solids, followed=Array.table(Followed, followed))
     with _opened(path) as file:
@@ -67,29 +66,9 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
         yield file
 
 
-def _header(world: str, spec: MatchSpec, floor: Floor) -> Header:
-    return Header.model_validate(
-        {
-            "format_version": FORMAT_VERSION if spec.mode != "ctf" else 1 + any(spec.policies),
-            "fraglab_version": __version__,
-            "world": world,
-            "mode": spec.mode,
-            "frag_limit": spec.frag_limit,
-            "map": spec.map.name,
-            "map_digest": spec.map.digest(),
-            "duration_ms": spec.duration_ms,
-            "moment_ms": MOMENT_MS,
-            "thought_ms": THOUGHT_MS,
-            "teams": list(map(_entrant, spec.entries)),
-            "floor": floor,
-            "names": VOCABULARY,
-        }
-    )
-
-
-def _entrant(entry: TeamEntry) -> dict[str, object]:
+def _entrant(entry: TeamEntry) -> Entrant:
     team = entry.team
     choices = {decision: team.way_of(decision) for decision in ("weapons", "items")}
     names = [policy and policy["name"] for policy in describe_players(team, entry.size)]
     who = {"name": team.name, "side": entry.side.value, "size": entry.size}
-    return {**who, **choices, "policies": names if any(names) else []}
+    return Entrant.model_validate({**who, **choices, "policies": names if any(names) else []})

@@ -47,16 +47,17 @@ class MatchRunner:
         workers: Workers,
         retries: int = 0,
         world: World | None = None,
+        has_bots: bool = True,
     ) -> None:
         """A match that the world loses is played again, up to `retries` times."""
-        self.settings, self._retries = settings, retries
+        self.settings, self._retries, self._has_bots = settings, retries, has_bots
         self.world = world or open_world(settings, workers)
         self.maps = [settings.map_source(m) if isinstance(m, str) else m for m in maps]
         self.workers = thread_count(workers)
 
     def prepare(self) -> None:
         for source in self.maps:
-            self.world.prepare(source)
+            self.world.prepare(source, self._has_bots)
 
     def map_digests(self) -> list[str]:
         return [source.digest() for source in self.maps]

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from fraglab.agents.limits import LimitsName
+from fraglab.agents.skill import EVEN, HIGHEST_SKILL, AnySkill
 from fraglab.errors import UserError
 from fraglab.files import user_path
 from fraglab.files.options import Settings, option
@@ -18,7 +19,7 @@ from fraglab.game.rules import Side
 from fraglab.maps.catalogue import MapSource, find_map
 from fraglab.teams.catalogue import built_in_team
 from fraglab.teams.team import TeamSpec
-from fraglab.worlds.world import HIGHEST_SKILL, TeamEntry
+from fraglab.worlds.world import TeamEntry
 
 DEFAULT_MAP, DEFAULT_REAL_MAP = "bastion", "ps37ctf2"
 DEFAULT_DEATHMATCH_MAP, DEFAULT_REAL_DEATHMATCH_MAP = "quarry", "aggressor"
@@ -147,7 +148,7 @@ class GameSettings(Settings):
     def _suits_the_mode(self) -> Self:
         if self.mode == "duel" and self.size != 1:
             raise ValueError("a duel has one player a side. For more, use the mode 'tdm' or 'ffa'.")
-        if self.frag_limit and MODES[self.mode].rules.has_flags:
+        if self.frag_limit and self.has_one_mode and MODES[self.mode].rules.has_flags:
             raise ValueError("capture the flag has no 'frag_limit'.")
         return self
 
@@ -158,6 +159,10 @@ class GameSettings(Settings):
         if self.size > MAX_PER_REAL_SIDE and self.world != "arena":
             raise ValueError(f"the real game has memory for only {MAX_PER_REAL_SIDE} bots a side.")
         return self
+
+    @property
+    def has_one_mode(self) -> bool:
+        return True
 
     @property
     def game_folders(self) -> list[Path]:
@@ -190,6 +195,34 @@ class GameSettings(Settings):
         )
 
 
+class GoalSettings(GameSettings):
+    goal: Literal["win", "even"] = option(
+        "win", "win, or even: networks' skill follows the score, unless they are given limits."
+    )
+
+    def refuse_idle_limits(self, first: Sequence[TeamSpec], second: Sequence[TeamSpec]) -> None:
+        super().refuse_idle_limits(first, second)
+        free = [*(() if self.limits else first), *(() if self.opponent_limits else second)]
+        policies = (policy for team in free for policy in team.policies)
+        if self.goal == EVEN and not any(policy and policy.has_skill for policy in policies):
+            raise UserError(
+                "--goal even moves the limits of a network, such as 'learned'. Name one, without "
+                "limits. For the game's own bots, the team 'sparring' tries for a close score."
+            )
+
+    def entries(self, teams: tuple[TeamSpec, TeamSpec], side: Side) -> tuple[TeamEntry, TeamEntry]:
+        first, second = map(self._with_the_goal, super().entries(teams, side))
+        return first, second
+
+    def _with_the_goal(self, entry: TeamEntry) -> TeamEntry:
+        skills: list[AnySkill] = [EVEN] * entry.size
+        return (
+            replace(entry, skills=tuple(skills))
+            if self.goal == EVEN and not entry.limits
+            else entry
+        )
+
+
 class PlaySettings(GameSettings):
     minutes: Minutes = option(10, "Game time of each match.")
 
@@ -211,7 +244,7 @@ def _matches_option(help: str, **rules: Any) -> Any:
     return option(USUAL_MATCHES, help, shown=shown, le=1_000_000, **rules)
 
 
-class MatchSettings(SeriesSettings):
+class MatchSettings(SeriesSettings, GoalSettings):
     map: str = option(DEFAULT_MAP, MAP_HELP, shown=_USUAL_MAPS)
     matches: int = _matches_option("How many to play. Sides alternate.", ge=1)
 

@@ -57,8 +57,8 @@ class RemoteWorld:
         self._world_spec, self._cluster, self._here = world_spec, cluster, _local_world(world_spec)
         self._packed_maps: dict[MapSource, PackedMap] = {}
 
-    def prepare(self, source: MapSource) -> None:
-        self._here.prepare(source)
+    def prepare(self, source: MapSource, has_bots: bool = True) -> None:
+        self._here.prepare(source, has_bots)
         self._packed_maps[source] = _packed(source)
 
     def why_unplayable(self, source: MapSource) -> str | None:
@@ -107,7 +107,7 @@ def _play_on_worker(
             for path, packed in zip(paths, packed_map.files, strict=True):
                 with caching(path) as file:
                     file.write(zlib.decompress(packed))
-        world.prepare(source)
+        world.prepare(source, has_bots=not all(spec.policies))
         prepared.add(source)
     return world.play(replace(spec, map=source))
 

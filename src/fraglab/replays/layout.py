@@ -9,8 +9,8 @@ from fraglab.files.documents import Document
 from fraglab.game.limits import MAX_PER_SIDE
 from fraglab.game.modes import MODES, ModeName
 
-# 2 gave a team `policies`, and 3 gave the `mode`. A replay has the lowest version that holds it.
-FORMAT_VERSION = 3
+# 2 gave a team `policies`, 3 gave the `mode`, and 4 gave a team `names` and `people`.
+FORMAT_VERSION = 4
 TURN = 1 << 16  # of an angle
 SCORE_SCALE, NO_SCORE = 100, -(1 << 15)
 NO_FLOOR = -(1 << 31)
@@ -29,6 +29,8 @@ class Entrant(Document):
     weapons: str  # how it chooses
     items: str
     policies: list[str | None] = Field(default=[], max_length=MAX_PER_SIDE)  # None for a bot
+    names: list[str] = Field(default=[], max_length=MAX_PER_SIDE)  # as on a server
+    people: list[int] = Field(default=[], max_length=MAX_PER_SIDE)  # their seats
 
 
 class Floor(Document):
@@ -53,7 +55,7 @@ class Vocabulary(Document):
 
 
 class Header(Document):
-    format_version: Literal[1, 2, 3]
+    format_version: Literal[1, 2, 3, 4]
     fraglab_version: str
     world: str
     mode: ModeName = "ctf"
@@ -81,25 +83,28 @@ class Header(Document):
         return not MODES[self.mode].rules.has_teams and self.player_count > len(self.teams)
 
     def tables(self) -> dict[str, np.dtype[np.void]]:
-        """`players` and `thoughts` have a row for each player at each of their times."""
-        names = self.names
-        layouts: dict[str, list[tuple[str, str]]] = {
-            "players": [
-                *_PLACE,
-                *((name, "<i2") for name in ("yaw", "pitch", "health", "shot")),
-                *((name, "u1") for name in ("weapon", "carrying", "order", "activity", "has_goal")),
-                *((f"goal_{axis}", kind) for axis, kind in _PLACE),
-            ],
-            "thoughts": [
-                ("weapon_scores", f"({names.weapon_count},)<i2"),
-                ("usable_weapons", "<u2"),
-                ("chosen_weapon", "u1"),
-                ("item_scores", f"({len(names.items)},)<i2"),
-                ("chosen_item", "i1"),
-                ("is_detour", "u1"),
-            ],
-            "items": [*_WHEN, ("kind", "u1"), *_PLACE, ("is_there", "u1")],
-            "missiles": [*_WHEN, ("weapon", "u1"), *_PLACE, ("speed_x", "<i2"), ("speed_y", "<i2")],
-            "events": [*_WHEN, *((name, "i1") for name in ("kind", "actor", "subject", "detail"))],
-        }
-        return {name: np.dtype(fields) for name, fields in layouts.items()}
+        return layouts_of(self.names)
+
+
+def layouts_of(names: Vocabulary) -> dict[str, np.dtype[np.void]]:
+    """`players` and `thoughts` have a row for each player at each of their times."""
+    layouts: dict[str, list[tuple[str, str]]] = {
+        "players": [
+            *_PLACE,
+            *((name, "<i2") for name in ("yaw", "pitch", "health", "shot")),
+            *((name, "u1") for name in ("weapon", "carrying", "order", "activity", "has_goal")),
+            *((f"goal_{axis}", kind) for axis, kind in _PLACE),
+        ],
+        "thoughts": [
+            ("weapon_scores", f"({names.weapon_count},)<i2"),
+            ("usable_weapons", "<u2"),
+            ("chosen_weapon", "u1"),
+            ("item_scores", f"({len(names.items)},)<i2"),
+            ("chosen_item", "i1"),
+            ("is_detour", "u1"),
+        ],
+        "items": [*_WHEN, ("kind", "u1"), *_PLACE, ("is_there", "u1")],
+        "missiles": [*_WHEN, ("weapon", "u1"), *_PLACE, ("speed_x", "<i2"), ("speed_y", "<i2")],
+        "events": [*_WHEN, *((name, "i1") for name in ("kind", "actor", "subject", "detail"))],
+    }
+    return {name: np.dtype(fields) for name, fields in layouts.items()}

@@ -1,5 +1,6 @@
 """How a replay looks from above, in the viewer and in a video alike."""
 
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +36,12 @@ class PlayerLooks(NamedTuple):
 
 def player_looks(header: Header) -> list[PlayerLooks]:
     """By number."""
+    names = [name for team in header.teams for name in team.names]
+    named = zip_longest(_plain_looks(header), names[: header.player_count])
+    return [looks._replace(name=name or looks.name) for looks, name in named]
+
+
+def _plain_looks(header: Header) -> list[PlayerLooks]:
     if header.is_crowd:
         return [
             PlayerLooks(f"Player {n}", f"hsl({n * GOLDEN_ANGLE % 360:.0f}, 80%, 68%)", str(n))

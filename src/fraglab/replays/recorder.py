@@ -1,18 +1,21 @@
 """Empties a reel into a replay's file."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fraglab import __version__
 from fraglab.game.events import EventKind, Hazard
 from fraglab.game.items import ITEM_KINDS
 from fraglab.game.weapons import WEAPON_SLOTS, Weapon
+from fraglab.maps.catalogue import MapSource
 from fraglab.replays.file import ReplayWriter
-from fraglab.replays.layout import Header, Vocabulary
+from fraglab.replays.layout import Entrant, Floor, Header, Vocabulary
 from fraglab.replays.reel import MOMENTS, Reel
-from fraglab.replays.rows import Activity
+from fraglab.replays.rows import MOMENT_MS, THOUGHT_MS, Activity
 from fraglab.teams.observation import Role
 
 
@@ -29,6 +32,39 @@ VOCABULARY = Vocabulary(
     orders=_names(Role),
     activities=_names(Activity),
 )
+
+
+def new_header(
+    world: str,
+    source: MapSource,
+    duration_ms: int,
+    teams: Sequence[Entrant],
+    floor: Floor,
+    frag_limit: int | None = None,
+) -> Header:
+    """It has the lowest version that holds it."""
+    needs = {
+        2: any(t.policies for t in teams),
+        3: source.mode != "ctf",
+        4: any(t.names for t in teams),
+    }
+    return Header.model_validate(
+        {
+            "format_version": max([1, *(version for version, is_so in needs.items() if is_so)]),
+            "fraglab_version": __version__,
+            "world": world,
+            "mode": source.mode,
+            "frag_limit": frag_limit,
+            "map": source.name,
+            "map_digest": source.digest(),
+            "duration_ms": duration_ms,
+            "moment_ms": MOMENT_MS,
+            "thought_ms": THOUGHT_MS,
+            "teams": teams,
+            "floor": floor,
+            "names": VOCABULARY,
+        }
+    )
 
 
 class Recorder:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fraglab.agents.limits import LimitsName
 from fraglab.agents.policy import PolicySpec
+from fraglab.agents.skill import EVEN, HIGHEST_SKILL, AnySkill
 from fraglab.errors import UserError
 from fraglab.game.modes import MODES, ModeName
 from fraglab.game.result import MatchResult
@@ -22,7 +23,6 @@ from fraglab.teams.online_leader import OnlineLeader
 from fraglab.teams.team import TeamSpec
 
 UNHANDICAPPED_SKILL = 4  # below it, the game cuts a bot's health and the damage that it does
-HIGHEST_SKILL = 5
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class TeamEntry:
     size: int
     skill: int  # of its bots
     limits: LimitsName | None = None  # in place of its policies' own
+    skills: tuple[AnySkill | None, ...] = ()  # by seat, in place of `skill` and `limits`
 
     def controller(self, seat: int) -> Controller:
         return self._controllers[seat]
@@ -39,17 +40,24 @@ class TeamEntry:
     def skill_of(self, seat: int) -> int:
         if not isinstance(self.controller(seat), GameBot):
             return UNHANDICAPPED_SKILL
-        return HIGHEST_SKILL if self.team.is_hard else self.skill
+        if self.team.is_hard:
+            return HIGHEST_SKILL
+        own = self._own_skill(seat)
+        return self.skill if own is None or own == EVEN else max(round(own), 1)
+
+    def _own_skill(self, seat: int) -> AnySkill | None:
+        return self.skills[seat] if self.skills else None
 
     @cached_property
     def _controllers(self) -> list[Controller]:
-        own = (controller_of(self.team, seat) for seat in range(self.size))
-        return [
-            replace(each, limits=self.limits or each.limits, side=self.side)
-            if isinstance(each, PolicySpec)
-            else each
-            for each in own
-        ]
+        return [self._controller(seat) for seat in range(self.size)]
+
+    def _controller(self, seat: int) -> Controller:
+        own = controller_of(self.team, seat)
+        if isinstance(own, GameBot):
+            return own
+        skill = self._own_skill(seat) if own.has_skill else None
+        return replace(own, limits=self.limits or own.limits, side=self.side, skill=skill)
 
 
 @dataclass(frozen=True)
@@ -90,6 +98,11 @@ class MatchSpec:
         return [each if isinstance(each, PolicySpec) else None for each in controllers]
 
     @property
+    def names(self) -> dict[int, str]:
+        """By player number. In a match, nobody has another."""
+        return {number: str(number) for number in range(len(self.teams))}
+
+    @property
     def runs_users_code(self) -> bool:
         return self.has_scripts or any(policy.calls_python for policy in self.policies if policy)
 
@@ -119,8 +132,11 @@ class MatchLostError(UserError):
 
 
 class World(Protocol):
-    def prepare(self, source: MapSource) -> None:
-        """Do the slow work that a map needs, and raise UserError if it cannot be played."""
+    def prepare(self, source: MapSource, has_bots: bool = True) -> None:
+        """Do the slow work that a map needs, and raise UserError if it cannot be played.
+
+        Without `has_bots`, policies move every player.
+        """
 
     def why_unplayable(self, source: MapSource) -> str | None:
         """It may be quicker than `prepare`."""

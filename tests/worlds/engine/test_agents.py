@@ -13,11 +13,11 @@ from fraglab.game.rules import FRAME_MS, NOBODY, Side
 from fraglab.game.weapons import Weapon
 from fraglab.maps.blueprint import UnplayableMapError
 from fraglab.maps.catalogue import find_map
+from fraglab.worlds.engine.address import Address
 from fraglab.worlds.engine.calls import Client
 from fraglab.worlds.engine.client import running_client
 from fraglab.worlds.engine.install import find_client
 from fraglab.worlds.engine.roster import number_players
-from fraglab.worlds.engine.server import Address
 from fraglab.worlds.engine.world import RealGame
 from tests.support.engines import REAL_WORLDS, cheat, eventually, set_up_client, type_in_client
 from tests.support.policies import holding, run_for_the_flag, with_policies

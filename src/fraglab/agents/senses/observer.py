@@ -11,6 +11,7 @@ from fraglab.agents.actions import (
     FullAction,
 )
 from fraglab.agents.control import AgentBatch
+from fraglab.agents.limits import Limits
 from fraglab.agents.perception import PlayerView, Viewpoint
 from fraglab.agents.senses.feeling import feel_floor, note_own
 from fraglab.agents.senses.layout import GameSenses, Prospects, Sensed, Senses
@@ -64,8 +65,6 @@ def plug_in_senses(
     """The batch then observes `senses-v0`, for as long as the result lives."""
     rows, supplies = np.zeros(len(seeds), PlayerMind.dtype), _supplies_of(level, state)
     rows["random"]["state"], rows["target"] = seeds ^ WHIM_SEED << 40, NOBODY
-    rows["step_ms"] = batch.limits.decision_frames * FRAME_MS
-    rows["delay_ms"] = batch.limits.delay_frames * FRAME_MS
     rows["tracks"]["rows"]["seen_ms"] = rows["sound"]["heard_ms"] = rows["hunted_ms"] = LONG_AGO
     rows["notices"]["rows"]["loot"]["kind"] = NONE
     rows["journey"]["supply"] = rows["journey"]["leap"] = NONE
@@ -81,6 +80,12 @@ def plug_in_senses(
     )
     batch.plugins.looking, batch.plugins.observing = plugin_of(look, minds), plugin_of(sense, minds)
     return minds
+
+
+def tell_limits(minds: Minds, limits: Limits) -> None:
+    for mind in minds.minds:
+        mind.step_ms = limits.decision_frames * FRAME_MS
+        mind.delay_ms = limits.delay_frames * FRAME_MS
 
 
 def _supplies_of(level: Level, state: GameState) -> NDArray[np.void]:

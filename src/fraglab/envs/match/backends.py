@@ -24,8 +24,8 @@ from fraglab.worlds.arena.state import MAX_EVENTS, Batch, Match
 from fraglab.worlds.arena.step import advance
 from fraglab.worlds.arena.watching import show
 from fraglab.worlds.arena.world import FLAG_MOVES, ArenaMatch
+from fraglab.worlds.engine.address import Address
 from fraglab.worlds.engine.install import require_joinable
-from fraglab.worlds.engine.server import Address
 from fraglab.worlds.engine.world import EngineMatch, RealGame
 from fraglab.worlds.world import MatchSpec
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fraglab.agents.even_game import FOLLOW_MS, EvenGame
 from fraglab.agents.group import AgentGroups
 from fraglab.compiled import Array
 from fraglab.game.events import EventKind
@@ -72,6 +73,8 @@ class ArenaMatch:
         self._watched_kinds = FLAG_MOVES * bool(self._online_leaders or spec.most_captures)
         self._watched_kinds |= bool(spec.frag_limit) << EventKind.DEATH
         self._follow_flags()
+        self._even_game = EvenGame(self.game_state, self.agents, {})
+        self._keep_even()
 
     @property
     def is_over(self) -> bool:
@@ -83,9 +86,12 @@ class ArenaMatch:
         until_ms = NEVER if until_ms is None else until_ms
         while state.time_ms < (end_ms := min(self._end_ms, until_ms)):
             pause_ms = min(end_ms, state.time_ms + self._longest_ms)
+            if self._even_game:
+                pause_ms = min(pause_ms, (state.time_ms // FOLLOW_MS + 1) * FOLLOW_MS)
             advance(self.level, self._batch, pause_ms, stop_kinds | self._watched_kinds)
             self.agents.raise_any_failure()
             self.wake_online_leaders()
+            self._keep_even()
             if len(state.events):
                 self._events.append(state.events.numpy.copy())
                 state.events.resize(0)
@@ -141,6 +147,12 @@ class ArenaMatch:
         for entry in entries:
             controllers.leader_scripts[entry.side] = entry.team.leader_script
 
+    def _keep_even(self) -> None:
+        if self._even_game:
+            self._even_game.count(self.state.events.numpy, self.spec.names)
+            if self.state.time_ms % FOLLOW_MS == 0:
+                self._even_game.adjust(self.spec.names)
+
     def _follow_flags(self) -> None:
         time_ms, flags = self.state.time_ms, self.state.flags.numpy
         is_home, lost = flags["home"].tolist(), flags["times_captured"].tolist()
@@ -164,7 +176,7 @@ class Arena:
         self._levels: dict[MapSource, Level] = {}
         self._is_abandoned, self._last_decisions = False, LastDecisions()
 
-    def prepare(self, source: MapSource) -> None:
+    def prepare(self, source: MapSource, has_bots: bool = True) -> None:
         if source in self._levels:
             return
         with warming_up():

@@ -14,7 +14,7 @@ from fraglab.teams.situation import Scope
 from fraglab.teams.team import TeamSpec
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.answers import Seat, reflect_again
-from fraglab.worlds.engine.calls import Client, Spot
+from fraglab.worlds.engine.calls import Client, Place, Spot
 from fraglab.worlds.engine.content import item_names
 from fraglab.worlds.engine.frames import FrameState
 from fraglab.worlds.engine.install import Install
@@ -23,7 +23,7 @@ from fraglab.worlds.engine.mirror import Mirror
 from fraglab.worlds.engine.orders import OrderSender
 from fraglab.worlds.engine.process import Launch
 from fraglab.worlds.engine.protocol import MAX_CLIENTS, WEAPONS_AND_ARMOUR, Overrides
-from fraglab.worlds.engine.roster import SEAT_OF_NAME, bot_name, is_ours, number_players, seats_of
+from fraglab.worlds.engine.roster import number_players, places_of
 from fraglab.worlds.world import TeamEntry
 
 
@@ -57,6 +57,7 @@ class BotManager:
         self,
         link: Link,
         launch: Launch,
+        mode: Mode,
         level: Level | None,
         frame: EngineMessage,
         entries: Sequence[TeamEntry],
@@ -67,8 +68,7 @@ class BotManager:
         self._link, self._teams = link, {entry.side: entry.team for entry in entries}
         flag_names = item_names(launch.install.data)
         self._overrides = {
-            side: overrides_of(team, launch.mode, launch.extra_weapons)
-            & ~(Overrides.COMBAT * (not level))
+            side: overrides_of(team, mode, launch.extra_weapons) & ~(Overrides.COMBAT * (not level))
             for side, team in self._teams.items()
         }
         self._order_senders = {
@@ -80,20 +80,20 @@ class BotManager:
         self._has_posts = [
             bool(level) and Overrides.POSTS in self._overrides[side] for side in Side
         ]
-        seats = seats_of(entries)
-        self._names = [bot_name(entry.side, seat) for entry, seat in seats]
-        controllers = [entry.controller(seat) for entry, seat in seats]
+        places = places_of(entries)
+        self._places = list(places)
+        controllers = [entry.controller(place.seat) for place, entry in places.items()]
         policies = [None if not level or isinstance(c, GameBot) else c for c in controllers]
-        self._agent_names = {name for name, p in zip(self._names, policies, strict=True) if p}
+        self._of_agents = {place for place, policy in zip(places, policies, strict=True) if policy}
         self.numbers: dict[int, int] = {}  # of players, by client
-        self._seated: dict[int, str] = {}  # names, likewise
+        self._seated: dict[int, Place] = {}  # likewise
 
         link.level, decisions = level or Level(), link.decisions
         weapons, armour = WEAPONS_AND_ARMOUR[launch.install.world]
         decisions.mirror = Mirror(
             game=frame.game, start_ms=frame.time_ms, weapons_stat=weapons, armour_stat=armour
         )
-        decisions.mirror.state.rules = launch.mode.rules
+        decisions.mirror.state.rules = mode.rules
         self.agents = AgentGroups(link.level, decisions.mirror.state, policies, seed)
         perceives = bool(level) and any(entry.team.perceives for entry in entries)
         decisions.situation = Situation()
@@ -108,16 +108,16 @@ class BotManager:
 
     def seat(self, clients: Sequence[Client]) -> None:
         """Call this whenever somebody may have come or gone."""
-        if (numbers := number_players(clients, self._names)) != self.numbers:
+        if (numbers := number_players(clients, self._places)) != self.numbers:
             self._renumber(numbers)
         sides = self._link.decisions.mirror.state.players.numpy["side"]
         for client in clients:
             if client.number in numbers:
                 sides[numbers[client.number]] = client.side
-        present = {c.name for c in clients if is_ours(c) and c.number in numbers}
+        present = {client.place for client in clients if client.number in numbers}
         for group in self.agents.groups:
             group.agents["player"] = [
-                n if self._names[n] in present else NOBODY for n in group.players
+                n if self._places[n] in present else NOBODY for n in group.players
             ]
 
     def brief(self, message: EngineMessage, clients: Sequence[Client], wake_ms: int) -> int:
@@ -125,10 +125,10 @@ class BotManager:
         overrides, posts = self._briefed_overrides, self._briefed_posts
         overrides[:] = posts[:] = 0
         for bot in clients:
-            if not is_ours(bot) or bot.number not in self.numbers:
+            if not bot.place or bot.number not in self.numbers:
                 continue
-            side = self._give_decisions(bot)
-            if bot.name in self._agent_names:
+            side = self._give_decisions(bot.number, bot.place)
+            if bot.place in self._of_agents:
                 overrides[bot.number] = self._overrides[side] & Overrides.ORDERS
                 continue
             overrides[bot.number] = self._overrides[side]
@@ -147,18 +147,18 @@ class BotManager:
         self.numbers.update(numbers)
         mirror = self._link.decisions.mirror
         mirror.player_of.numpy[:] = [numbers.get(client, NOBODY) for client in range(MAX_CLIENTS)]
-        mirror.state.players.resize(max([len(self._names) - 1, *numbers.values()]) + 1)
+        mirror.state.players.resize(max([len(self._places) - 1, *numbers.values()]) + 1)
         reflect_again(self._link.level, self._link.decisions)
 
-    def _give_decisions(self, bot: Client) -> Side:
-        side, seat = SEAT_OF_NAME[bot.name]
-        if self._seated.get(bot.number) != bot.name:
-            self._seated[bot.number], team = bot.name, self._teams[side]
+    def _give_decisions(self, client: int, place: Place) -> Side:
+        side, seat = place
+        if self._seated.get(client) != place:
+            self._seated[client], team = place, self._teams[side]
             decisions = team.decisions(seat)
             if not self._has_level:  # so it sees nothing
                 for chooser in (decisions.weapons, decisions.items):
                     chooser.scope = min(chooser.scope, Scope.TEAM)
-            self._link.decisions.seats[bot.number] = Seat(side=side, decisions=decisions)
+            self._link.decisions.seats[client] = Seat(side=side, decisions=decisions)
         return side
 
 

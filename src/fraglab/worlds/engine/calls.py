@@ -1,8 +1,9 @@
 """What we ask of the engine while it waits for an answer."""
 
 import struct
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +14,7 @@ from fraglab.worlds.engine.link import Link, as_text
 from fraglab.worlds.engine.protocol import NO_ENTITY
 
 REGISTER_SETTING, WRITE_SETTING, READ_NUMBER_SETTING, READ_TEXT_SETTING = 3, 5, 6, 7
-CONSOLE, READ_CONFIG_STRING, TRACE, COULD_SEE = 14, 19, 24, 26
+CONSOLE, READ_CONFIG_STRING, READ_USER_INFO, TRACE, COULD_SEE = 14, 19, 20, 24, 26
 TRAVEL_TIME, QUEUE_MESSAGE, NEXT_ITEM, AREA_OF = 316, 509, 539, 553
 BOT_TYPES = 402
 RELEASE = -1  # the shim's own
@@ -38,6 +39,11 @@ class Trace:
     normal: Vec
 
 
+class Place(NamedTuple):
+    side: Side
+    seat: int
+
+
 @dataclass(frozen=True)
 class Client:
     number: int
@@ -45,6 +51,8 @@ class Client:
     is_bot: bool
     side: Side | None  # None for a spectator
     state: Any  # a PLAYER
+    place: Place | None = None  # of a bot of ours
+    details: Mapping[str, str] = field(default_factory=dict)  # as the game tells its clients
 
     @property
     def is_carrying(self) -> bool:
@@ -79,6 +87,16 @@ def force_setting(link: Link, name: str, value: object) -> None:
     link.call(WRITE_SETTING, name.encode(), str(value).encode())
 
 
+def force_settings(link: Link, values: Mapping[str, object]) -> None:
+    for name, value in values.items():
+        force_setting(link, name, value)
+
+
+def differing(link: Link, values: Mapping[str, object]) -> list[str]:
+    """The settings that do not have these values."""
+    return [name for name, value in values.items() if text_setting(link, name) != str(value)]
+
+
 def lock_setting(link: Link, name: str) -> None:
     """From now on the engine refuses any config, vote or remote console that would change it."""
     link.call(REGISTER_SETTING, 0, name.encode(), b"", WRITE_PROTECTED)
@@ -92,6 +110,15 @@ def release(link: Link, patience_ms: int, outlives_us: bool) -> None:
 def config_string(link: Link, index: int) -> str:
     room = bytes(CONFIG_STRING_BYTES)
     return as_text(link.call(READ_CONFIG_STRING, index, room, len(room))[1])
+
+
+def set_model(link: Link, bot: Client, model: str) -> None:
+    """As a player would. It must be made of plain words."""
+    room = bytes(CONFIG_STRING_BYTES)
+    own = _pairs(as_text(link.call(READ_USER_INFO, bot.number, room, len(room))[1]))
+    own |= dict.fromkeys(("model", "headmodel", "team_model", "team_headmodel"), model)
+    text = "".join(f"\\{key}\\{value}" for key, value in own.items())
+    type_for(link, bot, f'userinfo "{text}"')
 
 
 def could_see(link: Link, one: ArrayLike, other: ArrayLike) -> bool:
@@ -134,7 +161,7 @@ def travel_time(link: Link, start: Spot, goal: Spot) -> int:
 
 def give_order(link: Link, bot: Client, order: str) -> None:
     """Team chat that only this bot hears. It must come from a teammate, and the bot is one."""
-    message = f"\x19({bot.name}\x19)\x19: {bot.name} {order}"
+    message = f"\x19({bot.name}\x19)\x19: {bot.name.split()[0]} {order}"
     link.call(QUEUE_MESSAGE, int(bot.state["chat"]), CHAT, message.encode())
 
 
@@ -143,6 +170,10 @@ def _point(point: ArrayLike) -> bytes:
 
 
 def info(link: Link, index: int) -> dict[str, str]:
-    """A config string of keys and values. The engine keeps backslashes out of both."""
-    words = config_string(link, index).removeprefix("\\").split("\\")
+    return _pairs(config_string(link, index))
+
+
+def _pairs(text: str) -> dict[str, str]:
+    """The engine keeps backslashes out of keys and values."""
+    words = text.removeprefix("\\").split("\\")
     return dict(zip(words[::2], words[1::2], strict=False))

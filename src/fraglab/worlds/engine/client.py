@@ -12,11 +12,11 @@ from fraglab.files import atomic_write
 from fraglab.files.reading import read_bytes
 from fraglab.maps.catalogue import MapSource
 from fraglab.render.window import has_screen
+from fraglab.worlds.engine.address import Address
 from fraglab.worlds.engine.home import DATA, HOME, link_into, private_folder
 from fraglab.worlds.engine.install import Install
 from fraglab.worlds.engine.owner_config import MAX_CONFIG_BYTES
 from fraglab.worlds.engine.process import command_line, start, stop
-from fraglab.worlds.engine.server import Address
 
 SETTINGS = "q3config.cfg"
 _USERS_HOMES = {"baseoa": "~/.openarena", "baseq3": "~/.q3a"}

@@ -15,6 +15,7 @@ from fraglab.maps.blueprint import UnplayableMapError
 from fraglab.maps.catalogue import MapSource
 from fraglab.maps.packs import GameFile, Pack, plain_name
 from fraglab.worlds.engine import calls
+from fraglab.worlds.engine.blank_aas import blank_aas
 from fraglab.worlds.engine.install import Install, holds_a_game
 from fraglab.worlds.engine.link import Link
 from fraglab.worlds.engine.quoting import UNSAFE
@@ -35,8 +36,11 @@ class UnplayableInEngineError(UnplayableMapError):
     )
 
 
-def check_map(source: MapSource) -> None:
-    """Raises UnplayableMapError for whatever can be told without starting the engine."""
+def check_map(source: MapSource, has_bots: bool = True) -> None:
+    """Raises UnplayableMapError for whatever can be told without starting the engine.
+
+    Only the game's own bots need an .aas file.
+    """
     if source.is_toml:
         raise UnplayableInEngineError(source.name, "is a map for the arena only")
     if UNSAFE.search(source.name) or re.search(r"\s|\.\.|::", source.name):
@@ -44,10 +48,18 @@ def check_map(source: MapSource) -> None:
     if len(source.name) > LONGEST_MAP_NAME:
         raise UnplayableInEngineError(source.name, "has too long a name for the engine")
     source.check_quickly()  # the engine trusts what it reads, and would go on without flags
+    if not (has_bots or has_aas(source)):
+        return
     try:
         read_aas(_aas_of(source).read())  # the game would play on, with bots that stand still
     except UnusableAasError as error:
         raise UnplayableInEngineError(source.name, f"has a damaged .aas file ({error})") from None
+
+
+def has_aas(source: MapSource) -> bool:
+    with suppress(UnplayableInEngineError):
+        return bool(_aas_of(source))
+    return False
 
 
 def check_loaded(link: Link, maps: Sequence[MapSource]) -> None:
@@ -64,12 +76,20 @@ def check_loaded(link: Link, maps: Sequence[MapSource]) -> None:
 @cache
 def item_names(data: Path) -> list[str]:
     """What the game's bots call each kind of item. It depends on the data."""
-    for path, members in reversed(_own_archives(data).items()):
-        if ITEMS_FILE in members:
-            text = GameFile(path, members[ITEMS_FILE].filename).read().decode("latin-1")
-            names = {_OPENARENAS_CLASSES.get(c, c): name for c, name in _ITEM_INFO.findall(text)}
-            return [names.get(classname, classname) for classname in ITEM_KINDS]
-    raise UserError(f"{data} holds no bots: no .pk3 there has {ITEMS_FILE}.")
+    if not (file := own_files(data).get(ITEMS_FILE)):
+        raise UserError(f"{data} holds no bots: no .pk3 there has {ITEMS_FILE}.")
+    text = file.read().decode("latin-1")
+    names = {_OPENARENAS_CLASSES.get(c, c): name for c, name in _ITEM_INFO.findall(text)}
+    return [names.get(classname, classname) for classname in ITEM_KINDS]
+
+
+def own_files(data: Path) -> dict[str, GameFile]:
+    """The game's, by their names in lower case."""
+    return {
+        name: GameFile(path, member.filename)
+        for path, members in _own_archives(data).items()
+        for name, member in members.items()
+    }
 
 
 def game_files(install: Install) -> dict[str, Path]:
@@ -81,7 +101,7 @@ def game_files(install: Install) -> dict[str, Path]:
     }
 
 
-def map_files(install: Install, maps: Sequence[MapSource]) -> dict[str, Path]:
+def map_files(install: Install, maps: Sequence[MapSource]) -> dict[str, Path | bytes]:
     """What to lay over the game's files so that it finds `maps`, by place in a game folder."""
     _refuse_namesakes(maps)
     installed, added = _readable_packs(install.data), dict[str, Pack]()
@@ -93,12 +113,17 @@ def map_files(install: Install, maps: Sequence[MapSource]) -> dict[str, Path]:
             added[name] = pack
     # Only a map that the engine finds in an archive can be downloaded by a player.
     own = _own_archives(install.data)
-    files = {name: _harmless(pack, own) for name, pack in added.items()}
+    files: dict[str, Path | bytes] = {name: _harmless(pack, own) for name, pack in added.items()}
     found: dict[str, GameFile] = {}
     for pack in [*installed, *(added[name] for name in sorted(added, key=strength))]:
         found |= pack.map_files()
     for source in maps:
-        for suffix, file in ((".bsp", source.file), (".aas", _aas_of(source))):
+        wanted = {".bsp": source.file}
+        try:
+            wanted[".aas"] = _aas_of(source)
+        except UnplayableInEngineError:
+            files[f"maps/{source.name}.aas"] = blank_aas(source.checksum())
+        for suffix, file in wanted.items():
             if found.get(source.name.lower() + suffix) != file:
                 files[f"maps/{source.name}{suffix}"] = file.on_disk()  # a loose file beats them all
     return files

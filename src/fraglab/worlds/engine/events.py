@@ -66,6 +66,11 @@ class EventParser:
     def events_from(self, first: int) -> NDArray[Any]:
         return np.array(self._rows[first:], Event.dtype)
 
+    def take(self) -> NDArray[Any]:
+        """Gives its events, and forgets them."""
+        events, self._rows = self.events_from(0), []
+        return events
+
     def note(self, message: EngineMessage) -> None:
         if message.topic == Topic.FLAGS:
             for flag in Side:
@@ -156,11 +161,3 @@ def count_events(state: GameState, latest: EventList) -> None:
     for event in latest.events:
         if event.kind != EventKind.DEATH or event.subject != NOBODY:
             count_event(state, event)
-
-
-def count_death(state: GameState, message: EngineMessage, numbers: Mapping[int, int]) -> None:
-    """If the message tells of one. It is for a server, which keeps no events."""
-    if found := _KILL.match(message.text):
-        killer, victim = (numbers.get(int(client), NOBODY) for client in found.group(1, 2))
-        death = Event(kind=EventKind.DEATH, actor=killer, subject=victim)
-        count_events(state, EventList(events=Array.table(Event, [death])))

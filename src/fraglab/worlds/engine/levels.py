@@ -30,7 +30,7 @@ class Levels:
                 "'fraglab maps' lists the maps that have them."
             ) from error
 
-    def if_playable(self, source: MapSource) -> Level | None:
+    def _if_playable(self, source: MapSource) -> Level | None:
         with self._loading:
             try:
                 return None if source in self._unplayable else self._load(source)
@@ -44,7 +44,7 @@ class Levels:
         if any(spec.policies):
             return self.for_policies(spec.map)
         is_needed = any(needs_level(entry.team, MODES[spec.mode]) for entry in spec.entries)
-        return self.if_playable(spec.map) if is_needed else None
+        return self._if_playable(spec.map) if is_needed else None
 
     def _load(self, source: MapSource) -> Level:
         with self._loading:

@@ -16,7 +16,6 @@ from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.calls import Client
 from fraglab.worlds.engine.link import EngineMessage, Link
 from fraglab.worlds.engine.protocol import FlagStatus
-from fraglab.worlds.engine.roster import is_ours
 
 READING_MS = 1500  # a post takes as long to sink in as the game's own orders do
 
@@ -53,7 +52,7 @@ class OrderSender:
             give_orders(self._leader, self._team.leader_script, self._squad)
             raise_any_failure()
             for client, member in zip(members, self._squad.members, strict=True):
-                if is_ours(client) and member.role != Role.NONE:
+                if client.place and member.role != Role.NONE:
                     memory = self._link.decisions.seats[client.number].bot_memory
                     order = memory.role = ORDER_OF_ROLE[member.role]
                     calls.give_order(self._link, client, _words(order, side, clients))

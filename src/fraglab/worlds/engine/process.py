@@ -14,13 +14,19 @@ from fraglab.game.rules import FRAME_MS
 from fraglab.maps.catalogue import OPENARENA_BASE, MapSource
 from fraglab.worlds.engine.build import library
 from fraglab.worlds.engine.content import item_names
-from fraglab.worlds.engine.home import DATA, HOME, LASTING, link_into, private_folder
+from fraglab.worlds.engine.home import (
+    DATA,
+    GOODBYE_SECONDS,
+    HOME,
+    LASTING,
+    link_into,
+    private_folder,
+)
 from fraglab.worlds.engine.install import Install
 from fraglab.worlds.engine.link import Link
 from fraglab.worlds.engine.owner_config import START_CONFIG
 from fraglab.worlds.engine.quoting import setting
 
-GOODBYE_SECONDS = 2
 GAME_LOG = "games.log"
 
 EXTRA_ITEMS = (
@@ -31,11 +37,9 @@ EXTRA_ITEMS = (
 # Without these, the shim is not loaded or hears of no damage, or its bots are moved about.
 ESSENTIALS = {
     "vm_game": 0,
-    "sv_pure": 0,
     "g_debugDamage": 1,
     "g_teamForceBalance": 0,
     "bot_enable": 1,
-    "bot_minplayers": 0,
 }
 # However long the engine was kept waiting, it plays one frame and does not catch up.
 LOCKSTEP = {"fixedtime": FRAME_MS}
@@ -50,7 +54,7 @@ class Launch:
     """An engine starts on the first map, with no network."""
 
     install: Install
-    maps: Sequence[MapSource]  # played in turn
+    maps: Sequence[MapSource]  # that it is to find
     seed: int
     settings: Mapping[str, object]  # the game's own
     extra_weapons: bool = False
@@ -64,18 +68,9 @@ class Launch:
     def mode(self) -> Mode:
         return MODES[self.maps[0].mode]
 
-    @property
-    def has_queue(self) -> bool:
-        """Two play, the others wait their turn, and the game stays on its map."""
-        return self.mode is MODES["duel"]
 
-    @property
-    def essentials(self) -> dict[str, object]:
-        return {**ESSENTIALS, "g_gametype": self.mode.game_type}
-
-    @property
-    def disabled_items(self) -> dict[str, object]:
-        return {} if self.extra_weapons else {f"disable_{item}": 1 for item in EXTRA_ITEMS}
+def disabled_items(extra_weapons: bool) -> dict[str, object]:
+    return {} if extra_weapons else {f"disable_{item}": 1 for item in EXTRA_ITEMS}
 
 
 @contextmanager
@@ -107,7 +102,8 @@ def start(
 ) -> subprocess.Popen[bytes]:
     try:
         console.parent.mkdir(parents=True, exist_ok=True)
-        with console.open("wb") as output:
+        console.write_bytes(b"")
+        with console.open("ab") as output:  # so that it can be emptied meanwhile
             return subprocess.Popen(
                 command,
                 cwd=root,
@@ -148,7 +144,8 @@ def _furnish(root: Path, launch: Launch) -> None:
     install = launch.install
     # The shim hears of events through the game's log, so there must be one.
     usual = {"g_log": GAME_LOG, "bot_nochat": int(not launch.mode.rules.bots_chat)}
-    settings = {**usual, **launch.settings, **launch.disabled_items, **launch.essentials}
+    usual |= {"g_gametype": launch.mode.game_type, "sv_pure": 0}
+    settings = {**usual, **launch.settings, **disabled_items(launch.extra_weapons), **ESSENTIALS}
     lines = [*(setting(*pair) for pair in settings.items()), f"map {launch.maps[0].name}"]
     files = {
         **launch.files,

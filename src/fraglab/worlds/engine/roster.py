@@ -1,16 +1,16 @@
-"""Who is in a game: the bots that we add, their names, and whoever else has come."""
+"""Who is in a game: the bots that we add, their places, and whoever else has come."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle
 
 from fraglab.game.limits import MAX_PER_SIDE, MAX_PLAYERS
 from fraglab.game.rules import Side
 from fraglab.teams.team import TeamSpec
 from fraglab.worlds.engine import calls
-from fraglab.worlds.engine.calls import Client
+from fraglab.worlds.engine.calls import Client, Place
 from fraglab.worlds.engine.link import EngineMessage, Link
+from fraglab.worlds.engine.quoting import check_text
 from fraglab.worlds.world import TeamEntry
 
 CHARACTER, HARD_CHARACTER = "sarge", "grunt"  # at skill 5, Grunt never pauses his fire
@@ -20,36 +20,43 @@ SIDE_OF_TEAM, NO_TEAM = {1: Side.RED, 2: Side.BLUE}, 0
 BOTS_AT_ONCE, BETWEEN_ARRIVALS_MS = 4, 250
 
 
-def bot_name(side: Side, seat: int) -> str:
-    """Bots answer to any part of their name, so no name may hold another."""
-    return f"{side.name.title()}{seat + 1:02}"
+def bot_name(place: Place) -> str:
+    """In a match. Bots answer to any part of their name, so no name may hold another."""
+    return f"{place.side.name.title()}{place.seat + 1:02}"
 
 
-SEAT_OF_NAME = {bot_name(s, seat): (s, seat) for s in Side for seat in range(MAX_PER_SIDE)}
+EVERY_PLACE = [Place(side, seat) for seat in range(MAX_PER_SIDE) for side in Side]
+PLACE_OF_NAME = {bot_name(place): place for place in EVERY_PLACE}
 
 
-def clients_of(link: Link, message: EngineMessage) -> list[Client]:
-    """Everybody who is connected.
+def plain(name: str) -> str:
+    """Without colours, or anything that a terminal would act on."""
+    return re.sub(r"\^[0-9A-Za-z]|[^ -~]", "", name)
 
-    Without teams, a bot of ours has the side of its seat, and the others have each in turn.
+
+def clients_of(
+    link: Link, message: EngineMessage, places: Mapping[str, Place] = PLACE_OF_NAME
+) -> list[Client]:
+    """Everybody who is connected. `places` are of our bots, by name.
+
+    Without teams, a bot of ours has the side of its place, and the others have each in turn.
     """
     found, turns = [], cycle(Side)
     for number, state in enumerate(message.players):
         if fields := calls.info(link, PLAYERS_AT + number):
-            name, team = re.sub(r"\^[0-9A-Za-z]|[^ -~]", "", fields["n"]), int(fields["t"])
-            client = Client(number, name, bool(state["chat"]), SIDE_OF_TEAM.get(team), state)
+            name, is_bot, team = plain(fields["n"]), bool(state["chat"]), int(fields["t"])
+            place, side = places.get(name) if is_bot else None, SIDE_OF_TEAM.get(team)
             if team == NO_TEAM:
-                side = SEAT_OF_NAME[name][0] if is_ours(client) else next(turns)
-                client = replace(client, side=side)
-            found.append(client)
+                side = place.side if place else next(turns)
+            found.append(Client(number, name, is_bot, side, state, place, fields))
     return found
 
 
-def add_bot(link: Link, entry: TeamEntry, seat: int) -> None:
+def add_bot(link: Link, entry: TeamEntry, seat: int, name: str) -> None:
     """A game without teams ignores the side."""
-    side, name = entry.side.name.lower(), bot_name(entry.side, seat)
     character = HARD_CHARACTER if entry.team.is_hard else CHARACTER
-    calls.run_command(link, f"addbot {character} {entry.skill_of(seat)} {side} 0 {name}")
+    words = f"{character} {entry.skill_of(seat)} {entry.side.name.lower()}"
+    calls.run_command(link, f'addbot {words} 0 "{check_text(name)}"')
 
 
 def settings_for(teams: Iterable[TeamSpec]) -> dict[str, int]:
@@ -57,26 +64,22 @@ def settings_for(teams: Iterable[TeamSpec]) -> dict[str, int]:
     return {"bot_challenge": 1} if any(team.is_hard for team in teams) else {}
 
 
-def is_ours(client: Client) -> bool:
-    return client.is_bot and client.name in SEAT_OF_NAME
+def places_of(entries: Sequence[TeamEntry]) -> dict[Place, TeamEntry]:
+    """In the order of the players' numbers."""
+    return {Place(entry.side, seat): entry for entry in entries for seat in range(entry.size)}
 
 
-def seats_of(entries: Sequence[TeamEntry]) -> list[tuple[TeamEntry, int]]:
-    """By player number."""
-    return [(entry, seat) for entry in entries for seat in range(entry.size)]
-
-
-def number_players(clients: Sequence[Client], names: Sequence[str]) -> dict[int, int]:
-    """Each client's number as a player. `names` are those of our bots, by their numbers.
+def number_players(clients: Sequence[Client], places: Sequence[Place]) -> dict[int, int]:
+    """Each client's number as a player. `places` are those of our bots, by their numbers.
 
     Whoever else plays gets a later number, or else that of an absent bot, while there are any.
     """
     playing = [client for client in clients if client.side is not None]
-    ours = {c.name: c.number for c in playing if c.is_bot and c.name in names}
-    numbers = {client: names.index(name) for name, client in ours.items()}
+    ours = {c.place: c.number for c in playing if c.place and c.place in places}
+    numbers = {client: places.index(place) for place, client in ours.items()}
     free = [
-        *range(len(names), MAX_PLAYERS),
-        *(n for n, name in enumerate(names) if name not in ours),
+        *range(len(places), MAX_PLAYERS),
+        *(n for n, place in enumerate(places) if place not in ours),
     ]
     others = [client.number for client in playing if client.number not in numbers]
     return numbers | dict(zip(others, free, strict=False))

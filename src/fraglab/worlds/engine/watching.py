@@ -1,32 +1,36 @@
 """A real match as a watcher is told it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+
+import numpy as np
 
 from fraglab.compiled import Vec
 from fraglab.replays.reel import Intent, Reel, note_moment, note_player
 from fraglab.replays.rows import Activity
 from fraglab.teams.posts import Post, role_of
 from fraglab.worlds.engine.answers import DecisionState
-from fraglab.worlds.engine.calls import Client
 from fraglab.worlds.engine.link import EngineMessage
+from fraglab.worlds.engine.protocol import PLAYER, Topic
 
 GOAL_LASTS_MS = 300  # a bot that is going somewhere tells the engine so ten times a second
 
 
-class EngineSampler:
-    def __init__(self, decisions: DecisionState, clients: Sequence[Client]) -> None:
-        """`clients` are by player number."""
-        self._state, self._posts = decisions.mirror.state, decisions.reply.briefing.post.numpy
-        self._numbers = [client.number for client in clients]
-        self._memories = [decisions.seats[number].bot_memory for number in self._numbers]
+def show_moment(
+    decisions: DecisionState, frame: EngineMessage, clients: Mapping[int, int], reel: Reel
+) -> None:
+    """`clients` are by player number."""
+    state, posts = decisions.mirror.state, decisions.reply.briefing.post.numpy
+    note_moment(reel, state)
+    for number, client in clients.items():
+        record, memory = frame.players[client], decisions.seats[client].bot_memory
+        order = role_of(memory.role, int(posts[client]) % len(Post))
+        has_goal = frame.time_ms - record["goal_ms"] < GOAL_LASTS_MS
+        intent = Intent(order, Activity.UNKNOWN, has_goal, Vec(*record["goal"].tolist()))
+        note_player(reel, state, state.players[number], memory, intent)
 
-    def show(self, message: EngineMessage, reel: Reel) -> None:
-        note_moment(reel, self._state)
-        for player, number, memory in zip(
-            self._state.players, self._numbers, self._memories, strict=False
-        ):
-            record = message.players[number]
-            order = role_of(memory.role, int(self._posts[number]) % len(Post))
-            has_goal = message.time_ms - record["goal_ms"] < GOAL_LASTS_MS
-            intent = Intent(order, Activity.UNKNOWN, has_goal, Vec(*record["goal"].tolist()))
-            note_player(reel, self._state, player, memory, intent)
+
+def warm_up_watching() -> None:
+    decisions, records = DecisionState(), np.zeros(1, PLAYER)
+    decisions.mirror.state.players.resize(1)
+    frame = EngineMessage(Topic.FRAME, 0, 0, (0, 0), (0, 0), 0, "", records)
+    show_moment(decisions, frame, {0: 0}, Reel())

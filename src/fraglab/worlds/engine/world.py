@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fraglab.agents.even_game import FOLLOW_MS, EvenGame
 from fraglab.compiled import Array
 from fraglab.errors import UserError
 from fraglab.game.events import Event
@@ -23,6 +23,7 @@ from fraglab.replays.rows import MOMENT_MS
 from fraglab.state.level import Level
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.worlds.engine import calls
+from fraglab.worlds.engine.address import Address, listen_on
 from fraglab.worlds.engine.bot_manager import BotManager, flag_stands
 from fraglab.worlds.engine.content import UnplayableInEngineError, check_loaded, check_map
 from fraglab.worlds.engine.cores import one_free_core
@@ -30,7 +31,6 @@ from fraglab.worlds.engine.events import EventList, EventParser, count_events, i
 from fraglab.worlds.engine.install import find_install, require_joinable
 from fraglab.worlds.engine.levels import Levels
 from fraglab.worlds.engine.link import GameError, Link
-from fraglab.worlds.engine.opening import listen_on
 from fraglab.worlds.engine.process import LOCKSTEP, Launch, running
 from fraglab.worlds.engine.protocol import Topic
 from fraglab.worlds.engine.roster import (
@@ -39,11 +39,10 @@ from fraglab.worlds.engine.roster import (
     add_bot,
     bot_name,
     clients_of,
-    seats_of,
+    places_of,
     settings_for,
 )
-from fraglab.worlds.engine.server import LOOK_MS, Address
-from fraglab.worlds.engine.watching import EngineSampler
+from fraglab.worlds.engine.watching import show_moment
 from fraglab.worlds.world import MatchLostError, MatchSpec, TeamEntry, turn_order
 
 LOADED_MS = 500  # the frames before this are played while the map loads, when no command runs
@@ -56,24 +55,27 @@ WITH_GUESTS = {**LOCKSTEP, "g_allowVote": 0}
 class RealGame:
     def __init__(self, world: str, game_dirs: Sequence[Path], extra_weapons: bool = False) -> None:
         self.install, self.extra_weapons = find_install(world, game_dirs), extra_weapons
-        self._proven: set[MapSource] = set()
+        self._proven: set[tuple[MapSource, bool]] = set()
         self.levels = Levels()
         self._links: set[Link] = set()
         self._is_abandoned = False
 
-    def prepare(self, source: MapSource) -> None:
-        """Plays a moment on the map. That also compiles every decision."""
-        if source in self._proven:
+    def prepare(self, source: MapSource, has_bots: bool = True) -> None:
+        if (source, has_bots) in self._proven:
             return
-        check_map(source)
-        first, second = (TeamEntry(BUILT_IN_TEAMS["rush"], side, size=1, skill=4) for side in Side)
+        check_map(source, has_bots)
         try:
-            self.play(MatchSpec(source, (first, second), FRAME_MS, (0,)))
+            self.warm_up(source)
         except GameError as error:
             reason = f"crashes the game's server ({error.complaint})"
             raise UnplayableInEngineError(source.name, reason) from error
         source.blueprint()  # replays and environments need the arena's reading of it
-        self._proven.add(source)
+        self._proven.add((source, has_bots))
+
+    def warm_up(self, source: MapSource) -> None:
+        """Plays a moment on the map. That also compiles every decision."""
+        first, second = (TeamEntry(BUILT_IN_TEAMS["rush"], side, size=1, skill=4) for side in Side)
+        self.play(MatchSpec(source, (first, second), FRAME_MS, (0,)))
 
     def why_unplayable(self, source: MapSource) -> str | None:
         try:
@@ -160,13 +162,21 @@ class EngineMatch:
             self._skip_to(0)
         self._start_ms, self._online_leaders = self.message.time_ms, spec.new_online_leaders()
         self._bots = BotManager(
-            link, launch, level, self.message, spec.entries, self._online_leaders, spec.seed
+            link,
+            launch,
+            launch.mode,
+            level,
+            self.message,
+            spec.entries,
+            self._online_leaders,
+            spec.seed,
         )
         self._bots.seat(self.clients)
         self.level, self.game_state = link.level, link.decisions.mirror.state
         self.agents = self._bots.agents
         stands = flag_stands(link, launch.install) if launch.mode.rules.has_flags else []
         self._parser = EventParser(link, stands, self._start_ms, self._bots.numbers)
+        self._even_game = EvenGame(self.game_state, self.agents, {})
         self._counted = self._taken = self._sampled = 0  # events
 
     @property
@@ -179,8 +189,10 @@ class EngineMatch:
 
     def advance(self, until_ms: int | None = None, watcher: Watcher | None = None) -> None:
         end_ms = self._start_ms + (self.spec.duration_ms if until_ms is None else until_ms)
-        look_ms = LOOK_MS if self.address else LEADERS_LOOK_MS
+        look_ms = FOLLOW_MS if self.address or self._even_game else LEADERS_LOOK_MS
         while self.message.time_ms < end_ms and not self._is_decided:
+            if self._even_game:
+                self._even_game.adjust(self.spec.names)
             wake_ms = min(self.message.time_ms + look_ms, end_ms)
             wake_ms = self._bots.brief(self.message, self._everybody(), wake_ms)
             if watcher:
@@ -201,7 +213,8 @@ class EngineMatch:
 
     def show(self, watcher: Watcher) -> None:
         first, self._sampled = self._sampled, len(self._parser)
-        self._sampler.show(self.message, watcher.reel)
+        clients = {number: client.number for number, client in enumerate(self.clients)}
+        show_moment(self.link.decisions, self.message, clients, watcher.reel)
         watcher.catch_up(self._events_from(first))
 
     def result(self) -> MatchResult:
@@ -257,6 +270,8 @@ class EngineMatch:
     def _count_events(self) -> None:
         latest, self._counted = self._parser.events_from(self._counted), len(self._parser)
         count_events(self.game_state, EventList(events=Array.of(Event, latest)))
+        if self._even_game:
+            self._even_game.count(latest, self.spec.names)
 
     def _play_watched(self, wake_ms: int, watcher: Watcher, end_ms: int) -> None:
         """The bots' manager hears nothing of the extra stops, so they change nothing."""
@@ -272,16 +287,13 @@ class EngineMatch:
         self.link.answer(wake_ms)
         self.message = self.link.next_frame()
 
-    @cached_property
-    def _sampler(self) -> EngineSampler:
-        return EngineSampler(self.link.decisions, self.clients)
-
     def _join(self, order: list[int]) -> list[calls.Client]:
-        seats = seats_of(self.spec.entries)
-        wanted = [(bot_name(entry.side, seat), entry.side) for entry, seat in seats]
+        places = list(places_of(self.spec.entries).items())
+        wanted = [(bot_name(place), place.side) for place, _ in places]
         for first in range(0, len(order) + BOTS_AT_ONCE, BOTS_AT_ONCE):
             for player in order[first : first + BOTS_AT_ONCE]:
-                add_bot(self.link, *seats[player])
+                place, entry = places[player]
+                add_bot(self.link, entry, place.seat, bot_name(place))
             self._skip_to(self.message.time_ms + BETWEEN_ARRIVALS_MS)
             joined = {(c.name, c.side): c for c in clients_of(self.link, self.message)}
             if joined.keys() == set(wanted) and self.message.players["team"][: len(wanted)].all():

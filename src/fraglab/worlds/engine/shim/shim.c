@@ -7,10 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INIT = 0, CLIENT_CONNECT = 2, RUN_FRAME = 8 }; /* from the engine to the game */
-enum {                                                /* from the game to the engine */
+enum { INIT = 0, SHUTDOWN = 1, CLIENT_CONNECT = 2, RUN_FRAME = 8 }; /* from the engine to the game */
+enum { /* from the game to the engine */
     PRINT = 0,
     FAIL = 1,
+    REGISTER_SETTING = 3,
     WRITE_SETTING = 5,
     READ_SETTING = 6,
     READ_TEXT_SETTING = 7,
@@ -155,6 +156,10 @@ static intptr_t intercept(intptr_t number, ...) {
         if (note_blow((const char *)a[0]))
             return 0;
         break;
+    case REGISTER_SETTING: /* fraglab fills the server, so the game must not learn the number */
+        if (!strcmp((const char *)a[1], "bot_minplayers"))
+            a[1] = AT("fraglab_no_minplayers");
+        break;
     case CHOOSE_WEAPON:
         return choose_weapon(a);
     case CHOOSE_LONG_TERM_ITEM:
@@ -250,10 +255,11 @@ static void end_frame(void) {
 }
 
 /* A new map makes the engine forget which one is next, whoever asked for it. */
-static void keep_rotation(void) {
-    char next[DATA_BYTES];
-    ENGINE(READ_TEXT_SETTING, AT("fraglab_nextmap"), AT(next), sizeof next);
-    if (*next)
+static void keep_rotation(int command) {
+    static char next[DATA_BYTES];
+    if (command == SHUTDOWN)
+        ENGINE(READ_TEXT_SETTING, AT("nextmap"), AT(next), sizeof next);
+    else if (command == INIT && *next)
         ENGINE(WRITE_SETTING, AT("nextmap"), AT(next));
 }
 
@@ -283,8 +289,7 @@ __attribute__((visibility("default"))) intptr_t vmMain(int command, int a, int b
         question.time_ms = a;
     if (command == INIT)
         b = atoi(getenv("FRAGLAB_SEED")) + question.game;
-    if (command == INIT && !c) /* not a restart */
-        keep_rotation();
+    keep_rotation(command);
     if (command == CLIENT_CONNECT)
         welcome(a);
     intptr_t result = game(command, a, b, c);

@@ -1,0 +1,131 @@
+"""The maps that a server can come to, and the arena's routes on them.
+
+Those of the rotation are prepared before it opens. Any other is prepared by a second process, so
+that the game is never kept waiting.
+"""
+
+import logging
+import os
+import subprocess
+import sys
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from threading import Thread
+
+from fraglab.errors import UserError
+from fraglab.game.modes import ModeName
+from fraglab.hosting.settings import HostSettings
+from fraglab.maps.catalogue import BASE_FOLDERS, MapSource, find_map, list_maps
+from fraglab.state.level import Level
+from fraglab.state.level_cache import load_level
+from fraglab.worlds.engine.content import check_map, has_aas, map_files
+from fraglab.worlds.engine.world import RealGame
+
+log = logging.getLogger(__name__)
+
+
+class ServerMaps:
+    def __init__(self, settings: HostSettings, game: RealGame) -> None:
+        self._settings, self._game = settings, game
+        names = settings.maps if "maps" in settings.given else []
+        self._called = {settings.map_source(name): name for name in names}
+        self.named = [settings.map_source(name) for name in names]
+        other_games = set(BASE_FOLDERS) - {game.install.base}
+        self._known = {
+            name: source
+            for name, source in list_maps(settings.game_folders)[0].items()
+            if not source.is_toml and source.path.parent.name.lower() not in other_games
+        } | {source.name.lower(): source for source in self.named}
+        self._levels: dict[MapSource, Level | None] = {}
+        self._coming: dict[MapSource, Future[Level | None]] = {}
+        self._has_aas: dict[str, bool] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._known)
+
+    @property
+    def first(self) -> list[MapSource]:
+        """An engine starts on the first of these, before any config has its say."""
+        usual = self._known.get(self._settings.maps[0]) or next(iter(self._known.values()))
+        return self.named or [usual]
+
+    @cached_property
+    def all_to_link(self) -> list[MapSource]:
+        """And those that the engine would not find by itself, or on which it would seat no bots."""
+        others = (source for source in self._known.values() if source not in self.first)
+        return [*self.first, *filter(self._is_extra, others)]
+
+    def find(self, name: str, mode: ModeName) -> MapSource | None:
+        source = self._known.get(name.lower())
+        return source and replace(source, mode=mode)
+
+    def has_aas(self, name: str) -> bool:
+        if (key := name.lower()) not in self._has_aas:
+            self._has_aas[key] = key not in self._known or has_aas(self._known[key])
+        return self._has_aas[key]
+
+    def prepare(self, source: MapSource, keeps: bool = True) -> Level | None:
+        """Unless it `keeps` the level at hand, that is only left in the cache."""
+        try:
+            level = self._levels[source] if source in self._levels else load_level(source)
+        except UserError as error:
+            level = self._give_up(source, str(error))
+        if keeps or level is None:
+            self._levels[source] = level
+        return level
+
+    def level(self, source: MapSource) -> Level | None:
+        """At once: None if it cannot be had, or has yet to come."""
+        if source in self._levels:
+            return self._levels[source]
+        if source not in self._coming:
+            if not all(future.done() for future in self._coming.values()):
+                return None
+            log.info("Preparing %s. Meanwhile the game's own bots stand in.", source.name)
+            self._coming = {source: Future()}  # which lets go of the one before
+            Thread(target=self._fetch, args=(source, self._coming[source]), daemon=True).start()
+        return self._coming[source].result() if self._coming[source].done() else None
+
+    def _fetch(self, source: MapSource, level: Future[Level | None]) -> None:
+        name = self._called.get(replace(source, mode=self._settings.mode), source.name)
+        command = [sys.executable, "-P", "-m", __name__, name, source.mode]
+        ended = subprocess.run(
+            [*command, *self._settings.game_dirs],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if ended.returncode:
+            level.set_result(self._give_up(source, ended.stderr.strip().rpartition("\n")[2]))
+        else:
+            level.set_result(self.prepare(source, keeps=False))
+
+    def _give_up(self, source: MapSource, why: str) -> Level | None:
+        message = "On %s, the game's own bots stand in for whatever needs fraglab's routes. %s"
+        log.warning(message, source.name, why)
+        return None
+
+    def _is_extra(self, source: MapSource) -> bool:
+        if source.aas_files and source.path.parent == self._game.install.data:
+            return False
+        with suppress(UserError):  # a damaged map that nobody asked for
+            check_map(replace(source, mode=(source.hosted_modes() or ["ffa"])[0]), has_bots=False)
+            return bool(map_files(self._game.install, [source]))
+        return False
+
+
+def _prepare_in_the_background(name: str, mode: ModeName, *game_dirs: str) -> None:
+    os.nice(19)
+    try:
+        load_level(find_map(name, list(map(Path, game_dirs)), mode))
+    except UserError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    _prepare_in_the_background(*sys.argv[1:])  # type: ignore[arg-type]
