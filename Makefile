@@ -13,7 +13,7 @@ PYTEST := NUMBA_BOUNDSCHECK=1 PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 \
 
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo pictures test test-all lint install-all
+.PHONY: demo pictures test test-all soak lint install-all
 
 demo: $(READY_TO_PLAY)
 	$(BIN)/fraglab evolve ctf --out $(DEMO)
@@ -33,6 +33,10 @@ test: $(READY)
 
 test-all: install-all
 	$(PYTEST)
+
+# An hour of a busy server. docs/servers.md has its figures.
+soak: $(READY)
+	xvfb-run --auto-servernum $(BIN)/python -m tests.hosting.soak 60
 
 lint: $(READY)
 	$(BIN)/ruff check

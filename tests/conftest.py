@@ -51,6 +51,11 @@ def training_libraries():
 
 
 @pytest.fixture
+def systemd():
+    return shutil.which("systemd-analyze") or go_without("It needs: apt-get install systemd")
+
+
+@pytest.fixture
 def one_core(real_game):
     """For a test that steps an engine itself, which takes half as long so."""
     with one_free_core():

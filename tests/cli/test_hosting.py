@@ -3,7 +3,6 @@
 import csv
 import json
 import math
-import os
 import re
 import signal
 import socket
@@ -11,7 +10,7 @@ from ipaddress import ip_address
 
 import pytest
 
-from fraglab.hosting.host import Host
+from fraglab.hosting.server_spec import spec_of
 from fraglab.hosting.settings import HostSettings
 from fraglab.teams.catalogue import find_team
 from fraglab.teams.posts import Post
@@ -30,11 +29,11 @@ from tests.support.engines import (
     status,
     type_in_client,
 )
-from tests.support.servers import hosted, listening_addresses, names, serving
+from tests.support.servers import bot, bots_of, hosted, listening_addresses, names, serving
 
 pytestmark = pytest.mark.usefixtures("real_game")
 
-BOTS = {"Red01", "Red02", "Blue01", "Blue02"}
+BOTS = bots_of(2)
 
 
 def test_a_server_keeps_what_its_leaders_learn_and_refuses_a_damaged_memory(tmp_path):
@@ -73,9 +72,9 @@ def test_a_server_has_posts_on_its_own_maps_and_plays_on_without_them_on_another
             )
 
         eventually(has_midfield)
-        query(port, "rcon x map ps9ctf")
-        eventually(lambda: "no routes for 'ps9ctf'" in caplog.text)
-        eventually(lambda: names(port) == {"Red01", "Blue01"} and not has_midfield())
+        query(port, "rcon x map oa_dm1")
+        eventually(lambda: "oa_dm1 has no flags" in caplog.text)
+        eventually(lambda: names(port) == bots_of(1) and not has_midfield())
         query(port, "rcon x map ps37ctf2")
         eventually(has_midfield)
 
@@ -86,7 +85,9 @@ def test_a_server_is_private_until_told_otherwise_and_stops_with_us(tmp_path):
         'set net_ip 127.0.0.2\nset sv_hostname "Mine"\nset g_gametype 0\nexec more.cfg'
     )
     (tmp_path / "more.cfg").write_text("set timelimit 7\nset capturelimit 3")
-    with serving("--size", 2, "--server-config", config, "--captures", 5) as found:
+    with serving(
+        "stock", "--size", 2, "--mode", "ctf", "--server-config", config, "--captures", 5
+    ) as found:
         process, port, engine, _ = found
         eventually(lambda: names(port) == BOTS)
         info, _ = status(port)
@@ -100,17 +101,11 @@ def test_a_server_is_private_until_told_otherwise_and_stops_with_us(tmp_path):
 
 
 def test_only_a_public_server_is_told_of_the_lists():
-    private, public = (
-        Host(HostSettings(port=0, **more)) for more in ({}, {"public": True, "listen": "0.0.0.0"})
-    )
-    assert (private.launch(None).is_public, private.promise(None).locked["sv_master1"]) == (
-        False,
-        "",
-    )
-    assert (public.launch(None).is_public, "sv_master1" in public.promise(None).locked) == (
-        True,
-        False,
-    )
+    settings = HostSettings(public=True, listen="0.0.0.0")
+    assert "sv_master1" not in spec_of(settings, Address(settings.listen, 0), None, False).locked
+    with hosted(rcon_password="x") as (port, _):
+        assert '"sv_master1" is:"^7"' in query(port, "rcon x sv_master1")
+        assert '"dedicated" is:"1^7"' in query(port, "rcon x dedicated")
 
 
 @pytest.mark.slow
@@ -128,10 +123,10 @@ def test_the_rotation_goes_on_and_so_does_the_game_if_we_stall_or_die():
         eventually(lambda: len(names(port)) == 12)
         process.send_signal(signal.SIGSTOP)
         play_goes_on()
-        query(port, "rcon a+b kick Red03")
-        assert "Red03" not in names(port)
+        query(port, f'rcon a+b kick "{bot("red", 3)}"')
+        assert bot("red", 3) not in names(port)
         process.send_signal(signal.SIGCONT)
-        eventually(lambda: "Red03" in names(port))
+        eventually(lambda: bot("red", 3) in names(port))
 
         query(port, "rcon a+b vstr nextmap")
         eventually(lambda: status(port)[0]["mapname"] == "ps9ctf" and len(names(port)) == 12)
@@ -140,13 +135,6 @@ def test_the_rotation_goes_on_and_so_does_the_game_if_we_stall_or_die():
         play_goes_on()
         query(port, "rcon a+b vstr nextmap")
         eventually(lambda: status(port)[0]["mapname"] == "ps37ctf2")
-
-
-def test_a_server_whose_engine_is_killed_says_so():
-    with serving() as (process, _, engine, _):
-        os.kill(engine, signal.SIGKILL)
-        assert "The engine was killed" in process.communicate(timeout=30)[1]
-        assert process.returncode == 2
 
 
 @pytest.mark.slow
@@ -161,22 +149,22 @@ def test_a_person_joins_changes_sides_and_leaves_and_bots_make_room(screen, tmp_
 
     with serving("rush", "adaptive", *options) as (process, port, engine, log):
 
-        def is_without(bot):
-            return lambda: names(port) == BOTS - {bot} | {name}
+        def is_without(gone):
+            return lambda: names(port) == BOTS - {gone} | {name}
 
         address = Address(ip_address("127.0.0.1"), port)
         with running_client(find_client([]), install, [], address, console) as client:
             eventually(shows(console, "Invalid password"))
             type_in_client(client.pid, f'set password "open sesame"; connect {address}')
             eventually(shows(log, f"{name}^7 entered the game"))
-            type_in_client(client.pid, "team red", until=is_without("Red02"))
-            type_in_client(client.pid, "team blue", until=is_without("Blue02"))
+            type_in_client(client.pid, "team red", until=is_without(bot("red", 2)))
+            type_in_client(client.pid, "team blue", until=is_without(bot("blue", 2)))
             read_until(process, re.escape(f"'{name}' plays blue"))
             type_in_client(client.pid, 'say "x; quit"', until=shows(log, "x  quit"))
-            type_in_client(client.pid, "callvote kick Red01", until=shows(console, "not allowed"))
+            type_in_client(client.pid, "callvote clientkick 0", until=shows(console, "not allowed"))
             query(port, "rcon x g_allowVote 1")
             type_in_client(
-                client.pid, "callvote g_gametype 0", until=shows(console, "not available")
+                client.pid, "callvote g_gametype 8", until=shows(console, "not available")
             )
             type_in_client(client.pid, "disconnect", until=lambda: names(port) == BOTS)
         assert is_alive(engine)
@@ -211,7 +199,7 @@ def test_play_puts_a_slow_client_on_red_and_brings_the_bots(screen, tmp_path):
             lambda: children(process.pid, "ioquake3") and children(process.pid, "ioq3ded")
         )[0]
         port = int(listening_addresses(engine)[0].partition(":")[2], 16)
-        eventually(lambda: names(port) & BOTS == BOTS - {"Red02"} and len(names(port)) == 4)
+        eventually(lambda: names(port) & BOTS == BOTS - {bot("red", 2)} and len(names(port)) == 4)
 
 
 def test_a_port_in_use_is_refused():
@@ -245,4 +233,6 @@ def test_a_mistake_is_refused_before_the_server_starts(arguments, cause):
 def test_a_config_that_leaves_no_slot_for_people_is_refused(tmp_path):
     (config := tmp_path / "server.cfg").write_text("exec defaults.cfg\n")
     (tmp_path / "defaults.cfg").write_text("set sv_maxclients 8\n")
-    assert "sv_maxclients is 8" in refusal("serve", "--port", 0, "--server-config", config)
+    assert "sv_maxclients is 8" in refusal(
+        "serve", "stock", "--size", 4, "--port", 0, "--server-config", config
+    )

@@ -5,14 +5,13 @@ from ipaddress import ip_address
 import pytest
 
 from fraglab.errors import UserError
-from fraglab.hosting.host import Host
-from fraglab.hosting.settings import HostSettings
 from fraglab.maps.catalogue import find_map
 from fraglab.worlds.engine.address import Address
 from fraglab.worlds.engine.client import running_client
 from fraglab.worlds.engine.install import find_client, find_install
 from tests.support.engines import eventually, read_until, set_up_client, started
 from tests.support.packs import write_zip
+from tests.support.servers import hosted
 
 
 @pytest.fixture
@@ -35,7 +34,7 @@ def test_a_person_without_the_map_downloads_it_from_the_server(download, tmp_pat
     (config := tmp_path / "server.cfg").write_text("set sv_allowDownload 1\nset sv_dlRate 0\n")
     options = ("--size", 1, "--port", 0, "--map", download, "--server-config", config)
     install, console = find_install("openarena", []), tmp_path / "client.log"
-    with started("serve", *options) as process:
+    with started("serve", "stock", *options) as process:
         port = int(read_until(process, r"Listening on 127\.0\.0\.1:(\d+)")[1])
         address = Address(ip_address("127.0.0.1"), port)
         with running_client(find_client([]), install, [], address, console):
@@ -46,7 +45,7 @@ def test_a_person_without_the_map_downloads_it_from_the_server(download, tmp_pat
 def test_a_server_with_another_map_of_that_name_does_not_open(real_game, tmp_path, monkeypatch):
     source = find_map("oa_bases3")
     members = {"maps/oasago2.bsp": source.read(), "maps/oasago2.aas": source.find_aas().read()}
-    host = Host(HostSettings(maps=[str(write_zip(tmp_path / "a.pk3", members))], port=0))
+    path = write_zip(tmp_path / "a.pk3", members)
     monkeypatch.setattr("fraglab.worlds.engine.home.map_files", lambda *_: {})
-    with pytest.raises(UserError, match="another map called oasago2"), host.server([], iter([])):
+    with pytest.raises(UserError, match="another map called oasago2"), hosted(maps=[str(path)]):
         pass

@@ -11,7 +11,7 @@ import pytest
 
 from fraglab.agents.vision.agent import read_agent
 from fraglab.errors import UserError
-from fraglab.hosting.study import GameLog
+from fraglab.hosting.game_log import GameLog
 from fraglab.replays import file as replays
 from fraglab.teams.catalogue import read_team
 from fraglab.training.adapt.run import read_wins

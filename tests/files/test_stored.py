@@ -9,8 +9,9 @@ import pytest
 import fraglab
 from fraglab.agents.vision.agent import read_agent
 from fraglab.game.rules import Side
+from fraglab.hosting.clerk import Clerk
+from fraglab.hosting.game_log import GameLog
 from fraglab.hosting.leader_memory import LeaderMemory
-from fraglab.hosting.study import GameLog
 from fraglab.replays.file import read_replay
 from fraglab.teams.catalogue import find_team
 from fraglab.worlds.world import TeamEntry
@@ -63,7 +64,7 @@ def test_a_stored_agent_opens():
 
 
 def test_a_servers_stored_memory_is_recalled(tmp_path):
-    memory = LeaderMemory(shutil.copy(STORED / "memory.json", tmp_path / "memory.json"), 1)
+    memory = LeaderMemory(shutil.copy(STORED / "memory.json", tmp_path / "memory.json"), 1, Clerk())
     with memory.opened():
         leaders = memory.new_game([TeamEntry(find_team("bakkes"), Side.RED, 2, 4)], "field")
     assert leaders[Side.RED].notes()["memory"] == find_team(str(STORED / "adapt")).learning.memory

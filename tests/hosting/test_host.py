@@ -13,11 +13,20 @@ from fraglab.hosting.settings import HostSettings
 from fraglab.maps.catalogue import find_map
 from tests.support.commands import refusal
 from tests.support.engines import eventually, is_alive, query, status
-from tests.support.servers import hosted, listening_addresses, names, serving
+from tests.support.servers import (
+    STOCK,
+    bot,
+    bots_of,
+    hosted,
+    kept,
+    listening_addresses,
+    names,
+    serving,
+)
 
 pytestmark = pytest.mark.usefixtures("real_game")
 
-BOTS = {"Red01", "Blue01"}
+BOTS = bots_of(1)
 
 
 @pytest.fixture
@@ -52,23 +61,27 @@ def test_neither_a_config_nor_the_remote_console_moves_the_address(config, caplo
 def test_each_line_that_is_overridden_is_named_and_no_other(config, caplog):
     lines = (
         "set g_gametype 0; seta sv_pure 1; set bot_enable 1; set bot_minplayers 4",
-        "set net_port 27960",
+        'set net_port 27960; set g_log ""',
         "set g_password secret; set timelimit 7; set capturelimit 5; set sv_maxclients 9",
         "sett g_gravity 100; addbot grunt 1 red",
         'set first "map not_installed; set nextmap vstr first"; wait 10; vstr first',
         "echo ERROR: only a remark",
     )
     path = config("\n".join(lines))
-    with hosted(server_config=path, password="mine", captures=5) as (port, _):
+    with hosted(server_config=path, password="mine", captures=5, mode="ctf", maps=["ps9ctf"]) as (
+        port,
+        _,
+    ):
         eventually(lambda: names(port) == BOTS)
         shown = [status(port)[0][key] for key in ("g_gametype", "timelimit", "sv_maxclients")]
     assert shown == ["4", "7", "9"]
     assert [line.removeprefix(f"Ignored in {path} ") for line in caplog.messages] == [
-        "(these cannot be changed): bot_minplayers, g_gametype, net_port, sv_pure.",
-        "(options override these): g_password.",
+        "(these cannot be changed): net_port.",
+        "(options override these): bot_minplayers, g_gametype, g_password.",
         "(the game has no such command): sett.",
-        "(--map sets the rotation): its maps.",
+        "(fraglab follows the game by its log): an empty g_log.",
         "(--size sets the teams): its bots.",
+        "(--map sets the rotation): its maps.",
     ]
 
 
@@ -122,44 +135,46 @@ def test_a_huge_config_is_refused_unread(config, name):
         Host(HostSettings(port=0, server_config=path))
 
 
-def test_the_game_type_and_the_rotation_outlast_the_remote_console(config):
+def test_the_rotation_outlasts_the_remote_console(config):
     options = {"maps": ["ps37ctf2", "ps9ctf"], "server_config": config("set g_autonextmap 1")}
-    with hosted(rcon_password="x", **options) as (port, link):
-
-        def plays(name):
-            info, players = status(port)
-            return (info["mapname"], info["g_gametype"], set(players)) == (name, "4", BOTS)
-
-        assert value_of(port, "g_autonextmap") == "0"
-        assert "write protected" in rcon(port, "g_gametype 0")
-        rcon(port, "map ctf_gate1")
-        eventually(lambda: plays("ctf_gate1"))
-        rcon(port, "vstr nextmap")
-        eventually(lambda: plays("ps9ctf"))
-        assert "was kicked" not in link.console.read_text()
-        rcon(port, "spmap ps9ctf")
-        eventually(lambda: plays("ps9ctf"))
-        rcon(port, "vstr nextmap")
-        eventually(lambda: plays("ps37ctf2"))
+    with kept(STOCK, size=1, rcon_password="x", **options) as server:
+        assert value_of(server.port, "g_autonextmap") == "0"
+        for command, name, game_type in (
+            ("map ctf_gate1", "ctf_gate1", 4),
+            ("vstr nextmap", "ps9ctf", 4),
+            ("g_gametype 0", "ps9ctf", 4),
+            ("vstr nextmap", "ps37ctf2", 0),
+        ):
+            server.rcon(command)
+            eventually(lambda now=(name, game_type, 2): server.plays(*now))
+        assert "was kicked" not in (server.home / "console.log").read_text()
 
 
-def test_bots_that_the_game_will_not_seat_are_not_added_for_ever(caplog):
-    with hosted(rcon_password="x") as (port, _):
-        rcon(port, "map islandctf")  # it has no .aas file
-        eventually(lambda: len(caplog.messages) == len(BOTS))
-        assert "will not seat Red01" in caplog.text
-        rcon(port, "vstr nextmap")
-        eventually(lambda: names(port) == BOTS)
+def test_a_mode_that_the_rotation_would_change_is_locked(config):
+    with kept(
+        STOCK,
+        mode="tdm",
+        size=1,
+        rcon_password="x",
+        server_config=config("g_gametype 0; map oa_dm1"),
+    ) as server:
+        assert "write protected" in server.rcon("g_gametype 0")
+        server.rcon("spmap oa_dm3")
+        eventually(lambda: server.plays("oa_dm3", 3, 2))
+
+
+def test_bots_that_the_game_will_not_seat_are_not_added_for_ever(caplog, monkeypatch):
+    with hosted():
+        monkeypatch.setattr("fraglab.worlds.engine.roster.CHARACTER", "nobody")
+        eventually(lambda: caplog.text.count("will not seat") == len(BOTS))
+        assert f"will not seat {bot('red')}" in caplog.text
 
 
 def test_a_server_stops_if_the_engine_loads_another_map_of_the_same_name(tmp_path):
-    host = Host(HostSettings(port=0))
-    (tmp_path / "home" / "maps").mkdir(parents=True)
-    (tmp_path / "home" / "maps" / "ps37ctf2.bsp").write_bytes(find_map("ps9ctf").read())
-    with (
-        pytest.raises(UserError, match="another map called ps37ctf2"),
-        host.server([], iter([]), tmp_path / "home"),
-    ):
+    with server_home(home := tmp_path / "home", 0):
+        (home / "maps").mkdir()
+    (home / "maps" / "ps37ctf2.bsp").write_bytes(find_map("ps9ctf").read())
+    with pytest.raises(UserError, match="another map called ps37ctf2"), hosted(home=home):
         pass
 
 
@@ -170,7 +185,7 @@ def test_bans_and_logs_last_and_settings_that_were_taken_out_do_not(config, tmp_
             rcon(port, command)
         eventually(lambda: names(port) == BOTS)
     first_log = (tmp_path / "home" / "games.log").read_text()
-    assert "Red01" in first_log
+    assert bot("red") in first_log
 
     with (
         pytest.raises(UserError),
@@ -192,12 +207,11 @@ def test_a_home_serves_one_server_and_is_never_somebody_elses_folder(config, tmp
     config("seta name me", "q3config_server.cfg")
     assert "a folder of its own" in refusal("serve", "--port", 0, "--home", tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["q3config_server.cfg"]
-    with serving("--size", 1) as (process, _, engine, log):
+    with serving("stock", "--size", 1) as (process, _, engine, log):
         again = ("serve", "--port", 0, "--home", log.parent)
         assert "Another server is using" in refusal(*again)
         process.send_signal(signal.SIGKILL)
         process.wait()
-        assert "Another server is using" in refusal(*again)
         with hosted() as (_, link):
             assert link.console.parent != log.parent
         assert is_alive(engine)

@@ -4,8 +4,7 @@ import csv
 import json
 import re
 import signal
-from contextlib import ExitStack, contextmanager, suppress
-from ipaddress import ip_address
+from contextlib import ExitStack, suppress
 
 import pytest
 
@@ -13,9 +12,6 @@ from fraglab.game.modes import MODES
 from fraglab.game.weapons import Weapon
 from fraglab.teams.catalogue import find_team
 from fraglab.teams.scripts import Script
-from fraglab.worlds.engine.address import Address
-from fraglab.worlds.engine.client import running_client
-from fraglab.worlds.engine.install import find_client, find_install
 from tests.support.engines import (
     children,
     eventually,
@@ -26,23 +22,12 @@ from tests.support.engines import (
     status,
     type_in_client,
 )
-from tests.support.servers import hosted, names, serving
+from tests.support.servers import bot, bots_of, hosted, joined, names, serving
 
 pytestmark = pytest.mark.usefixtures("real_game")
 each_mode = pytest.mark.parametrize("mode", ["duel", "tdm", "ffa"])
 
 SHORT_WARM_UP = "set g_warmup 2\n"
-
-
-@contextmanager
-def joined(port, console):
-    address, install = Address(ip_address("127.0.0.1"), port), find_install("openarena", [])
-    with running_client(find_client([]), install, [], address, console) as client:
-        yield client
-
-
-def bots_of(size):
-    return {f"{side}{seat + 1:02}" for side in ("Red", "Blue") for seat in range(size)}
 
 
 @pytest.mark.slow
@@ -70,11 +55,12 @@ def test_on_a_server_a_bots_decisions_know_the_frags():
 
 @pytest.mark.slow
 def test_a_server_prepares_its_maps_for_the_variant_that_plays(caplog):
+    caplog.set_level("INFO", "fraglab")
     champion = find_team("champion")
     assert champion.for_mode("duel").perceives and not champion.perceives
     with hosted((champion, find_team("stock")), mode="duel") as (port, _):
         eventually(lambda: names(port) == bots_of(1))
-    assert "no routes" not in caplog.text
+    assert "Meanwhile" not in caplog.text
 
 
 @pytest.mark.slow
@@ -115,7 +101,9 @@ def test_a_person_plays_through_a_map_change(mode, screen, tmp_path):
     assert [line["name"] for line in game["scoreboard"] if not line["is_bot"]] == ["Ada"]
     assert max(team["points"] for team in game["teams"]) >= 1
     # A shot that is under way at the end may still score.
-    logged = {name: int(score) for score, name in re.findall(r"score: (-?\d+) .* (\w+)\n", log)}
+    logged = {
+        name: int(score) for score, name in re.findall(r"score: (-?\d+) .* client: \d+ (.+)\n", log)
+    }
     scores = {line["name"]: line["score"] for line in game["scoreboard"]}
     assert scores == pytest.approx(logged, abs=1)
 
@@ -126,14 +114,14 @@ def test_in_a_duel_people_take_the_bots_places_and_the_third_waits(screen, tmp_p
     with serving("--mode", "duel") as (process, port, *_), ExitStack() as stack:
         eventually(lambda: names(port) == bots_of(1))
         clients = []
-        for doing, bots in (("plays", {"Blue01"}), ("plays", set()), ("waits", set())):
+        for doing, bots in (("plays", {bot("blue")}), ("plays", set()), ("waits", set())):
             clients.append(stack.enter_context(joined(port, tmp_path / f"{len(clients)}.log")))
             read_until(process, f"' {doing}")
             eventually(lambda bots=bots: names(port) & bots_of(1) == bots)
         type_in_client(clients[0].pid, "disconnect")
         read_until(process, "' plays")
         assert not names(port) & bots_of(1)
-        type_in_client(clients[1].pid, "disconnect", until=lambda: "Blue01" in names(port))
+        type_in_client(clients[1].pid, "disconnect", until=lambda: bot("blue") in names(port))
 
 
 @pytest.mark.slow

@@ -23,11 +23,11 @@ from tests.support.commands import fraglab_json
 from tests.support.engines import eventually, query, set_up_client, type_in_client
 from tests.support.graphs import dense_model, saved
 from tests.support.policies import holding
-from tests.support.servers import hosted, names
+from tests.support.servers import bot, bots_of, hosted, names
 
 pytestmark = pytest.mark.usefixtures("real_game")
 
-BOTS = {f"{side}0{seat}" for side in ("Red", "Blue") for seat in (1, 2, 3)}
+BOTS = bots_of(3)
 GAUNTLET = np.eye(len(Weapon))[Weapon.GAUNTLET - 1]
 STARGAZING = holding(look_up=1, weapons=GAUNTLET)  # which no bot does
 
@@ -55,7 +55,7 @@ def test_a_stalled_function_hands_its_own_players_to_the_games_bots_until_it_is_
             eventually(lambda: np.linalg.norm(tuple(players[0].origin - start)) > 200)
             kick = f"rcon x clientkick {link.decisions.mirror.client_of[1]}"
             assert "ClientDisconnect" in query(port, kick)
-            eventually(lambda: names(port) == {"Red01", "Blue01"})
+            eventually(lambda: names(port) == bots_of(1))
             eventually(lambda: stargazers(link) == [False, True])
         finally:
             is_awake.set()
@@ -82,7 +82,10 @@ def test_a_function_that_is_stalled_as_a_new_game_begins_is_not_called_beside_it
     assert len(set(callers)) == 1
 
 
-def test_a_policy_plays_on_the_servers_own_maps_and_the_games_bots_on_any_other(tmp_path, caplog):
+@pytest.mark.slow
+def test_a_policy_plays_on_any_map_that_the_arena_can_and_the_games_bots_on_the_rest(
+    tmp_path, caplog
+):
     (config := tmp_path / "server.cfg").write_text("set sv_fps 40; set timescale 2")
     options = {"maps": ["ps37ctf2", "ps9ctf"], "server_config": config, "rcon_password": "x"}
     network = Network([Layer(np.zeros((16, 123)), STARGAZING(np.zeros((1, 123)))[0])])
@@ -90,13 +93,13 @@ def test_a_policy_plays_on_the_servers_own_maps_and_the_games_bots_on_any_other(
         assert "(these cannot be changed): sv_fps, timescale." in caplog.text
         assert "write protected" in query(port, "rcon x sv_fps 40")
         eventually(lambda: stargazers(link) == [True, False])
-        query(port, "rcon x map oasago2")
-        eventually(lambda: "no routes for 'oasago2'" in caplog.text)
+        query(port, "rcon x map oa_dm1")
+        eventually(lambda: "oa_dm1 has no flags" in caplog.text)
         players = link.decisions.mirror.state.players
         start = eventually(lambda: players[0].alive and players[0].origin)
         eventually(lambda: np.linalg.norm(tuple(players[0].origin - start)) > 200)
-        query(port, "rcon x map ps9ctf")
-        eventually(lambda: stargazers(link) == [True, False])
+        query(port, "rcon x map oa_bases3")
+        eventually(lambda: stargazers(link) == [True, False], 120)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +109,7 @@ def test_a_policy_plays_on_the_servers_own_maps_and_the_games_bots_on_any_other(
 def test_a_policy_that_fails_stops_the_server_with_its_cause(act, cause):
     settings, teams = HostSettings(size=1, port=0), (team_of(act), find_team("stock"))
     with pytest.raises(UserError, match=cause):
-        next(Host(settings).serve(*teams))
+        next(Host(settings).serve(teams))
 
 
 def have_crossed(link, crossed):
@@ -135,7 +138,7 @@ def test_one_policy_in_three_forms_plays_beside_a_real_client(screen, tmp_path):
         with running_client(find_client([]), install, [], address, tmp_path / "log") as client:
             eventually(lambda: "Guest^7 entered the game" in link.console.read_text())
             type_in_client(
-                client.pid, "team blue", lambda: names(port) == BOTS - {"Blue03"} | {"Guest"}
+                client.pid, "team blue", lambda: names(port) == BOTS - {bot("blue", 3)} | {"Guest"}
             )
             eventually(lambda: state.players[6].alive and state.players[6].side == Side.BLUE)
             eventually(lambda: have_crossed(link, crossed))

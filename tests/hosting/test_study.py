@@ -4,11 +4,12 @@ from scipy import stats
 from fraglab.agents.policy import PolicySpec
 from fraglab.errors import UserError
 from fraglab.game.rules import Side
+from fraglab.hosting.game_log import GameLog
+from fraglab.hosting.results import FinishedGame, ScoreLine
 from fraglab.hosting.settings import HostSettings
-from fraglab.hosting.study import GameLog, compare, welch_interval
+from fraglab.hosting.study import compare, welch_interval
 from fraglab.matches.settings import GameSettings
 from fraglab.teams.catalogue import find_team
-from fraglab.worlds.engine.server import FinishedGame, ScoreLine
 from tests.support.commands import fraglab, refusal
 from tests.support.spreadsheets import SAVED
 
@@ -20,8 +21,8 @@ def add(
 ):
     team = find_team("stock")
     matchup = GameSettings().entries((team, team.model_copy(update={"name": opponent})), Side.RED)
-    game = FinishedGame("ps37ctf2", matchup, captures, seconds, [])
-    log.add(game, HostSettings(captures=limit), ScoreLine(name, side, 7), None)
+    game = FinishedGame("ps37ctf2", "ctf", matchup, captures, seconds, [], limit, 0)
+    log.add(game, HostSettings(), ScoreLine(name, side, 7), None)
 
 
 def test_opponents_are_compared_with_stock(tmp_path):
@@ -52,7 +53,8 @@ def add_deathmatch(log, mode, scores, **options):
     settings, stock = HostSettings(mode=mode, **options), find_team("stock")
     lines = [ScoreLine(str(n), Side(n % 2), score, n > 0) for n, score in enumerate(scores)]
     points = sum(scores[::2]), sum(scores[1::2])
-    game = FinishedGame("aggressor", settings.entries((stock, stock), Side.RED), points, 90, lines)
+    matchup, limit = settings.entries((stock, stock), Side.RED), settings.frag_limit or 20
+    game = FinishedGame("aggressor", mode, matchup, points, 90, lines, limit, 0)
     log.check_writable(mode)
     log.add(game, settings, lines[0], None)
 
@@ -93,7 +95,7 @@ def test_a_policy_under_other_limits_is_another_opponent(tmp_path):
     policy = stock.model_copy(update={"name": "mine"}).with_policies([PolicySpec("mine", None)])
     for limits in ("expert", "beginner", "beginner"):
         matchup = GameSettings(opponent_limits=limits).entries((stock, policy), Side.RED)
-        game = FinishedGame("ps37ctf2", matchup, (10, 3), 600, [])
+        game = FinishedGame("ps37ctf2", "ctf", matchup, (10, 3), 600, [], 10, 0)
         log.add(game, HostSettings(), ScoreLine("Player", Side.RED, 7), None)
     counts = {row["opponent"]: row["games"] for row in compare(log.games())}
     assert counts == {"mine (expert)": 1, "mine (beginner)": 2}

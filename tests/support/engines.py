@@ -43,8 +43,8 @@ def cheat(match, player, line):
 
 @contextmanager
 def started(*arguments, **options):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command(*arguments), **pipes, **options) as process:
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command(*arguments), text=True, **pipes | options) as process:
         try:
             yield process
         finally:
@@ -90,11 +90,11 @@ def is_alive(pid):
     return False
 
 
-def query(port, text):
+def query(port, text, tries=10):
     """An out-of-band question, as a server browser asks it."""
     with socket.socket(type=socket.SOCK_DGRAM) as peer:
         peer.settimeout(1.5)  # the server limits its answers to one a second
-        for _ in range(10):
+        for _ in range(tries):
             peer.sendto(b"\xff\xff\xff\xff" + text.encode(), ("127.0.0.1", port))
             with suppress(TimeoutError):
                 return peer.recv(65536)[4:].decode("latin-1")

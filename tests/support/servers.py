@@ -4,53 +4,109 @@ import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import repeat
+from ipaddress import ip_address
 from pathlib import Path
 from threading import Event
 
 from fraglab.game.rules import Side
+from fraglab.hosting.control_socket import ask
 from fraglab.hosting.host import Host
-from fraglab.hosting.server_home import server_home
 from fraglab.hosting.settings import HostSettings
 from fraglab.teams.catalogue import find_team
-from tests.support.engines import is_alive, read_until, started, status
+from fraglab.worlds.engine.address import Address
+from fraglab.worlds.engine.client import running_client
+from fraglab.worlds.engine.install import find_client, find_install
+from tests.support.engines import is_alive, query, read_until, started, status
+
+# The first of each body in OpenArena's scripts/bots.txt, which the sides take in turn.
+FACES = [
+    "Angelyss",
+    "Arachna",
+    "Assassin",
+    "Ayumi",
+    "Beret",
+    "Gargoyle",
+    "Kyonshi",
+    "Liz",
+    "Major",
+    "Merman",
+]
+STOCK = (find_team("stock"),) * 2
+
+
+def bot(side, seat=1):
+    return f"[BOT] {FACES[2 * (seat - 1) + Side[side.upper()]]}"
+
+
+def bots_of(size):
+    return {f"[BOT] {name}" for name in FACES[: 2 * size]}
 
 
 @contextmanager
-def serving(*arguments):
-    with started("serve", *arguments, "--port", 0) as process:
+def serving(*arguments, **options):
+    port = () if "--port" in arguments else ("--port", 0)
+    with started("serve", *arguments, *port, **options) as process:
         port = int(read_until(process, r"Listening on 127\.0\.0\.1:(\d+)")[1])
         found = read_until(process, r"process (\d+), and logs to (.+)")
         engine = int(found[1])
         try:
             yield process, port, engine, Path(found[2])
         finally:
-            if is_alive(engine):
+            if process.poll() is not None and is_alive(engine):
                 os.kill(engine, signal.SIGKILL)
 
 
+class Kept:
+    """A server that a thread looks after."""
+
+    def __init__(self, host, keeper):
+        self.port, self.keeper, self.home, self.games = host.address.port, keeper, keeper.home, []
+
+    def tell(self, line):
+        return ask(self.home, line.split())
+
+    def rcon(self, command):
+        return query(self.port, f"rcon x {command}")
+
+    def skills(self):
+        return {player["name"]: player["skill"] for player in self.tell("status")["players"]}
+
+    def plays(self, map_name, game_type, players):
+        info, scores = status(self.port)
+        now = info["mapname"], int(info["g_gametype"]), len(scores)
+        return now == (map_name, game_type, players)
+
+
 @contextmanager
-def hosted(teams=None, **options):
-    """Gives the port and the link, while a thread looks after the server."""
-    settings, is_over = HostSettings(**{"size": 1, "port": 0, **options}), Event()
-    teams = teams or (find_team("stock"),) * 2
-    host, matchup = Host(settings), settings.entries(teams, Side.RED)
+def kept(teams=None, **options):
+    host, is_over = Host(HostSettings(**{"port": 0, **options})), Event()
 
-    def look_after(server):
-        while not is_over.is_set():
-            server.look()
+    def look_after():
+        while keeper.is_running and not is_over.is_set():
+            server.games += filter(None, [host.look(keeper)])
 
-    with (
-        server_home(settings.home, settings.port) as home,
-        host.server(teams, repeat(matchup), home) as (server, _),
-        ThreadPoolExecutor() as threads,
-    ):
-        looking = threads.submit(look_after, server)
+    with host.kept(teams) as keeper, ThreadPoolExecutor() as threads:
+        server = Kept(host, keeper)
+        looking = threads.submit(look_after)
         try:
-            yield host.address.port, server.link
+            yield server
         finally:
             is_over.set()
             looking.result()
+
+
+@contextmanager
+def hosted(teams=STOCK, **options):
+    """One a side. Gives the port and the link."""
+    with kept(tuple(teams), **{"size": 1, **options}) as server:
+        yield server.port, server.keeper.server.link
+
+
+@contextmanager
+def joined(port, console):
+    address, install = Address(ip_address("127.0.0.1"), port), find_install("openarena", [])
+    with running_client(find_client([]), install, [], address, console) as client:
+        yield client
 
 
 def names(port):

@@ -23,8 +23,8 @@ from fraglab.state.game_state import GameState
 
 FOLLOW_MS = 250
 FIRST_SKILL = 2.5
-FIRST_STEP, LAST_STEP = 0.9, 0.2  # steps shrink as points are played, but a person may improve
-CATCHING_UP, MOST_CATCHING_UP = 0.1, 0.5  # in skill, for each point of this game's lead
+FIRST_STEP, LAST_STEP = 1.2, 0.2  # steps shrink as points are played, but a person may improve
+CATCHING_UP, MOST_CATCHING_UP = 0.25, 1.0  # in skill, for each point of this game's lead
 SKILL_A_SECOND = 0.2  # the fastest change
 
 

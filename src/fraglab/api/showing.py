@@ -115,7 +115,10 @@ def _span(replay: Replay, video: Path, start: float, seconds: float | None) -> t
 def _bot(replay: Replay, name: str) -> int:
     from fraglab.replays.looks import player_looks
 
-    names = [looks.name.lower().replace(" ", "") for looks in player_looks(replay.header)]
-    if (wanted := re.sub(r"[\s_-]", "", name.lower())) not in names:
+    def bare(text: str) -> str:
+        return re.sub(r"[\s_-]", "", text.lower()).removeprefix("[bot]")
+
+    names = [bare(looks.name) for looks in player_looks(replay.header)]
+    if (wanted := bare(name)) not in names:
         raise UserError(f"The replay has no bot '{name}', only {', '.join(names)}.")
     return names.index(wanted)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from fraglab.agents.skill import EVEN
 from fraglab.errors import UserError, did_you_mean
-from fraglab.files import user_path
+from fraglab.files import is_folder, user_path
 from fraglab.game.modes import MODES
 from fraglab.game.rules import Side
 from fraglab.hosting.control_socket import Answer
@@ -23,9 +23,9 @@ from fraglab.hosting.game import Game, ServerParts
 from fraglab.hosting.server import Server
 from fraglab.hosting.server_spec import GAME_TYPE
 from fraglab.hosting.status import in_words, status_of
-from fraglab.teams.catalogue import built_in_team, find_team
+from fraglab.teams.catalogue import BUILT_IN_TEAMS, find_team
 from fraglab.worlds.engine import calls
-from fraglab.worlds.engine.calls import Place
+from fraglab.worlds.engine.calls import TeamPlace
 from fraglab.worlds.engine.content import check_map
 from fraglab.worlds.engine.link import OvertakenError
 from fraglab.worlds.engine.quoting import setting
@@ -133,7 +133,11 @@ class _Commands:
     def team(self, side: str, name: str) -> Job:
         if side.lower() not in SIDES:
             raise UserError(f"Write: team {USAGE['team'][0]}")
-        team = built_in_team(name) or find_team(str(self._folder / user_path(name)), typed=True)
+        is_file = bool(user_path(name).suffix or "/" in name or is_folder(self._folder / name))
+        own = (
+            str(self._folder / user_path(name)) if is_file and name not in BUILT_IN_TEAMS else name
+        )
+        team = find_team(own, typed=True)
         if team.is_hard and not any(playing.is_hard for playing in self._lineup.teams):
             raise UserError("Hard bots change all the bots on a server, so name them at its start.")
 
@@ -176,7 +180,7 @@ class _Commands:
 
         return job
 
-    def _places_of(self, whose: str) -> list[Place]:
+    def _places_of(self, whose: str) -> list[TeamPlace]:
         places = self._lineup.places
         if not whose or whose.lower() in SIDES:
             return [p for p in places.values() if SIDES.get(whose.lower(), p.side) == p.side]

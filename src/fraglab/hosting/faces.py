@@ -13,7 +13,7 @@ from fraglab.agents.skill import EVEN, HIGHEST_SKILL, LOWEST_SKILL, SKILL_OF_LIM
 from fraglab.errors import UserError, did_you_mean
 from fraglab.files.documents import Document, read_toml, validate
 from fraglab.game.limits import MAX_PER_REAL_SIDE
-from fraglab.worlds.engine.calls import Place
+from fraglab.worlds.engine.calls import TeamPlace
 from fraglab.worlds.engine.content import own_files
 from fraglab.worlds.engine.quoting import UNSAFE, check_text
 from fraglab.worlds.engine.roster import CHARACTER, EVERY_PLACE, plain
@@ -48,7 +48,7 @@ def _check_name(name: str) -> str:
     return name
 
 
-class Face(Document):
+class BotFace(Document):
     name: Annotated[str, AfterValidator(_check_name)]
     model: str | None = None
     skill: Annotated[AnySkill, BeforeValidator(parse_skill)] | None = None
@@ -59,15 +59,15 @@ class Face(Document):
 
 
 class BotList(Document):
-    bots: list[Face] = Field(max_length=len(PLACES))
+    bots: list[BotFace] = Field(max_length=len(PLACES))
 
 
-def cast_of(data: Path, own_list: Path | None) -> dict[Place, Face]:
+def cast_of(data: Path, own_list: Path | None) -> dict[TeamPlace, BotFace]:
     """`data` is the game's folder. The sides take the faces in turn."""
     models = _installed_models(data)
     faces = _read_list(own_list, models) if own_list else []
     installed = list(_installed_faces(data, models))
-    for face in chain(installed, (Face(name=f"Number {n:02}") for n in count(1))):
+    for face in chain(installed, (BotFace(name=f"Number {n:02}") for n in count(1))):
         if len(faces) == len(PLACES):
             break
         # A leader tells its bots whom to follow by a word that is in only one name.
@@ -85,7 +85,7 @@ def _overlap(one: str, other: str) -> bool:
     return shorter in longer
 
 
-def _read_list(path: Path, models: set[str]) -> list[Face]:
+def _read_list(path: Path, models: set[str]) -> list[BotFace]:
     faces = validate(BotList, read_toml(path), str(path)).bots
     names = [plain(face.name).lower() for face in faces]
     for face, name in zip(faces, names, strict=True):
@@ -106,7 +106,7 @@ def _installed_models(data: Path) -> set[str]:
     return {f"{s[1]}/{s[2]}" for s in skins} | {s[1] for s in skins if s[2] == "default"}
 
 
-def _installed_faces(data: Path, models: set[str]) -> Iterator[Face]:
+def _installed_faces(data: Path, models: set[str]) -> Iterator[BotFace]:
     """Each body comes once before any comes again, since a team's colour hides the skin."""
     file = own_files(data).get(BOTS_FILE)
     bots, seen = _BOT.findall(file.read().decode("latin-1") if file else ""), Counter[str]()
@@ -117,4 +117,4 @@ def _installed_faces(data: Path, models: set[str]) -> Iterator[Face]:
 
     for name, model in sorted(bots, key=turn):
         if model.lower() in models and not UNSAFE.search(name) and len(name) <= LONGEST_NAME:
-            yield Face(name=name, model=model)
+            yield BotFace(name=name, model=model)

@@ -10,15 +10,15 @@ from fraglab.compiled import Array
 from fraglab.game.events import Event
 from fraglab.game.modes import MODE_OF_GAME_TYPE, MODES, ModeName
 from fraglab.game.rules import Side
+from fraglab.hosting.bookmark import Bookmark
 from fraglab.hosting.clerk import Clerk
 from fraglab.hosting.leader_memory import LeaderMemory
-from fraglab.hosting.lineup import Lineup
+from fraglab.hosting.lineup import ServerLineup
 from fraglab.hosting.maps import ServerMaps
 from fraglab.hosting.results import FinishedGame, ScoreLine
 from fraglab.hosting.rotation import Rotation
 from fraglab.hosting.seating import Seating, room_for_players
 from fraglab.hosting.server_spec import GAME_TYPE, TRUE_FRAMES
-from fraglab.hosting.standing import Standing
 from fraglab.hosting.tape import Tape
 from fraglab.replays.rows import MOMENT_MS
 from fraglab.worlds.engine import calls
@@ -40,9 +40,9 @@ class ServerParts:
     """All that lasts from game to game, and from engine to engine."""
 
     maps: ServerMaps
-    lineup: Lineup
+    lineup: ServerLineup
     rotation: Rotation
-    standing: Standing
+    bookmark: Bookmark
     leaders: LeaderMemory
     clerk: Clerk
     replays: Path | None
@@ -165,7 +165,7 @@ class Game:
         )
         parts.threads.give_deadlines(self.bots.agents, link.decisions)
         state = link.decisions.mirror.state
-        self.even_game = EvenGame(state, self.bots.agents, parts.standing.staircases)
+        self.even_game = EvenGame(state, self.bots.agents, parts.bookmark.staircases)
         self._parser = EventParser(link, [], self._first.time_ms, self.bots.numbers)
         self._managed, self.players = (*wanted, bool(self._level)), {}
 

@@ -15,6 +15,7 @@ from platformdirs import user_log_path
 from fraglab.errors import UserError
 from fraglab.game.modes import MODE_OF_GAME_TYPE, MODES
 from fraglab.game.rules import Side
+from fraglab.hosting.bookmark import Bookmark
 from fraglab.hosting.clerk import Clerk
 from fraglab.hosting.control_socket import answering
 from fraglab.hosting.faces import cast_of
@@ -22,18 +23,18 @@ from fraglab.hosting.game import ServerParts
 from fraglab.hosting.game_log import GameLog
 from fraglab.hosting.keeper import Keeper
 from fraglab.hosting.leader_memory import LeaderMemory
-from fraglab.hosting.lineup import Lineup, Teams
+from fraglab.hosting.lineup import ServerLineup, Teams
 from fraglab.hosting.maps import ServerMaps
 from fraglab.hosting.opening import Access, open_server
 from fraglab.hosting.preparing import prepare_rotation
 from fraglab.hosting.results import FinishedGame
-from fraglab.hosting.rotation import Rotation, Survey, survey
+from fraglab.hosting.rotation import ConfigSurvey, Rotation, survey
 from fraglab.hosting.server import Server
 from fraglab.hosting.server_home import (
+    BOOKMARK,
     CONSOLE,
     GAMES,
     MEMORY,
-    STANDING,
     addip_bans,
     has_its_engine,
     make_ready,
@@ -41,7 +42,6 @@ from fraglab.hosting.server_home import (
 )
 from fraglab.hosting.server_spec import GAME_TYPE, ServerSpec, spec_of
 from fraglab.hosting.settings import HostSettings
-from fraglab.hosting.standing import Standing
 from fraglab.maps.catalogue import find_map
 from fraglab.matches.settings import default_map
 from fraglab.teams.team import TeamSpec
@@ -75,7 +75,7 @@ class Host:
         self._faces = cast_of(self._game.install.data, settings.bots)
         self._maps = ServerMaps(settings, self._game)
         if not self._config:
-            self._own_rotation(Survey())
+            self._own_rotation(ConfigSurvey())
         self._saved_at = time.monotonic()
 
     def serve(
@@ -91,7 +91,7 @@ class Host:
     @contextmanager
     def kept(self, teams: Teams | None) -> Iterator[Keeper]:
         """A server with a home. It goes on if we are killed, until we come back."""
-        lineup = Lineup(self.settings, teams, self._faces)
+        lineup = ServerLineup(self.settings, teams, self._faces)
         with ExitStack() as stack:
             home = stack.enter_context(server_home(self.settings.home, self.settings.port))
             self._games = GameLog(home / GAMES)
@@ -115,7 +115,11 @@ class Host:
     ) -> Iterator[Server]:
         """A server that ends with us. All `teams` may come to play."""
         with (
-            self._parts(Lineup(self.settings, first, self._faces), teams) as (parts, launch, spec),
+            self._parts(ServerLineup(self.settings, first, self._faces), teams) as (
+                parts,
+                launch,
+                spec,
+            ),
             self._opened(launch, spec, parts, guest_side) as (server, _),
         ):
             yield server
@@ -149,28 +153,28 @@ class Host:
 
     @contextmanager
     def _parts(
-        self, lineup: Lineup, teams: Sequence[TeamSpec], home: Path | None = None
+        self, lineup: ServerLineup, teams: Sequence[TeamSpec], home: Path | None = None
     ) -> Iterator[tuple[ServerParts, Launch, ServerSpec]]:
         settings, launch = self.settings, self._launch(teams, home)
         if settings.memory and not any(team.learning for team in teams):
             raise UserError("--memory needs a team that learns, such as 'adaptive'.")
         spec = spec_of(settings, self.address, self._config, any(any(t.policies) for t in teams))
-        found = survey(launch, spec, not self._maps.named) if self._config else Survey()
+        found = survey(launch, spec, not self._maps.named) if self._config else ConfigSurvey()
         rotation = found.rotation if found.stops else self._own_rotation(found)
         with Clerk() as clerk:
-            standing = Standing(home and home / STANDING, rotation, clerk)
+            bookmark = Bookmark(home and home / BOOKMARK, rotation, clerk)
             leaders = LeaderMemory(
                 settings.memory or (home and home / MEMORY), settings.seed, clerk
             )
             with leaders.opened():
                 prepare_rotation(self._game, self._maps, rotation, teams, settings.replays)
                 parts = ServerParts(
-                    self._maps, lineup, rotation, standing, leaders, clerk, settings.replays
+                    self._maps, lineup, rotation, bookmark, leaders, clerk, settings.replays
                 )
                 try:
                     yield parts, launch, spec.pinning(rotation.pinned)
                 finally:
-                    standing.save()
+                    bookmark.save()
 
     @contextmanager
     def _opened(
@@ -181,7 +185,7 @@ class Host:
             spec = replace(spec, banned=addip_bans(home))
         with running(launch) as link:
             access = open_server(
-                link, launch, spec, parts.rotation.commands_to(parts.standing.place)
+                link, launch, spec, parts.rotation.commands_to(parts.bookmark.place)
             )
             server = Server(link, launch, spec, parts, guest_side)
             try:
@@ -204,7 +208,7 @@ class Host:
             console=home / CONSOLE if home else _log_file("play"),
         )
 
-    def _own_rotation(self, found: Survey) -> Rotation:
+    def _own_rotation(self, found: ConfigSurvey) -> Rotation:
         """That of --map, or else the mode's usual map."""
         game_type = MODES[self.settings.mode].game_type
         if "mode" not in self.settings.given and found.game_type is not None:
@@ -220,7 +224,7 @@ class Host:
         if finished or time.monotonic() - self._saved_at > SAVE_SECONDS:
             self._saved_at = time.monotonic()
             parts.leaders.save()
-            parts.standing.save()
+            parts.bookmark.save()
 
     def _in_shuffled_rounds(self, opponents: Sequence[TeamSpec]) -> Iterator[TeamSpec]:
         """So that the player cannot tell who is who, and practice favours no opponent."""

@@ -72,7 +72,7 @@ class Keeper:
         if self._failures > MAX_FAILURES:
             raise error
         if self._failures > 2:
-            self._parts.standing.move_to(self._parts.standing.place + 1)
+            self._parts.bookmark.move_to(self._parts.bookmark.place + 1)
         log.warning("%s Starting it again.", error)
         try:
             self._open()

@@ -1,5 +1,6 @@
 """Which bots a server wants: its teams, how many, and how good. The latest wish holds."""
 
+import logging
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -8,12 +9,12 @@ from fraglab.agents.skill import EVEN, AnySkill
 from fraglab.game.limits import MAX_PER_REAL_SIDE
 from fraglab.game.modes import MODES, ModeName
 from fraglab.game.rules import Side
-from fraglab.hosting.faces import Face, parse_skill
+from fraglab.hosting.faces import BotFace, parse_skill
 from fraglab.hosting.settings import HostSettings
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.teams.players import has_bots
 from fraglab.teams.team import TeamSpec
-from fraglab.worlds.engine.calls import Place
+from fraglab.worlds.engine.calls import TeamPlace
 from fraglab.worlds.engine.roster import plain
 from fraglab.worlds.world import TeamEntry
 
@@ -23,16 +24,18 @@ Matchup = tuple[TeamEntry, TeamEntry]
 LEARNED, STOCK = BUILT_IN_TEAMS["learned"], BUILT_IN_TEAMS["stock"]
 MIN_PLAYERS, SKILL = GAMES_WISHES = "bot_minplayers", "g_spSkill"
 
+log = logging.getLogger(__name__)
 
-class Lineup:
+
+class ServerLineup:
     def __init__(
-        self, settings: HostSettings, teams: Teams | None, faces: Mapping[Place, Face]
+        self, settings: HostSettings, teams: Teams | None, faces: Mapping[TeamPlace, BotFace]
     ) -> None:
         self._settings, self.faces, self._are_named = settings, faces, teams is not None
         self.teams = teams or (LEARNED, LEARNED)
         self.places = {plain(face.marked): place for place, face in faces.items()}
         self.revision = 0  # it counts the changes of team or skill
-        self._skills: dict[Place, AnySkill] = {}  # as wished since the start
+        self._skills: dict[TeamPlace, AnySkill] = {}  # as wished since the start
         self._listed = {place: f.skill for place, f in faces.items() if f.skill is not None}
         self._players: int | None = None  # in all
         self._min_players: int | None = None  # which with teams is for each side
@@ -43,8 +46,10 @@ class Lineup:
         """The game's own, whenever a config, a rotation or the remote console changes them."""
         changed = {name: text for name, text in settings.items() if text != self._heeded[name]}
         self._heeded |= {name: text for name, text in changed.items() if text}
-        with suppress(KeyError, ValueError):
+        with suppress(KeyError, ValueError, OverflowError):
             self._min_players, self._players = max(int(float(changed[MIN_PLAYERS])), 0), None
+            if not self._min_players:
+                log.warning("%s is 0, so no bots fill the game. 'add' brings some.", MIN_PLAYERS)
         with suppress(KeyError, ValueError):
             self.set_skill(list(self.faces), parse_skill(changed[SKILL]))
 
@@ -52,7 +57,7 @@ class Lineup:
         self.teams = (team, self.teams[1]) if side == Side.RED else (self.teams[0], team)
         self.revision += 1
 
-    def set_skill(self, places: list[Place], skill: AnySkill) -> None:
+    def set_skill(self, places: list[TeamPlace], skill: AnySkill) -> None:
         """A bot with a skill of its own keeps that, unless it is named alone."""
         (self._listed if len(places) == 1 else self._skills).update(dict.fromkeys(places, skill))
         self.revision += 1
@@ -95,6 +100,6 @@ class Lineup:
             usual = EVEN
         elif stands_in or not (self._are_named or entry.limits):
             usual = entry.skill
-        places = [Place(entry.side, seat) for seat in range(size)]
+        places = [TeamPlace(entry.side, seat) for seat in range(size)]
         skills = tuple(self._listed.get(place, self._skills.get(place, usual)) for place in places)
         return replace(entry, team=team, size=size, skills=skills)

@@ -32,7 +32,7 @@ _IN_POOL = re.compile(r"^Mapname in mappool: ([!-~]+)", re.MULTILINE)
 log = logging.getLogger(__name__)
 
 
-class Stop(NamedTuple):
+class RotationStop(NamedTuple):
     map: str
     game_type: int
     following: str = ""  # its `nextmap`
@@ -46,16 +46,16 @@ class Stop(NamedTuple):
 
 @dataclass(frozen=True)
 class Rotation:
-    stops: Sequence[Stop]
+    stops: Sequence[RotationStop]
     start: Sequence[str] = ()  # the commands that lead from the config's end to the first
     is_ours: bool = False
-    pool: Sequence[Stop] = ()  # from which the game picks at random
+    pool: Sequence[RotationStop] = ()  # from which the game picks at random
     pinned: Sequence[str] = ()  # the options that it would change
 
     @classmethod
     def of(cls, maps: Sequence[MapSource], game_type: int) -> "Rotation":
         stops = [
-            Stop(source.name, game_type, f"vstr fraglab_map{(turn + 1) % len(maps)}")
+            RotationStop(source.name, game_type, f"vstr fraglab_map{(turn + 1) % len(maps)}")
             for turn, source in enumerate(maps)
         ]
         steps = [
@@ -79,13 +79,13 @@ class Rotation:
 
 
 @dataclass
-class Survey:
+class ConfigSurvey:
     """What a config does."""
 
     game_type: int | None = None  # if it names one
-    stops: list[Stop] = field(default_factory=list)
+    stops: list[RotationStop] = field(default_factory=list)
     start: list[str] = field(default_factory=list)
-    pool: list[Stop] = field(default_factory=list)
+    pool: list[RotationStop] = field(default_factory=list)
     changed: set[str] = field(default_factory=set)  # of the options
     missing: set[str] = field(default_factory=set)  # maps
 
@@ -94,11 +94,11 @@ class Survey:
         return Rotation(self.stops, self.start, pool=self.pool, pinned=sorted(self.changed))
 
 
-def survey(launch: Launch, spec: ServerSpec, follows_its_maps: bool) -> Survey:
+def survey(launch: Launch, spec: ServerSpec, follows_its_maps: bool) -> ConfigSurvey:
     """It tells the owner of all that will not be as the config says."""
     assert spec.config
     unset = {**launch.settings, GAME_TYPE: ""}
-    found, path = Survey(), spec.config.path
+    found, path = ConfigSurvey(), spec.config.path
     scout = replace(launch, settings=unset, is_real_time=False, lasting_home=None, console=None)
     with running(replace(scout, is_public=False)) as link:
         outcome, ignored = configure(link, spec)
@@ -132,7 +132,7 @@ def _first_step(link: Link) -> str | None:
     return "vstr d1" if calls.text_setting(link, "d1") else None
 
 
-def _follow(link: Link, outcome: Outcome, spec: ServerSpec, found: Survey) -> None:
+def _follow(link: Link, outcome: Outcome, spec: ServerSpec, found: ConfigSurvey) -> None:
     if (step := _first_step(link)) not in (None, NEXT):
         found.start.append(setting("nextmap", step))
         calls.force_setting(link, "nextmap", step)
@@ -141,7 +141,7 @@ def _follow(link: Link, outcome: Outcome, spec: ServerSpec, found: Survey) -> No
         following = calls.text_setting(link, "nextmap")
         found.missing.update(_MISSING.findall(outcome.said))
         if _LOADED.search(outcome.said):
-            stop = Stop(calls.map_name(link), _game_type(link, spec, found), following)
+            stop = RotationStop(calls.map_name(link), _game_type(link, spec, found), following)
             if any(stop[:3] == earlier[:3] for earlier in found.stops):
                 return
             found.stops.append(stop)
@@ -162,7 +162,7 @@ def _follow(link: Link, outcome: Outcome, spec: ServerSpec, found: Survey) -> No
     raise UserError(f"The rotation of your config has over {MAX_MAPS} maps.")
 
 
-def _game_type(link: Link, spec: ServerSpec, found: Survey) -> int:
+def _game_type(link: Link, spec: ServerSpec, found: ConfigSurvey) -> int:
     own = calls.number_setting(link, GAME_TYPE)
     wanted = int(str(spec.options.get(GAME_TYPE, own)))
     if wanted != own:
@@ -170,11 +170,13 @@ def _game_type(link: Link, spec: ServerSpec, found: Survey) -> int:
     return wanted
 
 
-def _look_into_the_pool(link: Link, spec: ServerSpec, found: Survey) -> None:
+def _look_into_the_pool(link: Link, spec: ServerSpec, found: ConfigSurvey) -> None:
     if calls.number_setting(link, AT_RANDOM):
         game_type = found.stops[0].game_type if found.stops else found.game_type
         game_type = MODES["ctf"].game_type if game_type is None else game_type
         game_type = int(str(spec.options.get(GAME_TYPE, game_type)))
         calls.force_setting(link, GAME_TYPE, game_type)
         said = run_to_the_end(link, [f"map {calls.map_name(link)}", RANDOM_NEXT]).said
-        found.pool = [Stop(name, game_type) for name in dict.fromkeys(_IN_POOL.findall(said))]
+        found.pool = [
+            RotationStop(name, game_type) for name in dict.fromkeys(_IN_POOL.findall(said))
+        ]

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle, islice
 
 from fraglab.game.rules import Side
-from fraglab.hosting.faces import Face
+from fraglab.hosting.faces import BotFace
 from fraglab.hosting.lineup import Matchup
 from fraglab.worlds.engine import calls
-from fraglab.worlds.engine.calls import Client, Place
+from fraglab.worlds.engine.calls import Client, TeamPlace
 from fraglab.worlds.engine.link import EngineMessage, Link
 from fraglab.worlds.engine.roster import BETWEEN_ARRIVALS_MS, BOTS_AT_ONCE, add_bot
 
@@ -32,9 +32,9 @@ def room_for_players(link: Link, clients: Sequence[Client], has_queue: bool) -> 
 class Seating:
     """For one game."""
 
-    def __init__(self, link: Link, faces: Mapping[Place, Face], has_queue: bool) -> None:
+    def __init__(self, link: Link, faces: Mapping[TeamPlace, BotFace], has_queue: bool) -> None:
         self._link, self._faces, self._has_queue = link, faces, has_queue
-        self._tries, self._due_ms = Counter[Place](), 0
+        self._tries, self._due_ms = Counter[TeamPlace](), 0
 
     def arrange(self, frame: EngineMessage, clients: Sequence[Client], matchup: Matchup) -> None:
         if frame.time_ms < self._due_ms:
@@ -61,7 +61,7 @@ class Seating:
         for place in hopeful[: min(at_once, len(frame.players) - len(clients))]:
             self._add(place, matchup)
 
-    def _places(self, clients: Sequence[Client], matchup: Matchup) -> list[Place]:
+    def _places(self, clients: Sequence[Client], matchup: Matchup) -> list[TeamPlace]:
         """Those that are left for our bots."""
         others = [client.side for client in clients if not client.place]
         if self._has_queue:  # whoever waits comes before a bot
@@ -69,12 +69,12 @@ class Seating:
         free = [entry.size - others.count(entry.side) for entry in matchup]
         return [place for place in self._faces if place.seat < free[place.side]]
 
-    def _fits(self, bot: Client, place: Place, matchup: Matchup) -> bool:
+    def _fits(self, bot: Client, place: TeamPlace, matchup: Matchup) -> bool:
         """The game reads a bot's skill only as it comes."""
         skill = matchup[place.side].skill_of(place.seat)
         return bot.side == place.side and float(bot.details["skill"]) == skill
 
-    def _add(self, place: Place, matchup: Matchup) -> None:
+    def _add(self, place: TeamPlace, matchup: Matchup) -> None:
         name = self._faces[place].marked
         if self._tries[place] < MAX_TRIES:
             add_bot(self._link, matchup[place.side], place.seat, name)

@@ -41,6 +41,7 @@ class Server:
         self._guest_side, self._has_guest = guest_side, False
         self._guest_command_ms: int | None = None
         self._announced = "", -1
+        self._missed_unopened: int | None = None
 
     def look(self, chores: Callable[["Server"], None] = lambda _: None) -> FinishedGame | None:
         """Answers the engine for a moment. Gives each game once, when it has ended.
@@ -48,6 +49,8 @@ class Server:
         `chores` are done while the engine waits.
         """
         self.frame = frame = self.link.next_frame(self._note)
+        if self._missed_unopened is None:
+            self._missed_unopened = frame.missed_frames
         with suppress(OvertakenError):
             self.parts.lineup.heed({n: calls.text_setting(self.link, n) for n in GAMES_WISHES})
             game = self.game if self.game and self.game.number == frame.game else self._begin(frame)
@@ -61,6 +64,10 @@ class Server:
                 game.end(is_finished=True)
             return finished if game.is_ours else None
         return None
+
+    @property
+    def missed_frames(self) -> int:
+        return self.frame.missed_frames - (self._missed_unopened or 0)
 
     def go_to_the_next_map(self) -> None:
         assert self.game
@@ -102,7 +109,7 @@ class Server:
     def _follow_the_rotation(self, game: Game) -> None:
         rotation, following = self.parts.rotation, calls.text_setting(self.link, "nextmap")
         if (place := rotation.place_of(game.map, following)) is not None:
-            self.parts.standing.move_to(place + game.is_finished)
+            self.parts.bookmark.move_to(place + game.is_finished)
             if rotation.stops[place].gaps:
                 calls.force_setting(self.link, "nextmap", rotation.stops[place].over_the_gaps)
 

@@ -21,7 +21,7 @@ from fraglab.worlds.engine.owner_config import ARCHIVE_CONFIG, MAX_CONFIG_BYTES
 
 MARK, LOCK = ".fraglab-home", ".lock"
 CONSOLE, LAST_CONSOLE = "console.log", "console.previous.log"
-ADDIP_BANS, MEMORY, STANDING, GAMES = "addip.txt", "memory.json", "server.json", "games.csv"
+ADDIP_BANS, MEMORY, BOOKMARK, GAMES = "addip.txt", "memory.json", "server.json", "games.csv"
 LONGEST_LOG_BYTES, OLD_LOGS = 5 << 20, 9
 
 _ARCHIVED_BANS = re.compile(r'^seta g_banIPs "(.*)"', re.MULTILINE | re.IGNORECASE)

@@ -28,8 +28,8 @@ def status_of(server: Server, game: Game) -> dict[str, Any]:
         "teams": teams,
         "players": [_player(client, game) for client in server.clients],
         "rotation": [stop.map for stop in rotation.stops],
-        "place": server.parts.standing.place,
-        "missed_frames": frame.missed_frames,
+        "place": server.parts.bookmark.place,
+        "missed_frames": server.missed_frames,
     }
 
 

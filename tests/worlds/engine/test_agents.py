@@ -17,7 +17,7 @@ from fraglab.worlds.engine.address import Address
 from fraglab.worlds.engine.calls import Client
 from fraglab.worlds.engine.client import running_client
 from fraglab.worlds.engine.install import find_client
-from fraglab.worlds.engine.roster import number_players
+from fraglab.worlds.engine.roster import EVERY_PLACE, number_players
 from fraglab.worlds.engine.world import RealGame
 from tests.support.engines import REAL_WORLDS, cheat, eventually, set_up_client, type_in_client
 from tests.support.policies import holding, run_for_the_flag, with_policies
@@ -126,8 +126,11 @@ def test_where_the_arena_has_no_routes_a_leader_plays_on_and_a_policy_is_refused
 
 def test_a_crowd_takes_no_number_from_a_bot():
     people = [Client(number, "Red01", False, Side.RED, None) for number in range(62)]
-    others = [Client(62, "watcher", False, None, None), Client(63, "Blue01", True, Side.BLUE, None)]
-    numbers = number_players([*people, *others], ["Red01", "Blue01"])
+    others = [
+        Client(62, "watcher", False, None, None),
+        Client(63, "Blue01", True, Side.BLUE, None, EVERY_PLACE[1]),
+    ]
+    numbers = number_players([*people, *others], EVERY_PLACE[:2])
     assert (numbers[63], numbers[0], numbers[30]) == (1, 2, 0)
     assert sorted(numbers.values()) == list(range(32))
 

@@ -182,3 +182,15 @@ def test_quake3e_is_refused_by_name(name, text, tmp_path, monkeypatch):
     (engine := tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
     monkeypatch.setenv("FRAGLAB_ENGINE", str(engine))
     assert "is Quake3e" in refusal("match", "rush", "stock", "--world", "quake3")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("world", ["quake3", "openarena"])
+def test_learned_players_frag_on_maps_with_no_aas_file(world, tmp_path):
+    write_tree(tmp_path, {"maps/bare.bsp": find_map("oa_dm1").read()})
+    options = {"world": world, "size": 3, "minutes": 2, "matches": 1}
+    for name, mode in (("islandctf", "ctf"), (tmp_path / "maps/bare.bsp", "ffa")):
+        result = fraglab.match("learned", "learned", map=name, mode=mode, **options)
+        assert min(team["frags"] for team in result["teams"]) > 0
+        with pytest.raises(UserError, match=r"has no \.aas file"):
+            fraglab.match("learned", "stock", map=name, mode=mode, **options)

@@ -14,7 +14,7 @@ from fraglab.teams.situation import Scope
 from fraglab.teams.team import TeamSpec
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.answers import Seat, reflect_again
-from fraglab.worlds.engine.calls import Client, Place, Spot
+from fraglab.worlds.engine.calls import Client, Spot, TeamPlace
 from fraglab.worlds.engine.content import item_names
 from fraglab.worlds.engine.frames import FrameState
 from fraglab.worlds.engine.install import Install
@@ -86,7 +86,7 @@ class BotManager:
         policies = [None if not level or isinstance(c, GameBot) else c for c in controllers]
         self._of_agents = {place for place, policy in zip(places, policies, strict=True) if policy}
         self.numbers: dict[int, int] = {}  # of players, by client
-        self._seated: dict[int, Place] = {}  # likewise
+        self._seated: dict[int, TeamPlace] = {}  # likewise
 
         link.level, decisions = level or Level(), link.decisions
         weapons, armour = WEAPONS_AND_ARMOUR[launch.install.world]
@@ -150,7 +150,7 @@ class BotManager:
         mirror.state.players.resize(max([len(self._places) - 1, *numbers.values()]) + 1)
         reflect_again(self._link.level, self._link.decisions)
 
-    def _give_decisions(self, client: int, place: Place) -> Side:
+    def _give_decisions(self, client: int, place: TeamPlace) -> Side:
         side, seat = place
         if self._seated.get(client) != place:
             self._seated[client], team = place, self._teams[side]

@@ -39,7 +39,7 @@ class Trace:
     normal: Vec
 
 
-class Place(NamedTuple):
+class TeamPlace(NamedTuple):
     side: Side
     seat: int
 
@@ -51,7 +51,7 @@ class Client:
     is_bot: bool
     side: Side | None  # None for a spectator
     state: Any  # a PLAYER
-    place: Place | None = None  # of a bot of ours
+    place: TeamPlace | None = None  # of a bot of ours
     details: Mapping[str, str] = field(default_factory=dict)  # as the game tells its clients
 
     @property

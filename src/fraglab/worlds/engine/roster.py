@@ -8,7 +8,7 @@ from fraglab.game.limits import MAX_PER_SIDE, MAX_PLAYERS
 from fraglab.game.rules import Side
 from fraglab.teams.team import TeamSpec
 from fraglab.worlds.engine import calls
-from fraglab.worlds.engine.calls import Client, Place
+from fraglab.worlds.engine.calls import Client, TeamPlace
 from fraglab.worlds.engine.link import EngineMessage, Link
 from fraglab.worlds.engine.quoting import check_text
 from fraglab.worlds.world import TeamEntry
@@ -20,12 +20,12 @@ SIDE_OF_TEAM, NO_TEAM = {1: Side.RED, 2: Side.BLUE}, 0
 BOTS_AT_ONCE, BETWEEN_ARRIVALS_MS = 4, 250
 
 
-def bot_name(place: Place) -> str:
+def bot_name(place: TeamPlace) -> str:
     """In a match. Bots answer to any part of their name, so no name may hold another."""
     return f"{place.side.name.title()}{place.seat + 1:02}"
 
 
-EVERY_PLACE = [Place(side, seat) for seat in range(MAX_PER_SIDE) for side in Side]
+EVERY_PLACE = [TeamPlace(side, seat) for seat in range(MAX_PER_SIDE) for side in Side]
 PLACE_OF_NAME = {bot_name(place): place for place in EVERY_PLACE}
 
 
@@ -35,7 +35,7 @@ def plain(name: str) -> str:
 
 
 def clients_of(
-    link: Link, message: EngineMessage, places: Mapping[str, Place] = PLACE_OF_NAME
+    link: Link, message: EngineMessage, places: Mapping[str, TeamPlace] = PLACE_OF_NAME
 ) -> list[Client]:
     """Everybody who is connected. `places` are of our bots, by name.
 
@@ -64,12 +64,12 @@ def settings_for(teams: Iterable[TeamSpec]) -> dict[str, int]:
     return {"bot_challenge": 1} if any(team.is_hard for team in teams) else {}
 
 
-def places_of(entries: Sequence[TeamEntry]) -> dict[Place, TeamEntry]:
+def places_of(entries: Sequence[TeamEntry]) -> dict[TeamPlace, TeamEntry]:
     """In the order of the players' numbers."""
-    return {Place(entry.side, seat): entry for entry in entries for seat in range(entry.size)}
+    return {TeamPlace(entry.side, seat): entry for entry in entries for seat in range(entry.size)}
 
 
-def number_players(clients: Sequence[Client], places: Sequence[Place]) -> dict[int, int]:
+def number_players(clients: Sequence[Client], places: Sequence[TeamPlace]) -> dict[int, int]:
     """Each client's number as a player. `places` are those of our bots, by their numbers.
 
     Whoever else plays gets a later number, or else that of an absent bot, while there are any.

@@ -64,18 +64,18 @@ class RealGame:
         if (source, has_bots) in self._proven:
             return
         check_map(source, has_bots)
-        try:
-            self.warm_up(source)
-        except GameError as error:
-            reason = f"crashes the game's server ({error.complaint})"
-            raise UnplayableInEngineError(source.name, reason) from error
+        self.warm_up(source)
         source.blueprint()  # replays and environments need the arena's reading of it
         self._proven.add((source, has_bots))
 
     def warm_up(self, source: MapSource) -> None:
         """Plays a moment on the map. That also compiles every decision."""
         first, second = (TeamEntry(BUILT_IN_TEAMS["rush"], side, size=1, skill=4) for side in Side)
-        self.play(MatchSpec(source, (first, second), FRAME_MS, (0,)))
+        try:
+            self.play(MatchSpec(source, (first, second), FRAME_MS, (0,)))
+        except GameError as error:
+            reason = f"crashes the game's server ({error.complaint})"
+            raise UnplayableInEngineError(source.name, reason) from error
 
     def why_unplayable(self, source: MapSource) -> str | None:
         try:

@@ -15,20 +15,20 @@ FORMAT_VERSION = 1
 REMEMBERED = 1000  # people, those who played last
 
 
-class StandingFile(Document):
+class BookmarkFile(Document):
     format_version: Literal[1] = 1
     maps: list[str] = Field(default=[])
     place: int = Field(default=0, ge=0)
     skills: dict[str, Staircase] = Field(default={})
 
 
-class Standing:
+class Bookmark:
     def __init__(self, path: Path | None, rotation: Rotation, clerk: Clerk) -> None:
-        self._path, self._clerk, self._saved = path, clerk, StandingFile()
+        self._path, self._clerk, self._saved = path, clerk, BookmarkFile()
         self._maps = [stop.map for stop in rotation.stops]
         if path and path.exists():
             check_version(fields := read_json(path), FORMAT_VERSION, str(path))
-            self._saved = validate(StandingFile, fields, str(path))
+            self._saved = validate(BookmarkFile, fields, str(path))
         self.staircases = dict(self._saved.skills)
         self.place = self._saved.place % len(self._maps) if self._saved.maps == self._maps else 0
 
@@ -40,7 +40,7 @@ class Standing:
     def save(self) -> None:
         for name in list(self.staircases)[:-REMEMBERED]:
             del self.staircases[name]
-        now = StandingFile(maps=self._maps, place=self.place, skills=self.staircases)
+        now = BookmarkFile(maps=self._maps, place=self.place, skills=self.staircases)
         if self._path and now != self._saved:
             self._saved = now
             self._clerk.write(partial(write_json, self._path, now.model_dump()))
