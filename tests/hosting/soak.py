@@ -74,7 +74,7 @@ class Soak:
         for _, client in self.clients:
             with suppress(OSError):
                 pipe = f"/proc/{client.pid}/cwd/home/baseoa/commands"
-                with open(os.open(pipe, os.O_WRONLY | os.O_NONBLOCK), "w") as file:
+                with os.fdopen(os.open(pipe, os.O_WRONLY | os.O_NONBLOCK), "w") as file:
                     print(line, file=file)
 
     def join(self):
@@ -108,7 +108,7 @@ class Soak:
                 break
             self.done[event] = self.done.get(event, 0) + 1
             getattr(self, event)()
-            self.wait(110)
+            self.wait(min(110, int(seconds / 12)))
         return time.monotonic() - began
 
 

@@ -1,6 +1,7 @@
 """Policies on a server."""
 
 import os
+from contextlib import suppress
 from ipaddress import ip_address
 from threading import Event, current_thread
 
@@ -132,7 +133,8 @@ def test_one_policy_in_three_forms_plays_beside_a_real_client(screen, tmp_path):
     forms = [lambda seen: seen @ weights.T + bias, graph, tmp_path / "mine.safetensors"]
     set_up_client(name="Guest")
     crossed = np.zeros(3, bool)
-    with hosted([inner_team(Team(player=forms))] * 2, size=3, captures=0) as (port, link):
+    teams = [inner_team(Team(player=forms))] * 2
+    with hosted(teams, size=3, captures=0, rcon_password="x") as (port, link):
         state, address = link.decisions.mirror.state, Address(ip_address("127.0.0.1"), port)
         install = find_install("openarena", [])
         with running_client(find_client([]), install, [], address, tmp_path / "log") as client:
@@ -141,7 +143,12 @@ def test_one_policy_in_three_forms_plays_beside_a_real_client(screen, tmp_path):
                 client.pid, "team blue", lambda: names(port) == BOTS - {bot("blue", 3)} | {"Guest"}
             )
             eventually(lambda: state.players[6].alive and state.players[6].side == Side.BLUE)
-            eventually(lambda: have_crossed(link, crossed))
+            for _ in range(8):  # from one of the spawns, so simple a runner gets stuck
+                with suppress(AssertionError):
+                    eventually(lambda: have_crossed(link, crossed), 15)
+                    return
+                query(port, "rcon x map_restart 0")
+    pytest.fail(f"Only these have crossed: {crossed}")
 
 
 def test_the_bench_measures_a_server_of_networks():

@@ -42,6 +42,7 @@ def test_a_person_plays_through_an_owners_rotation(config, screen, tmp_path):
             has_ada = any(c.name == "Ada" and c.state["team"] for c in game.players.values())
             return game.map == name and has_ada and server.plays(name, game_type, players)
 
+        assert server.tell("status")["map"] == ROTATIONS[config][0][0]
         for stop in ROTATIONS[config]:
             eventually(lambda stop=stop: is_on(*stop))
             learned = server.keeper.server.game.bots.agents.groups
