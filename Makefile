@@ -13,7 +13,7 @@ PYTEST := NUMBA_BOUNDSCHECK=1 PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 \
 
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo pictures test test-all soak lint install-all
+.PHONY: demo pictures test test-all soak fairness lint install-all
 
 demo: $(READY_TO_PLAY)
 	$(BIN)/fraglab evolve ctf --out $(DEMO)
@@ -34,7 +34,11 @@ test: $(READY)
 test-all: install-all
 	$(PYTEST)
 
-# An hour of a busy server. docs/servers.md has its figures.
+# These two give the figures of docs/servers.md.
+fairness: $(READY)
+	$(BIN)/python -m tests.hosting.fairness duel 8
+	$(BIN)/python -m tests.hosting.fairness ctf 4
+
 soak: $(READY)
 	xvfb-run --auto-servernum $(BIN)/python -m tests.hosting.soak 60
 

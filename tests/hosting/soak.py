@@ -36,15 +36,6 @@ vstr m1
 STALL_SECONDS, BAN = 20, "127.0.0.5"
 
 
-def act(seen):
-    """It runs along the route, and fires."""
-    while Path(os.environ["SOAK_STALL"]).exists():
-        time.sleep(0.1)
-    actions = np.zeros((len(seen), 16), np.float32)
-    actions[:, [0, 1, 2, 4]], actions[:, 5] = seen[:, [42, 43, 43, 44]] - [0, 0, 0, 0.4], 1
-    return actions
-
-
 class Soak:
     def __init__(self, folder, server):
         self.folder, self.server, self.home = folder, server, folder / "home"
@@ -114,11 +105,13 @@ class Soak:
 
 def main(minutes):
     folder = Path(mkdtemp(prefix="fraglab-soak-"))
-    os.environ |= {"SOAK_STALL": str(folder / "stall"), "XDG_CONFIG_HOME": str(folder / "config")}
+    os.environ["XDG_CONFIG_HOME"] = str(folder / "config")
     set_up_client(name="Guest")
     (folder / "server.cfg").write_text(CONFIG)
     options = "--port 0 --goal even --home home --replays replays --server-config server.cfg --json"
-    arguments = command("serve", "learned", f"{__file__}:act", *options.split())
+    arguments = command(
+        "serve", "learned", Path(__file__).with_name("stalling.py:act"), *options.split()
+    )
     with (folder / "said.log").open("w") as said:
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": said}
         soak = Soak(folder, subprocess.Popen(arguments, cwd=folder, **pipes))
