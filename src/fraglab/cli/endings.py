@@ -2,10 +2,14 @@
 
 import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from fraglab.cli.output import Result, print_blocks, print_json
 from fraglab.game.modes import MODES
-from fraglab.report.words import count_of, percent, share_in_words
+from fraglab.report.words import count_of, share_in_words
+
+if TYPE_CHECKING:
+    from fraglab.report.story import Story
 
 
 def conclude(result: Result, as_json: bool) -> None:
@@ -23,14 +27,25 @@ def conclude(result: Result, as_json: bool) -> None:
         others.get(kind, _print_evolution)(folder, result)
 
 
+def _settings_in(folder: Path) -> Any:
+    from fraglab.run_kinds import EXPERIMENTS, kind_of_run
+    from fraglab.runs.folder import SETTINGS, read_settings
+
+    return read_settings(EXPERIMENTS[kind_of_run(folder)].settings, folder / SETTINGS)
+
+
+def _print_story(story: "Story") -> None:
+    print_blocks([f"{story.verdict} {story.answer}", *story.details])
+
+
 def _print_evolution(folder: Path, result: Result) -> None:
     from fraglab.matches.settings import GameSettings
     from fraglab.report.repeat import flags_of
-    from fraglab.run_kinds import EXPERIMENTS, kind_of_run
-    from fraglab.runs.folder import SETTINGS, read_settings
+    from fraglab.report.runs.evolve import tested
     from fraglab.runs.given import is_stand_in
     from fraglab.runs.settings import without_derived
 
+    settings = _settings_in(folder)
     generations = count_of(result["generations"], "generation")
     print(f"After {generations}, in fresh matches with sides alternating:")
     for run in result["runs"]:
@@ -38,7 +53,8 @@ def _print_evolution(folder: Path, result: Result) -> None:
     if len(result["runs"]) > 1:
         print(f"Run {result['best_run']} did best in training, so its team is the folder's team.")
 
-    settings = read_settings(EXPERIMENTS[kind_of_run(folder)].settings, folder / SETTINGS)
+    story = tested(settings, result)
+    print(story.verdict, story.answer)
     limit, points = settings.point_limit, settings.points
     if result["generations"] < settings.generations:
         print(f"It ended at {limit} {points}. 'resume --{points}' raises that limit.")
@@ -55,17 +71,17 @@ def _print_evolution(folder: Path, result: Result) -> None:
 
 
 def _print_vision(folder: Path, result: Result) -> None:
-    from fraglab.report.runs.vision import answer, tables
+    from fraglab.report.runs.vision import tested
 
-    print_blocks([answer(result), *tables(result)])
+    _print_story(tested(_settings_in(folder), result))
     print(f"\nTry next:\n  fraglab film {shlex.quote(str(folder))}")
 
 
 def _print_training(folder: Path, result: Result) -> None:
-    from fraglab.report.runs.player import answer, tables
+    from fraglab.report.runs.player import tested
     from fraglab.teams.catalogue import built_in_team
 
-    print_blocks([answer(result), *tables(result)])
+    _print_story(tested(_settings_in(folder), result))
     name = shlex.quote(f"./{folder}" if built_in_team(str(folder)) else str(folder))
     mode = next(iter(result["tests"]))
     print(f"\nTry next:\n  fraglab evaluate {name} --mode {mode} --skill 5")
@@ -73,12 +89,8 @@ def _print_training(folder: Path, result: Result) -> None:
 
 
 def _print_adaptation(folder: Path, result: Result) -> None:
-    from fraglab.report.runs.adapt import tables
+    from fraglab.report.runs.adapt import tested
 
-    runs = result["runs"]
-    won, lost = (sum(run[key] for run in runs) for key in ("points_for", "points_against"))
-    print_blocks(
-        [f"The team took {percent(result)} of the points: {won} to {lost}.", *tables(result)]
-    )
-    name, size = shlex.quote(str(folder)), len(runs[0]["table"][0])
+    _print_story(tested(folder, _settings_in(folder), result))
+    name, size = shlex.quote(str(folder)), len(result["runs"][0]["table"][0])
     print(f"\nTry next:\n  fraglab teams show {name} --size {size}\n  fraglab play {name}")

@@ -20,6 +20,7 @@ from fraglab.files.reading import decode, decoding, opened
 MAX_TABLE_BYTES = 4 << 30
 LONGEST_LINE = 1 << 20
 SEPARATORS = ",;\t"
+FORMULA_STARTS = ("=", "+", "-", "@", "'")
 # The form of a table is judged by its start, so that adding a row to a long one is quick.
 SAMPLE_BYTES, SAMPLE_ROWS, MAX_TITLE_ROWS = 1 << 16, 100, 20
 
@@ -31,6 +32,12 @@ _LONE_CR = re.compile(r"\r(?!\n|$)")
 
 class Number(str):
     """A number that is already spelt out, with a decimal point."""
+
+
+def as_cell(value: object) -> object:
+    """A leading ' makes a spreadsheet show as text what it would take for a formula."""
+    is_risky = isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS)
+    return f"'{value}" if is_risky else value
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pydantic import Field
 from fraglab.agents.skill import EVEN
 from fraglab.errors import UserError
 from fraglab.files.documents import Document, validate
-from fraglab.files.tables import Row, Table
+from fraglab.files.tables import Row, Table, as_cell
 from fraglab.game.modes import MODES, ModeName
 from fraglab.hosting.results import FinishedGame, ScoreLine
 from fraglab.hosting.settings import HostSettings
@@ -33,7 +33,6 @@ COLUMNS = (
     *NEEDED_WITHOUT_FLAGS,
 )
 SUMS = ("total", "sum", "mean", "average")  # what people call a row below the games
-FORMULA_STARTS = ("=", "+", "-", "@", "'")  # a leading ' makes a spreadsheet show them as text
 
 
 class GameRow(Document):
@@ -92,7 +91,7 @@ class GameLog:
             "extra_weapons": "on" if settings.extra_weapons else "",
         }
         try:
-            self._table.append([{column: _as_cell(value) for column, value in row.items()}])
+            self._table.append([{column: as_cell(value) for column, value in row.items()}])
         except UserError as error:
             raise UserError(f"{error} This game was not saved:\n{row}") from error
         return row
@@ -153,8 +152,3 @@ def _condition(row: Row, column: str) -> str:
         with suppress(UserError):  # anything else is a condition of its own
             return f"{row.number(column):g}"
     return _text(row, column)
-
-
-def _as_cell(value: object) -> object:
-    is_risky = isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS)
-    return f"'{value}" if is_risky else value

@@ -1,17 +1,15 @@
 """Gerrits's user study (section 4.5): a person's games, and the opponents compared."""
 
-import math
 import unicodedata
 from collections import defaultdict
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
-from statistics import fmean, variance
+from statistics import fmean
 from typing import Any
-
-import scipy  # which loads its slow parts only when they are used
 
 from fraglab.hosting.game_log import CONDITIONS, GameLog, GameRow, point_columns
 from fraglab.hosting.host import Host
+from fraglab.matches.inference import welch_test
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
 from fraglab.teams.team import TeamSpec
 
@@ -62,21 +60,10 @@ def _summary(name: str, baseline: str, games: Mapping[str, list[GameRow]]) -> di
     keys = (*point_columns(games[name][0].mode), "seconds")
     for column, measure in zip(keys, ("points_for", "points_against", "seconds"), strict=True):
         these, those = ([getattr(g, measure) for g in games[key]] for key in (name, baseline))
+        test = None if name == baseline else welch_test(these, those)
         summary[column] = {
             "mean": fmean(these),
             "difference": None if name == baseline else fmean(these) - fmean(those),
-            "difference_ci95": None if name == baseline else welch_interval(these, those),
+            "difference_ci95": test and test["ci95"],
         }
     return summary
-
-
-def welch_interval(these: Sequence[float], those: Sequence[float]) -> list[float] | None:
-    """The 95% interval for a difference of means, if there is any spread to judge it by."""
-    if min(len(these), len(those)) < 2:
-        return None
-    parts = [(variance(sample) / len(sample), len(sample) - 1) for sample in (these, those)]
-    if not (spread := sum(part for part, _ in parts)):
-        return None
-    freedom = spread**2 / sum(part**2 / count for part, count in parts)
-    half = float(scipy.stats.t.ppf(0.975, freedom)) * math.sqrt(spread)
-    return [fmean(these) - fmean(those) + sign * half for sign in (-1, 1)]

@@ -2,14 +2,37 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from statistics import fmean, stdev
-from typing import Any
+from statistics import NormalDist, fmean, stdev, variance
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy  # which loads its slow parts only when they are used
 from numpy.typing import NDArray
 
-from fraglab.game.statistics import wilson_interval
+from fraglab.game.statistics import Z_95, wilson_interval
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float  # these two are its 95% interval
+    high: float
+    runs: tuple[float, ...] = ()  # the value of each, if it is their mean
+
+
+def mean_estimate(measure: Mapping[str, Any], runs: Sequence[float] = ()) -> Estimate:
+    """Of what `mean_interval` gave."""
+    low, high = measure["ci95"]
+    return Estimate(measure["mean"], low, high, tuple(runs))
+
+
+def share_estimate(summaries: Sequence[Mapping[str, Any]]) -> Estimate | None:
+    """Of one run's test, or the mean of several."""
+    known = [summary for summary in summaries if summary["share"] is not None]
+    shares = tuple(summary["share"] for summary in known)
+    if not known:
+        return None
+    low, high = mean_interval(shares)["ci95"] or known[0]["share_ci95"]
+    return Estimate(fmean(shares), max(low, 0), min(high, 1), shares)
 
 
 def mean_interval(values: Sequence[float]) -> dict[str, Any]:
@@ -52,6 +75,34 @@ def paired_test(first: Sequence[float], second: Sequence[float]) -> dict[str, An
     else:  # equal differences leave only the sign test
         p = 2.0 ** (1 - len(differences)) if size else 1.0
     return {**mean_interval(differences), "p": p}
+
+
+def welch_test(first: Sequence[float], second: Sequence[float]) -> dict[str, Any] | None:
+    """Likewise for independent samples, if there is any spread to judge it by."""
+    if min(len(first), len(second)) < 2:
+        return None
+    parts = [(variance(sample) / len(sample), len(sample) - 1) for sample in (first, second)]
+    if not (spread := sum(part for part, _ in parts)):
+        return None
+    student = scipy.stats.t(spread**2 / sum(part**2 / count for part, count in parts))
+    mean, error = fmean(first) - fmean(second), math.sqrt(spread)
+    half = float(student.ppf(0.975)) * error
+    p = 2 * float(student.sf(abs(mean) / error))
+    return {"mean": mean, "ci95": [mean - half, mean + half], "p": p}
+
+
+def difference_test(first: Estimate, second: Estimate, is_paired: bool) -> dict[str, Any]:
+    """By their runs if both have several. Else their intervals are joined (Newcombe 1998)."""
+    if is_paired and len(first.runs) == len(second.runs) > 1:
+        return paired_test(first.runs, second.runs)
+    if test := welch_test(first.runs, second.runs):
+        return test
+    mean = first.value - second.value
+    below = math.hypot(first.value - first.low, second.high - second.value)
+    above = math.hypot(first.high - first.value, second.value - second.low)
+    error = (below if mean > 0 else above) / Z_95
+    p = 2 * NormalDist().cdf(-abs(mean) / error) if error else float(not mean)
+    return {"mean": mean, "ci95": [mean - below, mean + above], "p": p}
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

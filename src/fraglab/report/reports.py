@@ -6,22 +6,24 @@ from typing import Any, NamedTuple
 
 from fraglab import __version__
 from fraglab.errors import UserError
-from fraglab.files import atomic_write
 from fraglab.game.modes import MODES
-from fraglab.report.charts import draw_chart
-from fraglab.report.figures import image_of
-from fraglab.report.html import data_url, write_page
+from fraglab.report.bars import compared_bars, own_bars
+from fraglab.report.charts import GREY, Series, draw_chart, style_of
+from fraglab.report.comparison import Comparison, Contender, compare
+from fraglab.report.downloads import Downloads
+from fraglab.report.html import write_page
 from fraglab.report.repeat import repeating_command, setting_in_words
 from fraglab.report.runs import adapt, bakkes, evolve, gerrits, parker, player, vision
-from fraglab.report.story import Picture, Story
-from fraglab.report.words import TextTable, count_of
+from fraglab.report.story import Picture, Story, unfinished
+from fraglab.report.verdicts import LINES
+from fraglab.report.words import TextTable, count_of, listed_in_words
 from fraglab.run_kinds import EXPERIMENTS, kind_of_run
 from fraglab.runs.arena_rules import caveat, stored_rules
 from fraglab.runs.folder import RESULT, SETTINGS, read_result, read_settings
 from fraglab.runs.settings import FolderSettings
 
 REPORT_FILE = "report.html"
-
+MOST_NAMED = 5  # of the settings in which folders differ
 
 TELLERS: dict[str, Callable[..., Story]] = {
     **dict.fromkeys(MODES, evolve.tell),
@@ -51,23 +53,34 @@ def write_report(path: Path, folders: Sequence[Path]) -> None:
     chapters = [
         c for name, folder in zip(names, distinct, strict=True) for c in _chapters(name, folder)
     ]
-    plots = path.with_name(f"{path.stem}-plots")
-
-    def shown(pictures: Sequence[Picture], prefix: str = "") -> list[dict[str, str]]:
-        return [_save(picture, plots / f"{prefix}{picture.name}") for picture in pictures]
-
-    is_one = len(chapters) == 1
+    downloads, is_one = Downloads(path.with_name(f"{path.stem}-plots")), len(chapters) == 1
+    comparison = compare([Contender(*chapter[:3]) for chapter in chapters])
+    charts = [downloads.picture(picture) for picture in _shared_charts(chapters)]
+    pictures = [
+        [downloads.picture(picture, "" if is_one else f"{n}-") for picture in c.story.pictures]
+        for n, c in enumerate(chapters, 1)
+    ]
+    leads = charts or [plot for plot in pictures[0] * is_one if not plot["width"]]
+    lead, settings, runs = next(iter(leads), None), _settings(chapters), _runs(chapters)
     write_page(
         path,
         "report.html",
         title=" and ".join(names) if len(names) < 3 else f"{len(names)} experiments compared",
+        subject=_subject(chapters, settings["differing"]),
         chapters=chapters,
-        charts=shown(list(_shared_charts(chapters))),
-        pictures=[
-            shown(c.story.pictures, "" if is_one else f"{n}-") for n, c in enumerate(chapters, 1)
-        ],
-        settings=_settings(chapters),
-        plots=plots.name,
+        colours=[style_of(number)[0] for number in range(len(chapters))],
+        comparison=comparison,
+        bars=own_bars(chapters[0].story)
+        if is_one
+        else compared_bars({c.name: c.story for c in chapters}),
+        key=chapters[0].story.key if is_one else _key(comparison),
+        lead=lead,
+        charts=charts[1:],
+        pictures=[[plot for plot in own if plot is not lead] for own in pictures],
+        settings=settings,
+        as_csv=downloads.table,
+        runs=downloads.runs(runs) if runs else None,
+        plots=downloads.folder.name,
         version=__version__,
     )
 
@@ -82,7 +95,7 @@ def _chapters(name: str, folder: Path) -> Iterator[Chapter]:
         parts = sorted(file.parent for file in folder.glob(f"*/{SETTINGS}"))
         begun = f"It has begun {count_of(len(parts), 'part')}, and" if parts else "It"
         answer = f"{begun} makes its tests when all its runs have ended."
-        yield Chapter(name, Story(f"Reproducing {kind.title()}", answer, False), settings, command)
+        yield Chapter(name, unfinished(f"Reproducing {kind.title()}.", answer), settings, command)
         for part in parts:
             yield from _chapters(f"{name}/{part.name}", part)
         return
@@ -102,18 +115,39 @@ def _chapters(name: str, folder: Path) -> Iterator[Chapter]:
 
 def _shared_charts(chapters: Sequence[Chapter]) -> Iterator[Picture]:
     for chart in dict.fromkeys(chart for chapter in chapters for chart in chapter.story.curves):
-        folders = {chapter.name: chapter.story.curves.get(chart, []) for chapter in chapters}
-        yield Picture(chart.name, chart.title, draw_chart(chart, folders))
+        series = [
+            Series(chapter.name, chapter.story.curves.get(chart, []), *style_of(number))
+            for number, chapter in enumerate(chapters)
+        ]
+        if len(chapters) == 1:
+            series.append(
+                Series("without learning", chapters[0].story.controls.get(chart, []), GREY)
+            )
+        yield Picture(chart.name, chart.title, draw_chart(chart, series))
 
 
-def _save(picture: Picture, stem: Path) -> dict[str, str]:
-    images = {suffix: image_of(picture.figure, suffix) for suffix in ("png", "svg")}
-    for suffix, image in images.items():
-        with atomic_write(stem.with_suffix(f".{suffix}"), make_folder=True) as file:
-            file.write(image)
-    width = "wide" if picture.figure.get_figwidth() > 8 else ""
-    source = data_url("image/svg+xml", images["svg"])
-    return {"caption": picture.caption, "source": source, "width": width}
+def _subject(chapters: Sequence[Chapter], differing: TextTable) -> str:
+    first = chapters[0]
+    if len(chapters) == 1:
+        return first.story.subject
+    keys = [str(row[0]) for row in differing.rows]
+    named = listed_in_words(keys) if len(keys) <= MOST_NAMED else f"{len(keys)} settings"
+    others = "The other differs" if len(chapters) == 2 else "The others differ"
+    return f"{first.name}: {first.story.subject} {others} in {named or 'no setting'}."
+
+
+def _key(comparison: Comparison | None) -> str:
+    return " ".join([LINES, *comparison.notes]) if comparison else ""
+
+
+def _runs(chapters: Sequence[Chapter]) -> list[dict[str, Any]]:
+    """With the settings in which the folders differ."""
+    differing = _settings(chapters)["differing"].rows
+    return [
+        {"folder": chapter.name} | {row[0]: row[number] for row in differing} | run
+        for number, chapter in enumerate(chapters, 1)
+        for run in chapter.story.runs
+    ]
 
 
 def _settings(chapters: Sequence[Chapter]) -> dict[str, Any]:

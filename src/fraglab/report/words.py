@@ -1,11 +1,23 @@
 """Results in words and tables, for the terminal and for pages."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from fraglab.game.modes import MODES
 
 SIGNIFICANT = 0.05
+METHODS = {
+    "cma": "CMA-ES",
+    "ga": "a genetic algorithm",
+    "pso": "a particle swarm",
+    "none": "no method",
+}
+KNOWN_TEAMS = {
+    "stock": "stock (the game's own bots)",
+    "quake3": "quake3 (bots with the game's own leader)",
+}
+MOST_MAPS_NAMED = 3
 
 
 class TextTable(NamedTuple):
@@ -18,6 +30,29 @@ Block = str | TextTable
 
 def count_of(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed_in_words(words: Sequence[str]) -> str:
+    return ", ".join([*words[:-2], " and ".join(words[-2:])])
+
+
+def short(name: str) -> str:
+    """A run keeps whole paths."""
+    return PurePath(name).name
+
+
+def introduced(team: str) -> str:
+    return KNOWN_TEAMS.get(team, short(team))
+
+
+def where_in_words(maps: Sequence[str], world: str = "arena") -> str:
+    named = listed_in_words(list(map(short, maps)))
+    on = (
+        f"{len(maps)} maps"
+        if len(maps) > MOST_MAPS_NAMED
+        else f"the map{'s' * (len(maps) > 1)} {named}"
+    )
+    return f"on {on}, in {'the built-in arena' if world == 'arena' else f'the real game ({world})'}"
 
 
 def interval_in_words(ends: Sequence[float], style: str = ".0%") -> str:

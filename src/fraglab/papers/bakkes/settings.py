@@ -31,7 +31,7 @@ class BakkesSettings(PointSettings):
     def arm(self, **own: Any) -> AdaptSettings:
         """The settings of the runs with one learner."""
         shared = self.model_dump(exclude={"experiment", "search_points", "sensitivity"})
-        return AdaptSettings.model_validate(shared | own)
+        return AdaptSettings.model_validate(shared | own | {"no_control": True})  # one arm is
 
     @model_validator(mode="before")
     @classmethod

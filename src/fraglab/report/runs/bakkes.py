@@ -4,16 +4,24 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from fraglab.matches.inference import Estimate, share_estimate
 from fraglab.papers.bakkes.findings import ARMS
 from fraglab.papers.bakkes.settings import BakkesSettings
 from fraglab.report.bakkes_figures import draw_figures
+from fraglab.report.preferences import roles_in_words
 from fraglab.report.runs import bakkes_grid
-from fraglab.report.story import Story
-from fraglab.report.words import Block, TextTable, difference_in_words, percent
+from fraglab.report.runs.adapt import POINT
+from fraglab.report.story import Bar, Measure, Story
+from fraglab.report.verdicts import share_key
+from fraglab.report.words import SIGNIFICANT, Block, TextTable, difference_in_words, percent
 from fraglab.training.adapt.turning_points import DECISIVE_WINS, WINDOW, confidence
 
 Report = Mapping[str, Any]
 
+SUBJECT = (
+    "Reproducing Bakkes (2003): in capture the flag, a leader learns who attacks and who defends "
+    "while it plays. TEAM is the thesis's learner."
+)
 STRETCHES = {"all": "all points", "first_30": "points 1 to 30", "50_to_150": "points 51 to 150"}
 STATISTICS = ("median", "mean", "standard_deviation", "standard_error")
 
@@ -22,18 +30,31 @@ def tell(folder: Path, settings: BakkesSettings, result: Report) -> Story:
     if settings.sensitivity:
         return bakkes_grid.tell(result)
     first = result["opponents"][0]
-    team, ours, fixed = (percent(first["arms"][name]["shares"]["all"]) for name in ARMS)
+    team, ours, fixed = (first["arms"][name]["shares"]["all"]["share"] or 0 for name in ARMS)
     answer = (
-        f"Against {first['name']}, TEAM took {team} of the points, our learner {ours}, and a team "
-        f"that does not learn {fixed}; brackets hold 95% intervals."
+        f"Against {first['name']}, TEAM took {team:.0%} of the points, our own learner {ours:.0%}, "
+        f"and a team that does not learn {fixed:.0%}."
     )
-    return Story(
-        "Reproducing Bakkes (2003)",
-        answer,
-        True,
-        tables(result),
-        pictures=draw_figures(folder, result),
-    )
+    effects = {t["first"]: _effect(t) for t in first["tests"] if t["second"] == "none"}
+    verdict = f"TEAM's learning {effects['team']}. Our own learner's {effects['thompson']}."
+    story = Story(SUBJECT, verdict, answer, details=tables(result))
+    for report in result["opponents"]:
+        bars = [
+            Bar(ARMS[name], share_estimate([arm["shares"]["all"]]), name == "none")
+            for name, arm in report["arms"].items()
+        ]
+        if thesis := report["published"]:
+            bars.append(Bar("TEAM in the thesis", Estimate(*[thesis["share"]] * 3), True))
+        story.bars[Measure(f"share of points against {report['name']}")] = bars
+    story.key = f"{POINT} {share_key('its opponent')}"
+    story.pictures = draw_figures(folder, result)
+    return story
+
+
+def _effect(test: Report) -> str:
+    if test["p_holm"] >= SIGNIFICANT:
+        return "was not shown to help"
+    return "helped" if test["mean"] > 0 else "hurt"
 
 
 def tables(result: Report) -> list[Block]:
@@ -45,14 +66,19 @@ def tables(result: Report) -> list[Block]:
         blocks.append(
             TextTable((f"Against {report['name']}", *ARMS.values(), "Thesis"), _rows(report))
         )
-        blocks.append(f"The ceiling is {percent(ceiling, 1)}, with {' '.join(ceiling['table'])}.")
+        blocks.append(
+            f"The ceiling, or the share of the best fixed roles that a search found, is "
+            f"{percent(ceiling, 1)}. With both flags home they are "
+            f"{roles_in_words(ceiling['table'][0])}."
+        )
         for test in report["tests"]:
             pair = f"{ARMS[test['first']]}, less {ARMS[test['second']]}"
             blocks.append(f"{pair}, over {STRETCHES[test['stretch']]}: {difference_in_words(test)}")
     return [
         *blocks,
         f"The absolute turning point is at {DECISIVE_WINS} wins in {WINDOW}. One of two equal "
-        f"teams stays below that in {confidence(DECISIVE_WINS):.1%} of windows.",
+        f"teams stays below that in {confidence(DECISIVE_WINS):.1%} of windows. "
+        "The relative one is the point at which the score was last level.",
         "Brackets hold 95% intervals. Each p is from a paired t-test, Holm-corrected.",
     ]
 
@@ -68,7 +94,12 @@ def _rows(report: Report) -> list[list[str]]:
         for name, label in STRETCHES.items()
     ]
     rows[0][-1] = f"{thesis['share']:.0%}" if thesis else ""
-    rows.append(row("Gap closed by then", lambda a: percent(a.get("gap_closed", {"share": None}))))
+    rows.append(
+        row(
+            "Of the gap to the ceiling, closed by then",
+            lambda a: percent(a.get("gap_closed", {"share": None})),
+        )
+    )
     for kind in ("absolute", "relative"):
         columns = [_turns(source, f"{kind}_turning_point") for source in (*arms, thesis)]
         labels = [
@@ -76,7 +107,9 @@ def _rows(report: Report) -> list[list[str]]:
             *(f"  {s.replace('_', ' ')}" for s in STATISTICS),
         ]
         rows += map(list, zip(labels, *columns, strict=True))
-    rows.append(row("Commonest roles at the end", lambda arm: " ".join(arm["table"])))
+    rows.append(
+        row("Commonest roles at the end, flags home", lambda a: roles_in_words(a["table"][0]))
+    )
     rows.append(
         row("Opponent's switches a run", lambda a: f"{a['opponent_switches'] / a['runs']:.1f}")
     )

@@ -5,8 +5,11 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from fraglab.matches.inference import share_estimate
 from fraglab.report.bakkes_figures import COLOURS
-from fraglab.report.story import Picture, Story
+from fraglab.report.runs.adapt import POINT, SHARE
+from fraglab.report.story import Bar, Picture, Story
+from fraglab.report.verdicts import change, share_key
 from fraglab.report.words import Block, TextTable, percent
 
 Report = Mapping[str, Any]
@@ -15,13 +18,27 @@ COLUMNS = ("Factor", "Value", "Share of points", "Attackers", "Points an hour", 
 
 
 def tell(result: Report) -> Story:
-    chosen, fixed, drifting = (percent(cell) for cell in result["grid"][:3])
-    answer = (
-        f"With the chosen reading TEAM took {chosen} of the points, with fitness by lot "
-        f"{drifting}, and without learning {fixed}; brackets hold 95% intervals."
+    chosen, fixed, drifting = (share_estimate([cell]) for cell in result["grid"][:3])
+    subject = (
+        "Readings of Bakkes (2003): the thesis leaves details of its learner, TEAM, open. This "
+        "tries each choice in turn, in capture the flag."
     )
-    picture = Picture("readings", "Share of points, by reading", _figure(result["grid"]))
-    return Story("Readings of Bakkes (2003)", answer, True, tables(result), pictures=[picture])
+    story = Story(subject, "No point was scored.", "", details=tables(result))
+    if chosen and fixed:
+        sign, words = change(SHARE, fixed, chosen)
+        effect = {1: "helps", 0: "was not shown to help", -1: "hurts"}[sign]
+        story.verdict = f"With the chosen reading, learning {effect}."
+        story.answer = (
+            f"TEAM took {chosen.value:.0%} of the points, against {fixed.value:.0%} without "
+            f"learning: {words}."
+        )
+    controls = Bar("Without learning", fixed, True), Bar("With fitness by lot", drifting, True)
+    story.bars, story.key = (
+        {SHARE: [*controls, Bar("TEAM", chosen)]},
+        f"{POINT} {share_key('its opponent')}",
+    )
+    story.pictures = [Picture("readings", "Share of points, by reading", _figure(result["grid"]))]
+    return story
 
 
 def tables(result: Report) -> list[Block]:

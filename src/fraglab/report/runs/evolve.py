@@ -8,11 +8,32 @@ import numpy as np
 
 from fraglab.game.modes import MODES
 from fraglab.game.statistics import design_effect, wilson_interval
-from fraglab.matches.inference import mean_interval
+from fraglab.matches.inference import share_estimate
 from fraglab.matches.settings import HOUR_MS
-from fraglab.report.preferences import preferences_in
-from fraglab.report.story import Chart, Story, by_run, stretch_means
-from fraglab.report.words import TextTable, count_of, interval_in_words, percent, share_in_words
+from fraglab.report.preferences import learned_in
+from fraglab.report.story import (
+    Bar,
+    Chart,
+    Measure,
+    Story,
+    by_run,
+    share_columns,
+    share_curve,
+    unfinished,
+)
+from fraglab.report.verdicts import change, progress_in_words, share_key, standing_in_words
+from fraglab.report.words import (
+    METHODS,
+    Block,
+    TextTable,
+    count_of,
+    interval_in_words,
+    introduced,
+    listed_in_words,
+    percent,
+    share_in_words,
+    where_in_words,
+)
 from fraglab.training.evolve.evolution import RECENT_GENERATIONS
 from fraglab.training.evolve.run import generations_log
 from fraglab.training.evolve.settings import EvolveSettings
@@ -20,7 +41,13 @@ from fraglab.training.evolve.settings import EvolveSettings
 HOURS = "training (game hours)"
 CAPTURES = Chart("captures", "Share of captures in training", HOURS, "share of captures (%)", 50)
 FRAGS = Chart("frags", "Share of frags in training", HOURS, "share of frags (%)", 50)
-SHORTEST_STRETCH = 5  # generations
+DECISIONS = {
+    "weapons": "choice of weapons",
+    "items": "choice of items",
+    "combat": "aiming and dodging",
+    "roles": "roles",
+}
+POINTS = {"captures": "A capture is bringing the enemy's flag home.", "frags": "A frag is a kill."}
 
 
 class FragTotals(NamedTuple):
@@ -55,39 +82,94 @@ def tell(folder: Path, settings: EvolveSettings, result: Mapping[str, Any] | Non
     played = result["run_generations"] if result else {r.run: r.generation for r in logged}.values()
     log.warn_of_gaps(folder, len(logged), sum(played))
     runs = by_run([(row.run, *row[2:]) for row in logged])
-    learned = ", ".join([*settings.learn[:-2], " and ".join(settings.learn[-2:])])
-    subject = f"Evolving {learned} by {settings.method}"
-    answer = _answer(result, points) if result else _so_far(runs, points)
-    story = Story(f"{subject}, for {MODES[settings.mode].title}", answer, bool(result))
+    story = (
+        tested(settings, result)
+        if result
+        else unfinished(_subject(settings), _so_far(runs, points))
+    )
     for seconds, *counts in runs:
         hours = seconds.cumsum() * 1000 / HOUR_MS
         for chart, ours, theirs in zip(charts, counts[::2], counts[1::2], strict=True):
-            curve = stretch_means(hours, 100 * ours, ours + theirs, SHORTEST_STRETCH)
-            story.curves.setdefault(chart, []).append(curve)
-    if result and len(result["runs"]) > 1:
-        rows = [
-            (number, percent(test), "{}:{}".format(*(team[points] for team in test["teams"])))
-            for number, test in enumerate(result["runs"], 1)
-        ]
-        story.details = [
-            f"Run {result['best_run']} did best in training, so its team is the folder's.",
-            TextTable(("Run", "Share on fresh seeds (95% interval)", points.title()), rows),
-        ]
-    story.learned = preferences_in(folder, settings.size, settings.mode)
+            story.curves.setdefault(chart, []).append(share_curve(hours, ours, ours + theirs))
+    if settings.method != "none":
+        story.learned = learned_in(folder, settings.learn, settings.size, settings.mode)
     return story
 
 
-def _answer(result: Mapping[str, Any], points: str) -> str:
+def tested(settings: EvolveSettings, result: Mapping[str, Any]) -> Story:
+    measure = Measure(f"share of {settings.points} in {MODES[settings.mode].title}")
+    tests, starts = result["runs"], result.get("starts", [])
+    opponent, start, end = result["teams"][1]["name"], share_estimate(starts), share_estimate(tests)
+    story = Story(_subject(settings), "Nobody scored in the test.", share_in_words(result))
+    story.runs = [
+        {"run": n, **share_columns("", test), **share_columns("start_", first)}
+        for n, (test, first) in enumerate(zip(tests, starts or [None] * len(tests), strict=True), 1)
+    ]
+    story.details = _table(result, settings.points)
+    if not end:
+        return story
     done = count_of(result["generations"], "generation")
-    shares = [test["share"] for test in result["runs"] if test["share"] is not None]
-    if len(shares) < 2:
-        return f"On fresh seeds after {done}, {share_in_words(result)}"
-    mean, opponent = mean_interval(shares), result["teams"][1]["name"]
-    interval = interval_in_words(np.clip(mean["ci95"], 0, 1).tolist())
-    return (
-        f"On fresh seeds after {done}, the teams of {len(shares)} runs took {mean['mean']:.0%} "
-        f"of the {points} against {opponent} {interval}."
+    whose = "the team takes" if len(tests) == 1 else f"the teams of {len(tests)} runs take"
+    story.verdict = standing_in_words(end, opponent)
+    story.answer = (
+        f"After {done}, {whose} {end.value:.0%} of the {settings.points} in fresh matches"
     )
+    if start:
+        sign, words = change(measure, start, end)
+        story.answer += f", against {start.value:.0%} at the start: {words}."
+        story.verdict = f"{_progress(settings, sign, tests, starts)} {story.verdict}"
+    else:
+        story.answer += ". Its start was not tested: 'fraglab resume' on its folder does that."
+    story.outcomes = {measure: end}
+    story.bars = {measure: [Bar("At the start", start, True), Bar(f"After {done}", end)]}
+    story.key = (
+        f"{POINTS[settings.points]} {share_key(opponent)} The curve is of training, where untried "
+        "teams play too, so it runs below the test."
+    )
+    return story
+
+
+def _progress(settings: EvolveSettings, sign: int, tests: Any, starts: Any) -> str:
+    if settings.method == "none":
+        return "This is a control, in which nothing learns."
+    pairs = zip(tests, starts, strict=True)
+    if not sign and all(test["share_ci95"][0] > start["share_ci95"][1] for test, start in pairs):
+        return "Each run got better, but more runs are needed to say by how much."
+    return progress_in_words(sign)
+
+
+def _subject(settings: EvolveSettings) -> str:
+    learned = listed_in_words([DECISIONS[decision] for decision in settings.learn])
+    doing = f"Evolving a team's {learned} by {METHODS[settings.method]}"
+    if settings.method == "none":
+        doing = f"A team whose {learned} stay random"
+    return (
+        f"{doing}: {MODES[settings.mode].title}, {settings.size} a side, against "
+        f"{introduced(settings.opponent)}, {where_in_words(settings.maps, settings.world)}."
+    )
+
+
+def _table(result: Mapping[str, Any], points: str) -> list[Block]:
+    tests = result["runs"]
+    rows = [
+        (
+            n,
+            percent(start) if start else "-",
+            percent(test),
+            "{}:{}".format(*(t[points] for t in test["teams"])),
+        )
+        for n, (test, start) in enumerate(
+            zip(tests, result.get("starts") or [None] * len(tests), strict=True), 1
+        )
+    ]
+    headings = (
+        "Run",
+        "Share at the start (95% interval)",
+        "At the end",
+        f"{points.title()}, for and against",
+    )
+    best = f"Run {result['best_run']} did best in training, so its team is the folder's."
+    return [TextTable(headings, rows), *[best] * (len(tests) > 1)]
 
 
 def _so_far(runs: list[np.ndarray], points: str) -> str:

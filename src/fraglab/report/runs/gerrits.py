@@ -4,12 +4,19 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from fraglab.matches.inference import Estimate, mean_estimate
 from fraglab.papers.gerrits.findings import ARMS
 from fraglab.papers.gerrits.settings import GerritsSettings
 from fraglab.report.gerrits_figures import draw_figures
-from fraglab.report.story import Story
+from fraglab.report.story import Bar, Measure, Story
+from fraglab.report.verdicts import share_key
 from fraglab.report.words import Block, TextTable, difference_in_words, interval_in_words
 
+SUBJECT = (
+    "Reproducing Gerrits (2009): a capture-the-flag team evolves its choice of weapons and items "
+    "while it plays the game's own bots, by a genetic algorithm (GA) or a particle swarm (PSO)."
+)
+SHARE = Measure("share of all captures while it evolves")
 QUESTIONS = {1: "What does the optimiser change?", 2: "What does communication change?"}
 HEADINGS = ("", "Mean", "95% interval", "Thesis")
 MEASURES = {  # the label and the format
@@ -26,14 +33,29 @@ MEASURES = {  # the label and the format
 
 def tell(folder: Path, settings: GerritsSettings, result: Mapping[str, Any]) -> Story:
     ga = result["arms"]["ga"]
-    share, thesis = ga["overall_share"], ga["published"]["overall_share"]
+    share, thesis = mean_estimate(ga["overall_share"]), ga["published"]["overall_share"]
+    verdict = "The thesis's main result was not shown: the evolving team was not clearly ahead."
+    if share.low > 0.5:
+        size = "more than" if share.low > thesis else "about as much as"
+        size = "less than" if share.high < thesis else size
+        verdict = f"As in the thesis, the evolving team wins, by {size} there."
     answer = (
-        f"Over its runs the GA took {share['mean']:.0%} of the captures "
-        f"{interval_in_words(share['ci95'])}, where the thesis gives {thesis:.0%}."
+        f"Over its runs the genetic algorithm (GA) took {share.value:.0%} of the captures "
+        f"{interval_in_words(share[1:3])}, where the thesis gives {thesis:.0%}."
     )
-    return Story(
-        "Reproducing Gerrits (2009)", answer, True, tables(result), pictures=draw_figures(folder)
-    )
+    story = Story(SUBJECT, verdict, answer, details=tables(result), pictures=draw_figures(folder))
+    bars = [
+        Bar(ARMS[name].title, mean_estimate(a["overall_share"]))
+        for name, a in result["arms"].items()
+    ]
+    story.bars = {SHARE: [*bars, Bar("The thesis's GA", Estimate(thesis, thesis, thesis), True)]}
+    story.key = f"A capture is bringing the enemy's flag home. {share_key('its opponent')}"
+    story.runs = [
+        {"arm": name, "run": n, **run}
+        for name, arm in result["arms"].items()
+        for n, run in enumerate(arm["runs"], 1)
+    ]
+    return story
 
 
 def tables(result: Mapping[str, Any]) -> list[Block]:

@@ -5,14 +5,25 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from fraglab.matches.inference import mean_estimate
 from fraglab.papers.parker.protocol import ARMS
 from fraglab.papers.parker.settings import ParkerSettings
 from fraglab.report import parker_grid
 from fraglab.report.parker_figures import draw_figures
-from fraglab.report.story import Story
-from fraglab.report.words import Block, TextTable, difference_in_words, mean_in_words
+from fraglab.report.runs.vision import KILLS_A_TRIAL
+from fraglab.report.story import Bar, Story
+from fraglab.report.verdicts import LINES
+from fraglab.report.words import SIGNIFICANT, Block, TextTable, difference_in_words, mean_in_words
 
-SUBJECT = "Reproducing Parker and Bryant (2008)"
+SUBJECT = (
+    "Reproducing Parker and Bryant (2008): agents evolve to find and shoot an enemy from pixels "
+    "alone. The paper found that a graduated retina, finest at its centre, beats a uniform one."
+)
+VERDICTS = {
+    1: "As in the paper, the graduated retina does better.",
+    0: "The paper's result was not shown: the retinas could not be told apart.",
+    -1: "Unlike in the paper, the uniform retina does better.",
+}
 MEASURES = {  # the label, and the places shown
     "enemy_speed": ("Enemy's speed at the end, of 1", 2),
     "mean_kills": ("Last population's kills", 1),
@@ -23,15 +34,28 @@ MEASURES = {  # the label, and the places shown
 def tell(folder: Path, settings: ParkerSettings, result: Mapping[str, Any]) -> Story:
     if settings.sensitivity:
         summary, *details = parker_grid.tables(result)
-        pictures = [parker_grid.draw_curves(result)]
-        return Story(f"{SUBJECT}: its sensitivity", str(summary), True, details, pictures=pictures)
-    graduated, uniform, blind = (mean_in_words(result["arms"][name]["test_kills"]) for name in ARMS)
+        subject = f"{SUBJECT} This asks whether that hangs on how the enemy looks."
+        story = Story(subject, str(summary), "", details=details)
+        story.key = "A run reaches a bar when its population's mean fitness passes that figure."
+        story.pictures = [parker_grid.draw_curves(result)]
+        return story
+    kills = {name: mean_estimate(result["arms"][name]["test_kills"]) for name in ARMS}
+    graduated, uniform, blind = (own.value for own in kills.values())
+    test = result["tests"][0]
+    verdict = VERDICTS[(1 if test["mean"] > 0 else -1) * (test["p_holm"] < SIGNIFICANT)]
     answer = (
-        f"The graduated retina makes {graduated} kills a trial, the uniform one {uniform}, and a "
-        f"blind agent {blind}; brackets hold 95% intervals."
+        f"On fresh seeds, the graduated retina makes {graduated:.1f} kills a trial, the uniform "
+        f"one {uniform:.1f}, and a blind agent {blind:.1f}."
     )
-    pictures = draw_figures(folder, result["bar"])
-    return Story(SUBJECT, answer, True, tables(result), pictures=pictures)
+    story = Story(SUBJECT, verdict, answer, key=LINES, details=tables(result))
+    bars = [Bar(ARMS[name], own, name == "blind") for name, own in kills.items()]
+    story.bars, story.pictures = {KILLS_A_TRIAL: bars}, draw_figures(folder, result["bar"])
+    story.runs = [
+        {"arm": name, "run": n, **run, "test_kills": run["test_kills"]["mean"]}
+        for name, arm in result["arms"].items()
+        for n, run in enumerate(arm["runs"], 1)
+    ]
+    return story
 
 
 def tables(result: Mapping[str, Any]) -> list[Block]:

@@ -8,8 +8,19 @@ import numpy as np
 
 from fraglab.game.modes import MODES
 from fraglab.game.weapons import Weapon
-from fraglab.report.story import Chart, Story, stretch_means
-from fraglab.report.words import Block, TextTable, count_of, percent
+from fraglab.matches.inference import share_estimate
+from fraglab.report.story import Bar, Chart, Measure, Story, share_columns, share_curve, unfinished
+from fraglab.report.verdicts import change, share_key
+from fraglab.report.words import (
+    Block,
+    TextTable,
+    count_of,
+    introduced,
+    listed_in_words,
+    percent,
+    short,
+    where_in_words,
+)
 from fraglab.training.player.run import ROUNDS_LOG, read_rounds
 from fraglab.training.player.settings import TrainSettings
 
@@ -20,7 +31,6 @@ STAGES = {
     "player": "The trained player",
 }
 WEAPONS_SHOWN = (Weapon.RAIL, Weapon.LIGHTNING)
-FEWEST_ROUNDS = 5  # behind each point of a curve
 
 
 def tell(folder: Path, settings: TrainSettings, result: Mapping[str, Any] | None) -> Story:
@@ -28,29 +38,74 @@ def tell(folder: Path, settings: TrainSettings, result: Mapping[str, Any] | None
     played = result["rounds"] if result else rows[-1].round if rows else 0
     ROUNDS_LOG.warn_of_gaps(folder, len(rows), played * len(settings.modes))
     so_far = f"It has played {count_of(played, 'round')}."
-    subject = f"Training a player, under the limits '{settings.limits}'"
-    story = Story(subject, answer(result) if result else so_far, bool(result))
-    story.details = tables(result) if result else []
+    story = tested(settings, result) if result else unfinished(_subject(settings), so_far)
     for mode in settings.modes:
         own = [row for row in rows if row.mode == mode and row.stage != "watching"]
         if own:
             at, won, lost = np.array([(row.decisions / 1e6, row.won, row.lost) for row in own]).T
-            title = f"{MODES[mode].title.capitalize()} against stock at skill 5, while it explores"
+            title = f"{MODES[mode].title.capitalize()} against stock at skill 5, in training"
             share = f"share of {MODES[mode].points} (%)"
             chart = Chart(f"share-{mode}", title, "decisions (millions)", share, even=50)
-            story.curves[chart] = [stretch_means(at, 100 * won, won + lost, FEWEST_ROUNDS)]
+            story.curves[chart] = [share_curve(at, won, won + lost)]
     return story
 
 
-def answer(result: Mapping[str, Any]) -> str:
-    shares = [
-        f"{percent(stages['player'])} of {MODES[mode].points} in {mode}"
-        for mode, stages in result["tests"].items()
-    ]
-    return (
-        f"After {result['decisions']:,} decisions in {result['seconds'] / 3600:.2f} hours, against "
-        f"stock at skill 5 on fresh seeds, the player takes {', '.join(shares)}."
+def tested(settings: TrainSettings, result: Mapping[str, Any]) -> Story:
+    story = Story(_subject(settings), "", "", details=tables(result))
+    signs, wins, gains = {}, [], []
+    for mode, tests in result["tests"].items():
+        measure = Measure(f"share of {MODES[mode].points} in {MODES[mode].title}, at skill 5")
+        stages = {stage: share_estimate([test]) for stage, test in tests.items()}
+        story.bars[measure] = [Bar(STAGES[s], own, s != "player") for s, own in stages.items()]
+        story.runs.append({"run": 1, "mode": mode} | _columns(tests))
+        if not (end := stages["player"]):
+            continue
+        story.outcomes[measure] = end
+        wins += [mode] * (end.low > 0.5)
+        if start := stages.get("imitation") or stages.get("start"):
+            signs[mode] = change(measure, start, end).sign
+            gains.append(f"{measure.gap_in_words(end.value - start.value, '+')} in {mode}")
+    beats = (
+        f"It beats stock in {listed_in_words(wins)}." if wins else "It was not shown to beat stock."
     )
+    story.verdict = f"{beats} {_progress(signs)}"
+    story.answer = (
+        f"It made {result['decisions']:,} decisions in {result['seconds'] / 3600:.2g} hours."
+    )
+    if gains:
+        story.answer += (
+            f" Trial and error changed its share by {listed_in_words(gains)} (in points)."
+        )
+    story.key = f"These are fresh matches. {share_key('stock')}"
+    return story
+
+
+def _subject(settings: TrainSettings) -> str:
+    begins = (
+        f"goes on from {short(settings.start)}" if settings.start else "first imitates a script"
+    )
+    return (
+        f"Training a network that moves, aims and shoots, with the reflexes '{settings.limits}'. "
+        f"It {begins}, and then learns by trial and error (PPO). It is tested against "
+        f"{introduced('stock')} at their best skill, {where_in_words(settings.maps)}."
+    )
+
+
+def _progress(signs: Mapping[str, int]) -> str:
+    if not signs:
+        return "It stopped before trial and error began."
+    modes = {sign: [mode for mode in signs if signs[mode] == sign] for sign in (1, -1)}
+    words = {1: "better", -1: "worse"}
+    parts = [f"{words[sign]} in {listed_in_words(own)}" for sign, own in modes.items() if own]
+    made = f"Trial and error made it {', and '.join(parts)}."
+    return made if parts else "No gain from trial and error was shown."
+
+
+def _columns(tests: Mapping[str, Any]) -> dict[str, Any]:
+    prefixed = (
+        share_columns(f"{s}_" * (s != "player"), test) for s, test in reversed(list(tests.items()))
+    )
+    return {key: value for columns in prefixed for key, value in columns.items()}
 
 
 def tables(result: Mapping[str, Any]) -> list[Block]:
@@ -66,7 +121,7 @@ def tables(result: Mapping[str, Any]) -> list[Block]:
         for stage, test in stages.items()
     ]
     hits = (f"{weapon.name.title()} hits" for weapon in WEAPONS_SHOWN)
-    return [TextTable(("In the arena", "Stage", "Share", "Points", *hits), rows)]
+    return [TextTable(("In the arena", "Stage", "Share (95% interval)", "Score", *hits), rows)]
 
 
 def _hit_rate(players: list[Mapping[str, Any]], weapon: Weapon) -> str:

@@ -137,24 +137,52 @@ def _carry_on(
             traced += _log(folder, points)
             write_team(folder.path / TEAM_FILE, _best(adaptation).team)
             _save(folder, adaptation, traced, maps)
-    return _finish(folder, adaptation)
+        control = {}
+        if team.learning and not settings.no_control:
+            control["control"] = _play_control(adaptation, start, runner, progress)
+    return _finish(folder, adaptation, control)
 
 
-def _finish(folder: RunFolder, adaptation: Adaptation) -> dict[str, Any]:
+def _play_control(
+    adaptation: Adaptation, start: TeamSpec, runner: MatchRunner, progress: Progress
+) -> dict[str, Any]:
+    """The same games, with the roles that the learner began with."""
+    settings = adaptation.settings
+    fixed = settings.model_copy(update={"learner": "none"})
+    team = learning_team(learning_team(start, settings), fixed)
+    control = Adaptation(fixed, team, adaptation.opponents)
+    while control.unfinished:
+        for _ in control.advance(runner):
+            _show_progress(control, progress, "Playing without learning")
+    runs = [
+        {"points_for": int(run.wins.sum()), "points_against": int((~run.wins).sum())}
+        | {"wins": "".join(run.wins.astype(int).astype(str))}
+        for run in control.runs
+    ]
+    return _shares(control) | {"runs": runs}
+
+
+def _shares(adaptation: Adaptation) -> dict[str, Any]:
+    points, wins = adaptation.settings.points, [run.wins for run in adaptation.runs]
+    length = SHORTEST_STRETCH * -(-points // (STRETCHES * SHORTEST_STRETCH))
+    stretches = [
+        {"first": first + 1, "last": min(first + length, points)}
+        | share_over_runs([own[first : first + length] for own in wins])
+        for first in range(0, points, length)
+    ]
+    return share_over_runs(wins) | {"stretches": stretches}
+
+
+def _finish(folder: RunFolder, adaptation: Adaptation, control: dict[str, Any]) -> dict[str, Any]:
     settings, runs = adaptation.settings, adaptation.runs
     write_team(folder.path / TEAM_FILE, _best(adaptation).team)
     for run in runs if len(runs) > 1 else ():
         write_team(team_file(folder.path, run.number), run.team)
     if any(len(run.wins) < settings.points for run in runs):
         log.warning("Points were so rare that a run gave up short of %d.", settings.points)
-    length = SHORTEST_STRETCH * -(-settings.points // (STRETCHES * SHORTEST_STRETCH))
     result = {
-        **share_over_runs([run.wins for run in runs]),
-        "stretches": [
-            {"first": first + 1, "last": min(first + length, settings.points)}
-            | share_over_runs([run.wins[first : first + length] for run in runs])
-            for first in range(0, settings.points, length)
-        ],
+        **_shares(adaptation),
+        **control,
         "best_run": _best(adaptation).number + 1,
         "runs": [run.summary(settings.size) for run in runs],
     }
@@ -165,10 +193,10 @@ def _best(adaptation: Adaptation) -> AdaptationRun:
     return max(adaptation.runs, key=lambda run: run.merit)
 
 
-def _show_progress(adaptation: Adaptation, progress: Progress) -> None:
+def _show_progress(adaptation: Adaptation, progress: Progress, doing: str = "Adapting") -> None:
     settings, won = adaptation.settings, sum(run.wins.sum() for run in adaptation.runs)
     score = f"points {won}:{adaptation.points - won}"
-    progress("Adapting", adaptation.points, settings.points * settings.runs, score)
+    progress(doing, adaptation.points, settings.points * settings.runs, score)
 
 
 def _log(folder: RunFolder, points: Sequence[Point]) -> int:

@@ -77,6 +77,7 @@ class AdaptSettings(PointSettings):
     change_every: Points | None = option(
         None, "Points until the next map and opponent; by default, equal parts."
     )
+    no_control: bool = option(False, "Do not also play the same games without learning.")
 
     def _implied_reading(self, usual: Reading) -> dict[str, str]:
         """A team that brings its own learner brings its own reading."""

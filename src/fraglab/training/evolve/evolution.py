@@ -85,6 +85,13 @@ class TeamEvolver:
         description = f"Evolved against {self.opponent.name} for {run.generation} generations"
         return self._layout.team(list(self._best_genomes(run)), name, description)
 
+    def first_team(self, run: EvolutionRun) -> TeamSpec:
+        """The team that it was given to start from, or else one of its first generation."""
+        genomes = [self._layout.ancestor]
+        if not self.settings.start:
+            genomes = list(self._new_run(run.number).learner.ask()[: self._fitness.team_size])
+        return self._layout.team(genomes, "start")
+
     def best_run(self) -> EvolutionRun:
         """Judged by training alone, so that its test is still a fair one."""
         ours, theirs = np.array([run.recent_points.sum(axis=0) for run in self.runs]).T

@@ -95,19 +95,22 @@ def _carry_on(
 def _finish(
     folder: RunFolder, evolution: TeamEvolver, runner: MatchRunner, progress: Progress
 ) -> dict[str, Any]:
-    settings, best, tests = evolution.settings, evolution.best_run(), []
+    settings, best, tests, starts = evolution.settings, evolution.best_run(), [], []
     write_team(folder.path / TEAM_FILE, evolution.best_team(best))
     for run in evolution.runs:
         teams = evolution.best_team(run), evolution.opponent
         if settings.runs > 1:
             write_team(team_file(folder.path, run.number), teams[0])
         tests.append(play_test(runner, teams, run.number, settings.test_points, progress))
+        teams = evolution.first_team(run), evolution.opponent
+        starts.append(play_test(runner, teams, run.number, settings.test_points, progress))
     result = {
         **tests[best.number],
         "generations": evolution.generation,
         "run_generations": [run.generation for run in evolution.runs],
         "best_run": best.number + 1,
         "runs": tests,
+        "starts": starts,
     }
     return folder.save_result(result)
 
