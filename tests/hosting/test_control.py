@@ -30,6 +30,8 @@ def test_the_games_bots_come_again_at_a_new_skill_and_in_new_numbers():
         eventually(lambda: list(server.skills().values()) == ["the game's, skill 1"] * 2)
         server.tell("skill blue 5")
         eventually(lambda: server.skills().get(BLUE) == "the game's, skill 5")
+        server.rcon("g_spSkill 1")
+        eventually(lambda: server.skills().get(BLUE) == "the game's, skill 1")
         assert server.tell("add 3")["text"] == "Bots now fill the game up to 5 players."
         eventually(lambda: names(server.port) == bots_of(2) | {bot("red", 3)})
         server.tell("remove 4")

@@ -77,8 +77,8 @@ def test_each_line_that_is_overridden_is_named_and_no_other(config, caplog):
     assert shown == ["4", "7", "9"]
     assert [line.removeprefix(f"Ignored in {path} ") for line in caplog.messages] == [
         "(these cannot be changed): net_port.",
-        "(options override these): bot_minplayers, g_gametype, g_password.",
         "(the game has no such command): sett.",
+        "(options override these): bot_minplayers, g_gametype, g_password.",
         "(fraglab follows the game by its log): an empty g_log.",
         "(--size sets the teams): its bots.",
         "(--map sets the rotation): its maps.",

@@ -25,12 +25,14 @@ MAPS = ["ps37ctf2", "ps9ctf", "ctf_gate1"]
 def test_an_engine_that_dies_comes_back_with_its_bans_logs_and_map(caplog):
     with kept(STOCK, size=1, maps=MAPS, rcon_password="x") as server:
         server.rcon("addip 127.0.0.5")
+        server.rcon("g_password secret")
         server.tell("next")
         eventually(lambda: server.plays("ps9ctf", 4, 2))
         first = server.tell("status")["process"]
         os.kill(first, signal.SIGKILL)
         eventually(lambda: server.tell("status")["process"] != first)
         eventually(lambda: server.plays("ps9ctf", 4, 2))
+        assert status(server.port)[0]["g_needpass"] == "1"
         assert "127.0.0.5" in server.rcon("g_banIPs")
         assert (server.home / "games.log").read_text().count("InitGame") == 3
     assert "The engine was killed by signal 9. Starting it again." in caplog.text
@@ -46,6 +48,13 @@ def test_an_engine_that_keeps_dying_is_given_up(monkeypatch):
 
     with pytest.raises(UserError, match="killed by signal 9"), kept(STOCK, size=1) as server:
         kill_twice(server)
+
+
+def test_a_damaged_row_of_games_does_not_keep_a_server_down():
+    with kept(STOCK, size=1) as server, (server.home / "games.csv").open("a") as file:
+        file.write("2026-01-01,Ada,lea")
+    with kept(STOCK, size=1, home=server.home) as server:
+        eventually(lambda: server.plays("ps37ctf2", 4, 2))
 
 
 def test_rcon_quit_ends_the_server():
@@ -96,7 +105,8 @@ def test_logs_are_bounded_and_lose_no_line_until_then(tmp_path):
 def test_a_persons_game_is_logged_and_recorded_and_their_skill_is_kept(screen, tmp_path):
     set_up_client(name="=<b>Ada")
     options = {"mode": "ffa", "size": 2, "goal": "even", "frag_limit": 0, "rcon_password": "x"}
-    with kept(replays=tmp_path / "replays", **options) as server:
+    (config := tmp_path / "server.cfg").write_text("set g_damageModifier 20")  # for quick frags
+    with kept(replays=tmp_path / "replays", server_config=config, **options) as server:
         eventually(lambda: len(names(server.port)) == 4)
         with joined(server.port, tmp_path / "client.log") as client:
             eventually(lambda: "=<b>Ada" in server.keeper.server.parts.bookmark.staircases, 240)

@@ -84,6 +84,40 @@ def test_what_a_config_leaves_unsaid_is_as_usual(lines, first, tmp_path):
         eventually(lambda: server.plays(*first))
 
 
+def test_odd_steps_go_as_in_the_game_and_a_map_gets_back_a_mode_that_it_can_host(tmp_path):
+    lines = (
+        'set d1 "map oa_dm1; set nextmap vstr d2"',
+        'set d2 "map_restart 0; set nextmap vstr d3"',
+        'set d3 "map ps9ctf"',
+        "vstr d1",
+    )
+    with kept(STOCK, size=1, rcon_password="x", server_config=written(tmp_path, *lines)) as server:
+        assert server.tell("status")["rotation"] == ["oa_dm1", "oa_dm1", "ps9ctf"]
+        for place in (1, 2):
+            server.tell("next")
+            eventually(lambda place=place: server.tell("status")["place"] == place)
+        server.tell("map ps9ctf ctf")
+        eventually(lambda: server.plays("ps9ctf", 4, 2))
+        server.tell("next")
+        eventually(lambda: server.plays("oa_dm1", 0, 2))
+
+
+def test_a_step_of_the_rotation_is_checked_as_the_config_is(tmp_path, caplog):
+    lines = 'set a "set net_port 1; sett x; map oa_dm1"', "map oa_dm1", "set nextmap vstr a"
+    with kept(STOCK, server_config=written(tmp_path, *lines)):
+        assert "be changed): net_port." in caplog.text
+        assert "no such command): sett." in caplog.text
+    config = written(tmp_path, *lines, 'set a "exec gone.cfg; map oa_dm1"')
+    with pytest.raises(UserError, match=r"runs 'gone\.cfg'"), kept(STOCK, server_config=config):
+        pass
+
+
+def test_where_policies_cannot_play_the_games_bots_have_the_skill_that_was_asked():
+    with kept(size=1, skill=2, rcon_password="x") as server:
+        server.rcon("map oa_dm1")  # which has no flags
+        eventually(lambda: list(server.skills().values()) == ["the game's, skill 2"] * 2)
+
+
 def test_without_named_teams_a_config_can_do_without_bots(tmp_path, caplog):
     with kept(server_config=written(tmp_path, "set bot_minplayers 0")) as server:
         assert [team["size"] for team in server.tell("status")["teams"]] == [0, 0]

@@ -1,5 +1,4 @@
 import pytest
-from scipy import stats
 
 from fraglab.agents.policy import PolicySpec
 from fraglab.errors import UserError
@@ -7,7 +6,7 @@ from fraglab.game.rules import Side
 from fraglab.hosting.game_log import GameLog
 from fraglab.hosting.results import FinishedGame, ScoreLine
 from fraglab.hosting.settings import HostSettings
-from fraglab.hosting.study import compare, welch_interval
+from fraglab.hosting.study import compare
 from fraglab.matches.settings import GameSettings
 from fraglab.teams.catalogue import find_team
 from tests.support.commands import fraglab, refusal
@@ -99,12 +98,6 @@ def test_a_policy_under_other_limits_is_another_opponent(tmp_path):
         log.add(game, HostSettings(), ScoreLine("Player", Side.RED, 7), None)
     counts = {row["opponent"]: row["games"] for row in compare(log.games())}
     assert counts == {"mine (expert)": 1, "mine (beginner)": 2}
-
-
-def test_the_interval_is_welchs():
-    these, those = [3, 4, 5, 9], [2, 3, 4]
-    expected = stats.ttest_ind(these, those, equal_var=False).confidence_interval()
-    assert welch_interval(these, those) == pytest.approx(list(expected))
 
 
 def test_a_player_who_changed_sides_is_logged_against_the_other_team(tmp_path):

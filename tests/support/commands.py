@@ -29,6 +29,7 @@ def fraglab(*arguments, cwd=".", **options):
         code = ending.code
     finally:
         logger.handlers = []
+        logger.setLevel(logging.NOTSET)
         for number, handler in handlers.items():
             signal.signal(number, handler)
     return subprocess.CompletedProcess(arguments, code, output.getvalue(), errors.getvalue())

@@ -20,6 +20,8 @@ from fraglab.game.rules import Side
 from fraglab.hosting.control_socket import Answer
 from fraglab.hosting.faces import MARK, parse_skill
 from fraglab.hosting.game import Game, ServerParts
+from fraglab.hosting.lineup import MIN_PLAYERS, SKILL
+from fraglab.hosting.seating import room_for_players
 from fraglab.hosting.server import Server
 from fraglab.hosting.server_spec import GAME_TYPE
 from fraglab.hosting.status import in_words, status_of
@@ -143,7 +145,7 @@ class _Commands:
 
         def job(*_: object) -> Answer:
             self._lineup.set_team(SIDES[side.lower()], team)
-            return {"text": f"{team.name} now plays {side.lower()}."}
+            return {"text": f"{team.name} now plays {side.lower()}. 'status' shows its skill."}
 
         return job
 
@@ -158,7 +160,8 @@ class _Commands:
         if skill == EVEN and not any(p and p.has_skill for team in teams for p in team.policies):
             raise UserError("Only a network, such as 'learned', can play an even game.")
 
-        def job(*_: object) -> Answer:
+        def job(server: Server, _: Game) -> Answer:
+            calls.force_setting(server.link, SKILL, "")  # so that any value there is a new wish
             self._lineup.set_skill(places, skill)
             return {"text": f"The skill of {' '.join(whose) or 'the bots'} is now {word.lower()}."}
 
@@ -172,10 +175,13 @@ class _Commands:
 
     def _resize(self, change: int) -> Job:
         def job(server: Server, game: Game) -> Answer:
-            places = sum(entry.size for entry in game.matchup)
+            room = room_for_players(server.link, server.clients, game.has_queue)
+            calls.force_setting(server.link, MIN_PLAYERS, "")
             others = sum(not client.place for client in game.players.values())
-            self._lineup.set_players(max(places, others) + change)
-            places = sum(game.sizes(server.clients))
+            self._lineup.set_players(
+                max(sum(entry.size for entry in game.matchup), others) + change
+            )
+            places = sum(self._lineup.sizes(game.mode, room))
             return {"text": f"Bots now fill the game up to {places} players."}
 
         return job

@@ -101,10 +101,6 @@ class Game:
             wake_ms = frame.time_ms + MOMENT_MS - (frame.time_ms - self._first.time_ms) % MOMENT_MS
         return self.bots.brief(frame, clients, wake_ms)
 
-    def sizes(self, clients: Sequence[Client]) -> tuple[int, int]:
-        room = room_for_players(self._link, clients, self.has_queue)
-        return self._parts.lineup.sizes(self.mode, room)
-
     def shows_the_scoreboard(self) -> bool:
         return any(client.state["move_type"] == SCOREBOARD for client in self.players.values())
 
@@ -147,9 +143,14 @@ class Game:
     def _manage_bots(self, clients: Sequence[Client]) -> None:
         """Afresh, whenever other bots are wanted or the map's routes have come."""
         link, parts, mode = self._link, self._parts, MODES[self.mode]
-        wanted = (sizes := self.sizes(clients)), parts.lineup.revision
-        if wanted != self._managed[:2]:
-            self.matchup = parts.lineup.matchup(self.mode, sizes, self.has_aas, self.is_ours)
+        has_routes = bool(self._source and not parts.maps.has_failed(self._source))
+        room = room_for_players(link, clients, self.has_queue)
+        sizes = parts.lineup.sizes(self.mode, room if has_routes or self.has_aas else 0)
+        wanted = sizes, parts.lineup.revision, has_routes
+        if wanted != self._managed[:-1]:
+            self.matchup = parts.lineup.matchup(
+                self.mode, sizes, self.has_aas, has_routes, self.is_ours
+            )
         is_needed = parts.replays or any(needs_level(e.team, mode) for e in self.matchup)
         self._level = parts.maps.level(self._source) if self._source and is_needed else None
         if (*wanted, bool(self._level)) == self._managed:

@@ -51,6 +51,10 @@ class GameLog:
     def __init__(self, path: Path) -> None:
         self.path, self._table = path, Table(path, COLUMNS, required=NEEDED)
 
+    def check_header(self) -> None:
+        """For a server, which only adds rows, and must start whatever the older ones hold."""
+        Table(self.path, COLUMNS, required=(*NEEDED, *NEEDED_WITHOUT_FLAGS)).append([])
+
     def check_writable(self, mode: ModeName = "ctf") -> None:
         self.games()
         if not MODES[mode].rules.has_flags:
@@ -117,8 +121,10 @@ def _name_of(entry: TeamEntry) -> str:
 
 
 def _skill_of(entry: TeamEntry) -> object:
-    skills = {entry.skill if skill in (None, EVEN) else skill for skill in entry.skills}
-    return "mixed" if len(skills) > 1 else f"{next(iter(skills), entry.skill):g}"
+    follows = any(entry.team.policies)
+    own = (entry.skill if s is None or (s == EVEN and not follows) else s for s in entry.skills)
+    skills = {skill if isinstance(skill, str) else f"{skill:g}" for skill in own}
+    return "mixed" if len(skills) > 1 else next(iter(skills), entry.skill)
 
 
 def _fields_of(row: Row) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -95,7 +95,7 @@ class Host:
         with ExitStack() as stack:
             home = stack.enter_context(server_home(self.settings.home, self.settings.port))
             self._games = GameLog(home / GAMES)
-            self._games.check_writable("ffa")
+            self._games.check_header()
             parts, launch, spec = stack.enter_context(self._parts(lineup, lineup.teams, home))
             keeper = Keeper(partial(self._opened, launch, spec, parts), parts, home)
             stack.enter_context(answering(home, keeper.control.answer))
@@ -104,9 +104,9 @@ class Host:
     def look(self, keeper: Keeper) -> FinishedGame | None:
         finished, parts = keeper.look(), keeper.server.parts
         self._save(parts, finished)
-        for person in finished.people if finished else ():
-            assert finished
-            parts.clerk.write(partial(self._games.add, finished, self.settings, person, None))
+        if finished and len(finished.scoreboard) > 1:
+            for person in finished.people:
+                parts.clerk.write(partial(self._games.add, finished, self.settings, person, None))
         return finished
 
     @contextmanager
@@ -120,7 +120,7 @@ class Host:
                 launch,
                 spec,
             ),
-            self._opened(launch, spec, parts, guest_side) as (server, _),
+            self._opened(launch, spec, parts, {}, guest_side) as (server, _),
         ):
             yield server
 
@@ -178,11 +178,16 @@ class Host:
 
     @contextmanager
     def _opened(
-        self, launch: Launch, spec: ServerSpec, parts: ServerParts, guest_side: Side | None = None
+        self,
+        launch: Launch,
+        spec: ServerSpec,
+        parts: ServerParts,
+        carried_over: Mapping[str, str],
+        guest_side: Side | None = None,
     ) -> Iterator[tuple[Server, Access]]:
         if home := launch.lasting_home:
             make_ready(home)
-            spec = replace(spec, banned=addip_bans(home))
+            spec = replace(spec, banned=addip_bans(home), carried_over=carried_over)
         with running(launch) as link:
             access = open_server(
                 link, launch, spec, parts.rotation.commands_to(parts.bookmark.place)

@@ -2,13 +2,14 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import Self
 
 from fraglab.hosting.control import Control
 from fraglab.hosting.game import ServerParts
+from fraglab.hosting.lineup import GAMES_WISHES
 from fraglab.hosting.opening import Access
 from fraglab.hosting.results import FinishedGame
 from fraglab.hosting.server import Server
@@ -19,8 +20,10 @@ from fraglab.worlds.world import MatchLostError
 SOUND_SECONDS = 60  # an engine that ends sooner may have been the victim of its map
 MAX_FAILURES = 5  # of that kind, in a row
 LOG_CHECK_SECONDS = 5
+# As the remote console has left them: a crash must not open a server that was closed.
+CARRIED_OVER = ("g_password", "rconPassword", "sv_privatePassword", *GAMES_WISHES)
 
-Opener = Callable[[], AbstractContextManager[tuple[Server, Access]]]
+Opener = Callable[[Mapping[str, str]], AbstractContextManager[tuple[Server, Access]]]
 
 log = logging.getLogger(__name__)
 
@@ -30,20 +33,10 @@ class Keeper:
         self._opener, self._parts, self.home = opener, parts, home
         self.control, self.is_running = Control(parts), True
         self._engine, self._failures, self._logs_due = ExitStack(), 0, 0.0
+        self._live: Mapping[str, str] = {}
 
     def __enter__(self) -> Self:
-        access = self._open()
-        log.info(
-            "Listening on %s. To join, type in the game: /connect %s",
-            *[self.server.spec.address] * 2,
-        )
-        log.info(
-            "%s The remote console is %s.",
-            "Joining needs the password." if access.needs_password else "Anybody may join.",
-            "on" if access.has_remote_console else "off",
-        )
-        log.info("Its bans and logs are kept in %s", self.home)
-        self._tell_the_process()
+        self._open()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -61,10 +54,18 @@ class Keeper:
                 self._start_again(error)
         return None
 
-    def _open(self) -> Access:
+    def _open(self) -> None:
         self._opened_at = time.monotonic()
-        self.server, access = self._engine.enter_context(self._opener())
-        return access
+        self.server, access = self._engine.enter_context(self._opener(self._live))
+        address, pid = self.server.spec.address, self.server.link.process.pid
+        log.info("Listening on %s. To join, type in the game: /connect %s", address, address)
+        log.info(
+            "%s The remote console is %s.",
+            "Joining needs the password." if access.needs_password else "Anybody may join.",
+            "on" if access.has_remote_console else "off",
+        )
+        log.info("Its bans and logs are kept in %s", self.home)
+        log.info("The server is process %d, and logs to %s", pid, self.home / CONSOLE)
 
     def _start_again(self, error: MatchLostError) -> None:
         is_soon = time.monotonic() - self._opened_at < SOUND_SECONDS
@@ -78,15 +79,10 @@ class Keeper:
             self._open()
         except MatchLostError as next_error:
             self._start_again(next_error)
-        else:
-            self._tell_the_process()
-
-    def _tell_the_process(self) -> None:
-        pid = self.server.link.process.pid
-        log.info("The server is process %d, and logs to %s", pid, self.home / CONSOLE)
 
     def _do_chores(self, server: Server) -> None:
         self.control.carry_out(server)
+        self._live = {name: calls.text_setting(server.link, name) for name in CARRIED_OVER}
         if time.monotonic() > self._logs_due:
             game_log = calls.text_setting(server.link, "g_log")
             self._logs_due = time.monotonic() + LOG_CHECK_SECONDS

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 from fraglab.agents.skill import EVEN, AnySkill
@@ -44,14 +43,21 @@ class ServerLineup:
 
     def heed(self, settings: Mapping[str, str]) -> None:
         """The game's own, whenever a config, a rotation or the remote console changes them."""
-        changed = {name: text for name, text in settings.items() if text != self._heeded[name]}
-        self._heeded |= {name: text for name, text in changed.items() if text}
-        with suppress(KeyError, ValueError, OverflowError):
-            self._min_players, self._players = max(int(float(changed[MIN_PLAYERS])), 0), None
+        for name, text in settings.items():
+            if text != self._heeded[name]:
+                self._heeded[name] = text
+                try:
+                    self._take_up(name, text)
+                except (ValueError, OverflowError):
+                    log.warning("%s is %r, which is out of its range. The bots stay.", name, text)
+
+    def _take_up(self, name: str, text: str) -> None:
+        if text and name == SKILL:
+            self.set_skill(list(self.faces), parse_skill(text))
+        elif text:
+            self._min_players, self._players = max(int(float(text)), 0), None
             if not self._min_players:
-                log.warning("%s is 0, so no bots fill the game. 'add' brings some.", MIN_PLAYERS)
-        with suppress(KeyError, ValueError):
-            self.set_skill(list(self.faces), parse_skill(changed[SKILL]))
+                log.warning("%s is 0, so no bots fill the game. 'add' brings some.", name)
 
     def set_team(self, side: Side, team: TeamSpec) -> None:
         self.teams = (team, self.teams[1]) if side == Side.RED else (self.teams[0], team)
@@ -82,23 +88,24 @@ class ServerLineup:
         return (players + 1) // 2, players // 2
 
     def matchup(
-        self, mode: ModeName, sizes: tuple[int, int], has_aas: bool = True, is_ours: bool = True
+        self, mode: ModeName, sizes: tuple[int, int], has_aas: bool, has_routes: bool, is_ours: bool
     ) -> Matchup:
-        """Only `learned` can do without an .aas file, and only `stock` without one of our modes."""
+        """Bots need an .aas file, policies our routes, and all but `stock` one of our modes."""
+
+        def able(team: TeamSpec) -> TeamSpec:
+            if not is_ours or (any(team.policies) and not has_routes):
+                return STOCK
+            return LEARNED if has_bots(team.policies) and not has_aas else team
+
         entries = self._settings.model_copy(update={"mode": mode}).entries(self.teams, Side.RED)
-        red, blue = (
-            self._entry(entry, size, has_aas, is_ours)
-            for entry, size in zip(entries, sizes, strict=True)
-        )
+        red, blue = (self._entry(e, able(e.team), n) for e, n in zip(entries, sizes, strict=True))
         return red, blue
 
-    def _entry(self, entry: TeamEntry, size: int, has_aas: bool, is_ours: bool) -> TeamEntry:
-        stands_in = not has_aas and has_bots(entry.team.policies)
-        team = STOCK if not is_ours else LEARNED if stands_in else entry.team
+    def _entry(self, entry: TeamEntry, team: TeamSpec, size: int) -> TeamEntry:
         usual: AnySkill | None = None
         if EVEN in entry.skills:
             usual = EVEN
-        elif stands_in or not (self._are_named or entry.limits):
+        elif team is not entry.team or not (self._are_named or entry.limits):
             usual = entry.skill
         places = [TeamPlace(entry.side, seat) for seat in range(size)]
         skills = tuple(self._listed.get(place, self._skills.get(place, usual)) for place in places)

@@ -11,7 +11,7 @@ import sys
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from threading import Thread
 
@@ -41,7 +41,8 @@ class ServerMaps:
         } | {source.name.lower(): source for source in self.named}
         self._levels: dict[MapSource, Level | None] = {}
         self._coming: dict[MapSource, Future[Level | None]] = {}
-        self._has_aas: dict[str, bool] = {}
+        self._cached: set[MapSource] = set()
+        self._has_aas, self._hosted_modes = cache(has_aas), cache(MapSource.hosted_modes)
 
     @property
     def names(self) -> list[str]:
@@ -64,9 +65,15 @@ class ServerMaps:
         return source and replace(source, mode=mode)
 
     def has_aas(self, name: str) -> bool:
-        if (key := name.lower()) not in self._has_aas:
-            self._has_aas[key] = key not in self._known or has_aas(self._known[key])
-        return self._has_aas[key]
+        return name.lower() not in self._known or self._has_aas(self._known[name.lower()])
+
+    def hosts(self, name: str, mode: ModeName) -> bool:
+        return name.lower() not in self._known or mode in self._hosted_modes(
+            self._known[name.lower()]
+        )
+
+    def has_failed(self, source: MapSource) -> bool:
+        return source in self._levels and self._levels[source] is None
 
     def prepare(self, source: MapSource, keeps: bool = True) -> Level | None:
         """Unless it `keeps` the level at hand, that is only left in the cache."""
@@ -74,7 +81,8 @@ class ServerMaps:
             level = self._levels[source] if source in self._levels else load_level(source)
         except UserError as error:
             level = self._give_up(source, str(error))
-        if keeps or level is None:
+        self._cached.add(source)
+        if keeps:
             self._levels[source] = level
         return level
 
@@ -85,30 +93,40 @@ class ServerMaps:
         if source not in self._coming:
             if not all(future.done() for future in self._coming.values()):
                 return None
-            log.info("Preparing %s. Meanwhile the game's own bots stand in.", source.name)
             self._coming = {source: Future()}  # which lets go of the one before
             Thread(target=self._fetch, args=(source, self._coming[source]), daemon=True).start()
         return self._coming[source].result() if self._coming[source].done() else None
 
     def _fetch(self, source: MapSource, level: Future[Level | None]) -> None:
+        try:
+            if source not in self._cached:
+                self._prepare_elsewhere(source)
+            level.set_result(self.prepare(source, keeps=False))
+        except Exception as error:  # the next map must still get its turn
+            level.set_result(self._give_up(source, str(error)))
+
+    def _prepare_elsewhere(self, source: MapSource) -> None:
+        log.info("Preparing %s. Meanwhile the game's own bots stand in.", source.name)
         name = self._called.get(replace(source, mode=self._settings.mode), source.name)
-        command = [sys.executable, "-P", "-m", __name__, name, source.mode]
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            __name__,
+            name,
+            source.mode,
+            *self._settings.game_dirs,
+        ]
         ended = subprocess.run(
-            [*command, *self._settings.game_dirs],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            check=False,
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
         )
         if ended.returncode:
-            level.set_result(self._give_up(source, ended.stderr.strip().rpartition("\n")[2]))
-        else:
-            level.set_result(self.prepare(source, keeps=False))
+            raise UserError(ended.stderr.strip().rpartition("\n")[2])
 
     def _give_up(self, source: MapSource, why: str) -> Level | None:
         message = "On %s, the game's own bots stand in for whatever needs fraglab's routes. %s"
         log.warning(message, source.name, why)
-        return None
+        return self._levels.setdefault(source, None)
 
     def _is_extra(self, source: MapSource) -> bool:
         if source.aas_files and source.path.parent == self._game.install.data:

@@ -70,6 +70,7 @@ def open_server(link: Link, launch: Launch, spec: ServerSpec, to_the_map: Sequen
     check_loaded(link, launch.maps)
     if spec.players:
         _check_room(link, spec.players)
+    calls.force_settings(link, spec.carried_over)
     listen_on(link, spec.address)
     access = Access(
         bool(calls.number_setting(link, "g_needpass")),
@@ -78,6 +79,16 @@ def open_server(link: Link, launch: Launch, spec: ServerSpec, to_the_map: Sequen
     calls.release(link, PATIENCE_MS, outlives_us=launch.lasting_home is not None)
     link.answer()
     return access
+
+
+def check_part(spec: ServerSpec, said: str) -> Ignored:
+    """Of the config, or a step of its rotation, by what the console said as it ran."""
+    if spec.config and (fault := _fault(said)):
+        raise UserError(f"{spec.config.path} {fault}")
+    return {
+        "these cannot be changed": _PROTECTED.findall(said),
+        "the game has no such command": _UNKNOWN.findall(said),
+    }
 
 
 def _settings(values: Mapping[str, object]) -> list[str]:
@@ -92,16 +103,16 @@ def _run_config(link: Link, config: OwnerConfig, spec: ServerSpec) -> tuple[Outc
     except MatchLostError as error:
         hint = "Look for 'quit', 'killserver', a long 'wait', or a file that runs itself."
         raise UserError(f"{config.path} does not come to its end. {error} {hint}") from error
-    if fault := _fault(outcome.said, bool(calls.number_setting(link, HAS_ENDED))):
-        raise UserError(f"{config.path} {fault}")
+    of_any_part = check_part(spec, outcome.said)
+    if not calls.number_setting(link, HAS_ENDED):
+        raise UserError(f"{config.path} has a comment that opens with /* and never closes.")
     has_bots = spec.players is not None and bool(clients_of(link, outcome.frame))
     has_no_log = not calls.text_setting(link, "g_log")
     ignored = {
-        "these cannot be changed": _PROTECTED.findall(outcome.said),
+        **of_any_part,
         "options override these": [
             n for n in calls.differing(link, spec.options) if n != GAME_TYPE
         ],
-        "the game has no such command": _UNKNOWN.findall(outcome.said),
         "fraglab follows the game by its log": ["an empty g_log"] * has_no_log,
         "--size sets the teams": ["its bots"] * has_bots,
     }
@@ -113,7 +124,7 @@ def _run_config(link: Link, config: OwnerConfig, spec: ServerSpec) -> tuple[Outc
     return outcome, ignored
 
 
-def _fault(said: str, has_ended: bool) -> str | None:
+def _fault(said: str) -> str | None:
     """Why a part of the config has not run. That part may hold the password."""
     if missing := _FAILED_EXEC.search(said):
         return (
@@ -124,7 +135,7 @@ def _fault(said: str, has_ended: bool) -> str | None:
         return "has an 'exec' without just one file name. Put a name with spaces in quotes."
     if _OVERFLOW.search(said):
         return "is longer than the engine's 128 kB of commands, or runs itself without end."
-    return None if has_ended else "has a comment that opens with /* and never closes."
+    return None
 
 
 def _check_room(link: Link, players: int) -> None:

@@ -44,6 +44,7 @@ def prepare_rotation(
         source, is_planned = maps.find(name, mode or "ffa"), (name, game_type) in planned
         if not source or (is_planned and not _can_host(game, source)) or not mode:
             continue
+        maps.hosts(name, mode)  # which it then remembers
         stands_in = not maps.has_aas(name) and any(has_bots(team.policies) for team in teams)
         if stands_in:
             log.warning("%s has no .aas file, so 'learned' plays for the game's bots.", name)

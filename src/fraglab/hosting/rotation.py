@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from fraglab.errors import UserError
 from fraglab.game.modes import MODES
-from fraglab.hosting.opening import configure
+from fraglab.hosting.opening import Ignored, check_part, configure
 from fraglab.hosting.server_spec import GAME_TYPE, ServerSpec
 from fraglab.hosting.settings import MAX_MAPS
 from fraglab.maps.catalogue import MapSource
@@ -36,12 +36,7 @@ class RotationStop(NamedTuple):
     map: str
     game_type: int
     following: str = ""  # its `nextmap`
-    gaps: int = 0  # the steps after it whose maps are missing
-
-    @property
-    def over_the_gaps(self) -> str:
-        """The game would stay at the scoreboard."""
-        return "; ".join([self.following, *[NEXT] * self.gaps])
+    mended: str = ""  # what that has to be, if it would not lead to the next stop
 
 
 @dataclass(frozen=True)
@@ -68,7 +63,7 @@ class Rotation:
         """An owner's steps may build on each other, so all before it are run."""
         if self.is_ours:
             return [*self.start, f"vstr fraglab_map{place}"]
-        return [*self.start, *[NEXT] * sum(1 + stop.gaps for stop in self.stops[:place])]
+        return [*self.start, *(stop.mended or NEXT for stop in self.stops[:place])]
 
     def place_of(self, map_name: str, following: str) -> int | None:
         here = map_name.lower(), following
@@ -104,8 +99,8 @@ def survey(launch: Launch, spec: ServerSpec, follows_its_maps: bool) -> ConfigSu
         outcome, ignored = configure(link, spec)
         try:
             if follows_its_maps:
-                _follow(link, outcome, spec, found)
-            elif _LOADED.search(outcome.said) or _MISSING.search(outcome.said) or _first_step(link):
+                _follow(link, outcome, spec, found, ignored)
+            elif _LOADED.search(outcome.said) or _MISSING.search(outcome.said) or _next_step(link):
                 ignored["--map sets the rotation"] = ["its maps"]
             if not found.stops:
                 run_to_the_end(link, [f"map {launch.maps[0].name}"])
@@ -125,40 +120,45 @@ def survey(launch: Launch, spec: ServerSpec, follows_its_maps: bool) -> ConfigSu
     return found
 
 
-def _first_step(link: Link) -> str | None:
-    """If a config names no next map, the game goes to `d1`."""
-    if calls.text_setting(link, "nextmap") not in ("", STAY):
-        return NEXT
-    return "vstr d1" if calls.text_setting(link, "d1") else None
+def _next_step(link: Link) -> str:
+    """If no next map is named, the game goes to `d1`."""
+    if (named := calls.text_setting(link, "nextmap")) not in ("", STAY):
+        return named
+    return "vstr d1" if calls.text_setting(link, "d1") else ""
 
 
-def _follow(link: Link, outcome: Outcome, spec: ServerSpec, found: ConfigSurvey) -> None:
-    if (step := _first_step(link)) not in (None, NEXT):
-        found.start.append(setting("nextmap", step))
-        calls.force_setting(link, "nextmap", step)
-    tried: set[str] = set()  # since the last stop
+def _follow(
+    link: Link, outcome: Outcome, spec: ServerSpec, found: ConfigSurvey, ignored: Ignored
+) -> None:
+    options = {name: value for name, value in spec.options.items() if name != GAME_TYPE}
+    has_begun, step, tried = bool(_LOADED.search(outcome.said)), "", set[str]()
     for _ in range(2 * MAX_MAPS):
-        following = calls.text_setting(link, "nextmap")
         found.missing.update(_MISSING.findall(outcome.said))
-        if _LOADED.search(outcome.said):
+        own, onward = calls.text_setting(link, "nextmap"), _next_step(link)
+        if has_begun:
+            # Where a step names no next map, the shim keeps the last, which is that step.
+            following = (step or own) if own == STAY else own
             stop = RotationStop(calls.map_name(link), _game_type(link, spec, found), following)
             if any(stop[:3] == earlier[:3] for earlier in found.stops):
                 return
-            found.stops.append(stop)
+            found.stops.append(stop._replace(mended=onward * (onward != following)))
             tried.clear()
-        elif following in tried:
+        elif onward in tried:
             return
-        elif found.stops:
-            found.stops[-1] = found.stops[-1]._replace(gaps=found.stops[-1].gaps + 1)
-        else:
-            found.start.append(NEXT)
-        if following in ("", STAY):
+        elif found.stops:  # the game would stay at its scoreboard
+            last = found.stops[-1]
+            found.stops[-1] = last._replace(mended=f"{last.mended or last.following}; {onward}")
+        elif onward:
+            found.start.append(onward)
+        if not (step := onward):
             return
-        tried.add(following)
-        options = {name: value for name, value in spec.options.items() if name != GAME_TYPE}
-        calls.force_settings(link, options)
-        outcome = run_to_the_end(link, [NEXT])
+        tried.add(step)
+        calls.force_settings(link, {**options, "nextmap": STAY})
+        game, outcome = outcome.frame.game, run_to_the_end(link, [step])
+        has_begun = outcome.frame.game != game
         found.changed.update(calls.differing(link, options))
+        for reason, names in check_part(spec, outcome.said).items():
+            ignored[reason] += names
     raise UserError(f"The rotation of your config has over {MAX_MAPS} maps.")
 
 

@@ -22,8 +22,8 @@ def room_for_players(link: Link, clients: Sequence[Client], has_queue: bool) -> 
     """The most that may play and still leave a slot for whoever comes next."""
     slots = calls.number_setting(link, "sv_maxclients") - 1
     slots -= calls.number_setting(link, "sv_privateClients")
-    if has_queue:  # a bot leaves before a person plays
-        return slots
+    if has_queue:  # a bot leaves before a person plays, and a person needs an opponent
+        return slots + any(not client.is_bot for client in clients)
     slots -= sum(client.side is None for client in clients)
     most = calls.number_setting(link, "g_maxGameClients")
     return min(slots, most - 1) if most > 0 else slots

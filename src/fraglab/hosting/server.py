@@ -19,6 +19,7 @@ from fraglab.worlds.engine.calls import Client
 from fraglab.worlds.engine.content import check_loaded
 from fraglab.worlds.engine.link import EngineMessage, Link, OvertakenError
 from fraglab.worlds.engine.process import Launch
+from fraglab.worlds.engine.quoting import setting
 from fraglab.worlds.engine.roster import clients_of
 
 log = logging.getLogger(__name__)
@@ -93,8 +94,19 @@ class Server:
         is_rematch = last and last.is_finished and last.has_queue and last.map == game.map
         if is_rematch and game.has_queue and len(self.parts.rotation.stops) > 1:
             self.go_to_the_next_map()  # the game would keep a duel on its map for ever
+        self._suit_the_map(game)
         self.game, self._has_guest = game, False
         return game
+
+    def _suit_the_map(self, game: Game) -> None:
+        """A change of mode lasts, but not into a map of the rotation that cannot host it."""
+        planned = [
+            stop for stop in self.parts.rotation.stops if stop.map.lower() == game.map.lower()
+        ]
+        is_as_planned = any(stop.game_type == game.game_type for stop in planned)
+        if planned and not (is_as_planned or self.parts.maps.hosts(game.map, game.mode)):
+            change = setting(GAME_TYPE, planned[0].game_type)
+            calls.run_command(self.link, f'{change}; map "{planned[0].map}"')
 
     def _play_on(self, game: Game, frame: EngineMessage) -> FinishedGame | None:
         self._announce(game)
@@ -110,8 +122,8 @@ class Server:
         rotation, following = self.parts.rotation, calls.text_setting(self.link, "nextmap")
         if (place := rotation.place_of(game.map, following)) is not None:
             self.parts.bookmark.move_to(place + game.is_finished)
-            if rotation.stops[place].gaps:
-                calls.force_setting(self.link, "nextmap", rotation.stops[place].over_the_gaps)
+            if mended := rotation.stops[place].mended:
+                calls.force_setting(self.link, "nextmap", mended)
 
     def _guest_is_ready(self, game: Game, frame: EngineMessage, side: Side) -> bool:
         """Whether the guest has moved on since the last look, however slowly.

@@ -1,7 +1,7 @@
 """The game's settings on a server: our defaults, the options, and what must never change."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from fraglab.game.modes import MODES
 from fraglab.game.rules import FRAME_MS
@@ -50,6 +50,7 @@ class ServerSpec:
     options: Mapping[str, object]  # the remote console may change these
     locked: Mapping[str, object]  # and not these
     banned: Sequence[str] = ()  # by `addip`, on earlier starts
+    carried_over: Mapping[str, str] = field(default_factory=dict)  # from an engine that died
 
     def pinning(self, names: Sequence[str]) -> "ServerSpec":
         """Only a lock keeps an option from the owner's rotation."""
