@@ -8,9 +8,9 @@ import pytest
 
 from fraglab.errors import UserError
 from fraglab.papers.parker.settings import ParkerSettings
-from fraglab.report.charts import draw_chart
+from fraglab.report.charts import Series, draw_chart, style_of
 from fraglab.report.reports import write_report
-from fraglab.report.story import Chart, stretch_means
+from fraglab.report.story import Chart, Curve, share_curve
 from fraglab.runs.folder import RunFolder
 from fraglab.training.vision.settings import VisionSettings
 from tests.support.commands import fraglab, fraglab_json, refusal
@@ -33,7 +33,7 @@ def test_a_run_ends_with_a_report_that_opens_with_its_result(run, open_page):
     page = open_page(folder / "report.html", width=360)
     first, second = (test["share"] for test in result["runs"])
     assert page.inner_text("h1") == NAME
-    assert f"2 runs took {(first + second) / 2:.0%} of the" in page.inner_text(".sentence")
+    assert f"2 runs take {(first + second) / 2:.0%} of the" in page.inner_text(".sentence")
     assert "95% interval" in page.inner_text(".sentence")
     assert (
         page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 2
@@ -45,7 +45,7 @@ def test_a_run_ends_with_a_report_that_opens_with_its_result(run, open_page):
 
 
 def test_its_charts_show_the_shares_in_its_log(run, monkeypatch, tmp_path):
-    """Three generations make one stretch, and so one point: the mean of the two runs."""
+    """Each generation is a point: the mean of the two runs."""
     figures = {}
     monkeypatch.setattr(
         "fraglab.report.reports.draw_chart",
@@ -54,12 +54,10 @@ def test_its_charts_show_the_shares_in_its_log(run, monkeypatch, tmp_path):
     write_report(tmp_path / "page.html", [run[0]])
     log = np.genfromtxt(run[0] / "generations.csv", delimiter=",", names=True)
     for name in ("captures", "frags"):
-        ours, theirs = (
-            np.bincount(log["run"].astype(int), log[f"{name}_{whose}"])[1:]
-            for whose in ("for", "against")
-        )
-        [height] = figures[name].axes[0].lines[0].get_ydata()
-        assert height == pytest.approx(np.mean(100 * ours / (ours + theirs)))
+        ours, theirs = (log[f"{name}_{whose}"].reshape(3, 2) for whose in ("for", "against"))
+        heights = figures[name].axes[0].lines[0].get_ydata()
+        assert heights == pytest.approx(np.mean(100 * ours / (ours + theirs), axis=1))
+        assert figures[name].axes[0].get_ylim() == (0, 100)
 
 
 def test_its_command_repeats_the_run(run, open_page, tmp_path):
@@ -101,12 +99,14 @@ def test_a_report_says_which_rules_each_run_was_played_under(run, open_page, tmp
 
 
 def test_a_curve_is_the_mean_of_the_runs_while_all_go_on():
-    short = stretch_means([1, 2, 3, 4], [1, 3, 0, 2], [2, 6, 0, 8], least=2)
-    assert np.array_equal(short, [[1.5, 3.5], [0.5, 0.25]])
-    long = np.array([1.5, 3.5, 9]), np.array([0.7, 0.75, 1])
-    figure = draw_chart(Chart("a", "b", "x", "y"), {"_one": [short, long], "two": [long]})
+    short = share_curve([1, 2, 3, 4], [1, 3, 0, 2], [2, 6, 0, 8], least=2)
+    assert np.array_equal(short[:2], [[1.5, 3.5], [50, 25]])
+    assert short.band[:, 0] == pytest.approx([21.5, 78.5], abs=0.1)  # Wilson's, for 4 of 8
+    long = Curve(np.array([1.5, 3.5, 9]), np.array([70, 75, 100]))
+    series = Series("_one", [short, long], *style_of(0)), Series("two", [long], *style_of(1))
+    figure = draw_chart(Chart("a", "b", "x", "y"), series)
     first, second = figure.axes[0].lines
-    assert first.get_xydata().tolist() == [[1.5, 0.6], [3.5, 0.5]]
+    assert first.get_xydata().tolist() == [[1.5, 60], [3.5, 50]]
     assert first.get_color() != second.get_color()
     assert len(figure.legends[0].get_texts()) == 2
 

@@ -105,10 +105,15 @@ def new_actor(random: np.random.Generator) -> Weights:
 
 
 def network_of(actor: Weights, temperature: float = 1.0) -> Network:
-    """At a `temperature` of 1 it draws its actions as in training, and at 0 takes the best."""
+    """At a `temperature` of 1 it draws its actions as in training, and at 0 takes the best.
+
+    Its turns keep all their noise, without which its railgun would be better than any person's.
+    """
+    noise = np.full(FULL_ACTION_SIZE, temperature)
+    noise[TURNS] = temperature and 1
     shortcuts = np.pad(GATES, ((0, 0), (0, SENSES_SIZE - SENSED_SIZE)))
     shortcuts[REFLEX_OUTPUTS, REFLEX_SENSES] = actor["actor.reflexes"] * REFLEX_SCALES
-    shortcuts[:, WHIMS] = temperature * WHIM_SCALE * np.eye(FULL_ACTION_SIZE)
+    shortcuts[:, WHIMS] = WHIM_SCALE * np.diag(noise)
     first = np.pad(actor["actor.0.weight"], ((0, 0), (0, SENSES_SIZE - SENSED_SIZE)))
     last = np.hstack([actor["actor.2.weight"], shortcuts]) * UNIT[:, None]
     return Network(
