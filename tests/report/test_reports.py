@@ -33,7 +33,7 @@ def test_a_run_ends_with_a_report_that_opens_with_its_result(run, open_page):
     page = open_page(folder / "report.html", width=360)
     first, second = (test["share"] for test in result["runs"])
     assert page.inner_text("h1") == NAME
-    assert f"2 runs take {(first + second) / 2:.0%} of the" in page.inner_text(".sentence")
+    assert f"2 runs takes {(first + second) / 2:.0%} of the" in page.inner_text(".sentence")
     assert "95% interval" in page.inner_text(".sentence")
     assert (
         page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 2

@@ -9,9 +9,11 @@ from pathlib import Path
 import pytest
 
 from fraglab.report.preferences import preferences, roles_in_words
+from fraglab.report.repeat import repeating_command
 from fraglab.report.reports import write_report
 from fraglab.teams.catalogue import find_team
 from fraglab.teams.portrait import portrait
+from fraglab.training.evolve.settings import DuelSettings
 from tests.support.commands import fraglab_json
 
 STORED = Path(__file__).parents[1] / "files/stored/version-1"
@@ -55,7 +57,7 @@ def with_tests(run, folder, starts, ends, **settings):
         ([0.2], [0.8], "It got better. It beats stock."),
         ([0.48], [0.52], "No gain was shown. It is about level with stock."),
         ([0.6], [0.3], "It got worse. It loses to stock."),
-        ([0.1, 0.2], [0.6, 0.9], "Each run got better, but more runs are needed"),
+        ([0.1, 0.2], [0.6, 0.9], "These runs got better, but it takes more"),
     ],
 )
 def test_the_verdict_follows_the_tests_of_start_and_end(evolved, tmp_path, starts, ends, verdict):
@@ -80,7 +82,7 @@ def test_a_comparison_is_tested_corrected_and_coloured(evolved, open_page, tmp_p
     page = open_page(tmp_path / "page.html")
     rows = page.locator(".first tbody tr").all_inner_texts()
     assert ["no difference shown" in row for row in rows] == [True, False, False]
-    # a less c is 39, 40 and 39: paired, t = 118 on 2 degrees of freedom.
+    # a minus c is 39, 40 and 39: paired, t = 118 on 2 degrees of freedom.
     assert "+39 (+38 to +41)" in rows[1]
     assert "a real difference: a is higher" in rows[1]
     assert "corrected for making 3 comparisons" in page.inner_text(".key")
@@ -95,7 +97,7 @@ def test_a_comparison_is_tested_corrected_and_coloured(evolved, open_page, tmp_p
     ]
     link = page.evaluate("document.querySelector('.first .download').href")
     table = list(csv.reader(base64.b64decode(link.partition(",")[2]).decode().splitlines()))
-    assert (table[2][0], table[2][1]) == ("a less c", "'+39 (+38 to +41)")
+    assert (table[2][0], table[2][1]) == ("a minus c", "'+39 (+38 to +41)")
 
 
 def test_two_seeds_of_one_method_are_never_called_two_methods(evolved, tmp_path):
@@ -135,6 +137,15 @@ def test_a_run_that_starts_from_a_team_tests_that_team(evolved, tmp_path):
     (start,) = fraglab_json("evolve", "ctf", *options, "--out", tmp_path)["starts"]
     (end,) = json.loads((evolved / "result.json").read_text())["runs"]
     assert start["teams"][0]["players"] == end["teams"][0]["players"]
+
+
+def test_a_command_leaves_out_the_usual_formulas_and_a_long_one_names_the_settings():
+    usual = DuelSettings().made_portable()
+    assert usual.combat_inputs
+    short = repeating_command("evolve duel", usual, Path("run/settings.toml"))
+    assert short == ["fraglab evolve duel", "--seed 1", "--generations 200"]
+    own = usual.model_copy(update={"combat_inputs": usual.combat_inputs[1:]})
+    assert repeating_command("evolve duel", own, Path("a b/s.toml"))[1] == "--config 'a b/s.toml'"
 
 
 def test_only_what_was_learned_is_listed_and_equal_rows_are_one():

@@ -37,7 +37,9 @@ def test_a_run_stores_what_was_worked_out(settings_file):
 
 
 def test_the_command_that_repeats_a_run_leaves_that_out(settings_file):
-    command = repeating_command("evolve ctf", read_settings(CtfSettings, settings_file))
+    command = " ".join(
+        repeating_command("evolve ctf", read_settings(CtfSettings, settings_file), settings_file)
+    )
     assert not {"--population", "--matches", "--fitness", "--opponent-skill"} & {*command.split()}
 
 

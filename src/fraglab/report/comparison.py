@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from fraglab.matches.inference import Estimate, difference_test, with_holm
 from fraglab.report.story import Measure, Story
-from fraglab.report.words import SIGNIFICANT, TextTable
+from fraglab.report.words import SIGNIFICANT, TextTable, listed_in_words
 from fraglab.runs.settings import FolderSettings
 
 MOST_IN_ALL_PAIRS = 4  # folders. With more, each meets only the first
+MOST_IN_A_VERDICT = 3
 NO_PART_OF_THE_METHOD = {"seed", "runs", "derived", "format_version"}
 HEADINGS = ("Compared", "Difference (95% interval)", "p", "Verdict")
 
@@ -60,7 +61,7 @@ def compare(contenders: Sequence[Contender]) -> Comparison | None:
     has_measures = len({pairing.measure for pairing in pairings}) > 1
     rows = [
         (
-            f"{p.first.name} less {p.second.name}" + f", in {p.measure.name}" * has_measures,
+            f"{p.first.name} minus {p.second.name}" + f", in {p.measure.name}" * has_measures,
             "{} ({} to {})".format(
                 *(p.measure.gap_in_words(x, "+") for x in (t["mean"], *t["ci95"]))
             ),
@@ -69,8 +70,11 @@ def compare(contenders: Sequence[Contender]) -> Comparison | None:
         )
         for p, t, verdict in zip(pairings, tests, verdicts, strict=True)
     ]
-    real = sum(map(_is_real, pairings, tests))
-    overall = f"There is a real difference in {real} of {len(rows)} comparisons."
+    real = [(p, t) for p, t in zip(pairings, tests, strict=True) if _is_real(p, t)]
+    gaps = ["{} is above {}".format(*_by_height(*each)) for each in real]
+    overall = f"There is a real difference in {len(real)} of {len(rows)} comparisons."
+    if len(real) <= MOST_IN_A_VERDICT and not has_measures:
+        overall = f"A real difference: {listed_in_words(gaps)}."
     overall = overall if real else "No difference was shown."
     verdict = f"{verdicts[0][0].upper()}{verdicts[0][1:]}." if len(rows) == 1 else overall
     return Comparison(verdict, TextTable(HEADINGS, rows), _notes(pairings))
@@ -93,10 +97,14 @@ def _is_real(pairing: Pairing, test: dict[str, Any]) -> bool:
     return test["p_holm"] < SIGNIFICANT and not pairing.is_one_method
 
 
+def _by_height(pairing: Pairing, test: dict[str, Any]) -> tuple[str, str]:
+    one, other = pairing.first.name, pairing.second.name
+    return (one, other) if test["mean"] > 0 else (other, one)
+
+
 def _verdict(pairing: Pairing, test: dict[str, Any]) -> str:
     if _is_real(pairing, test):
-        winner = pairing.first if test["mean"] > 0 else pairing.second
-        return f"a real difference: {winner.name} is higher"
+        return f"a real difference: {_by_height(pairing, test)[0]} is higher"
     if test["p_holm"] < SIGNIFICANT:
         return "no difference in method: only the seeds differ, so runs vary by this much"
     return "no difference shown"
@@ -108,13 +116,12 @@ def _notes(pairings: Sequence[Pairing]) -> list[str]:
     notes = ["At 50%, the dotted line, a team is level with its opponent."]
     notes *= any(pairing.measure.is_share for pairing in pairings)
     notes += [
-        f"Differences are in {units}. p is the chance of one so large by luck alone{corrected}; "
+        f"Differences are in {units}. p is the chance that luck alone gives such a gap{corrected}; "
         f"under {SIGNIFICANT}, it counts as real."
     ]
     if any(len(estimate.runs) < 2 for pairing in pairings for estimate in pairing.estimates):
         notes.append(
-            "A folder with one run shows what that run reached, and another seed may do otherwise. "
-            "To compare methods, give each --runs 5."
+            "A single run shows only what that run reached. To compare methods, give each --runs 5."
         )
     if any(pairing.is_paired for pairing in pairings):
         notes.append("Runs that had the same seeds are compared in pairs.")

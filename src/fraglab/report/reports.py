@@ -1,5 +1,6 @@
 """A report on one run or several: a page, and its plots as files."""
 
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,7 +21,7 @@ from fraglab.report.words import TextTable, count_of, listed_in_words
 from fraglab.run_kinds import EXPERIMENTS, kind_of_run
 from fraglab.runs.arena_rules import caveat, stored_rules
 from fraglab.runs.folder import RESULT, SETTINGS, read_result, read_settings
-from fraglab.runs.settings import FolderSettings
+from fraglab.runs.settings import FolderSettings, without_derived
 
 REPORT_FILE = "report.html"
 MOST_NAMED = 5  # of the settings in which folders differ
@@ -40,7 +41,7 @@ class Chapter(NamedTuple):
     name: str
     story: Story
     settings: FolderSettings
-    command: str
+    command: Sequence[str]
     rules: Sequence[int] = ()  # the versions of the arena's, for a finished run
 
 
@@ -66,10 +67,11 @@ def write_report(path: Path, folders: Sequence[Path]) -> None:
         path,
         "report.html",
         title=" and ".join(names) if len(names) < 3 else f"{len(names)} experiments compared",
-        subject=_subject(chapters, settings["differing"]),
+        subject=_subject(chapters),
         chapters=chapters,
         colours=[style_of(number)[0] for number in range(len(chapters))],
         comparison=comparison,
+        own_command=["fraglab report", *(shlex.quote(str(folder)) for folder in distinct)],
         bars=own_bars(chapters[0].story)
         if is_one
         else compared_bars({c.name: c.story for c in chapters}),
@@ -90,7 +92,7 @@ def _chapters(name: str, folder: Path) -> Iterator[Chapter]:
     experiment = EXPERIMENTS[kind]
     settings = read_settings(experiment.settings, folder / SETTINGS)
     result = read_result(folder) if file.exists() else None
-    command = repeating_command(experiment.command, settings)
+    command = repeating_command(experiment.command, settings, folder / SETTINGS)
     if experiment.is_reproduction and not result:
         parts = sorted(file.parent for file in folder.glob(f"*/{SETTINGS}"))
         begun = f"It has begun {count_of(len(parts), 'part')}, and" if parts else "It"
@@ -126,11 +128,13 @@ def _shared_charts(chapters: Sequence[Chapter]) -> Iterator[Picture]:
         yield Picture(chart.name, chart.title, draw_chart(chart, series))
 
 
-def _subject(chapters: Sequence[Chapter], differing: TextTable) -> str:
+def _subject(chapters: Sequence[Chapter]) -> str:
     first = chapters[0]
     if len(chapters) == 1:
         return first.story.subject
-    keys = [str(row[0]) for row in differing.rows]
+    chosen = [without_derived(chapter.settings.model_dump()) for chapter in chapters]
+    every = sorted({key for own in chosen for key in own} - {"derived", "format_version"})
+    keys = [key for key in every if any(own.get(key) != chosen[0].get(key) for own in chosen)]
     named = listed_in_words(keys) if len(keys) <= MOST_NAMED else f"{len(keys)} settings"
     others = "The other differs" if len(chapters) == 2 else "The others differ"
     return f"{first.name}: {first.story.subject} {others} in {named or 'no setting'}."

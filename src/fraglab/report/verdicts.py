@@ -6,7 +6,9 @@ from fraglab.matches.inference import Estimate, difference_test
 from fraglab.report.story import Measure
 from fraglab.report.words import SIGNIFICANT
 
-LINES = "Each line is a 95% interval: where the true figure most likely lies."
+LINES = "Each bar is a 95% interval: where the true figure most likely lies."
+TOO_WIDE = 0.3  # an interval of shares that tells next to nothing
+MORE = "It was too small to tell: more --runs would narrow the intervals."
 ZERO = "A difference whose interval includes 0 may be only luck."
 
 
@@ -30,7 +32,13 @@ def progress_in_words(sign: int) -> str:
 def standing_in_words(share: Estimate, opponent: str) -> str:
     if share.low > 0.5:
         return f"It beats {opponent}."
-    return f"It loses to {opponent}." if share.high < 0.5 else f"It is about level with {opponent}."
+    if share.high < 0.5:
+        return f"It loses to {opponent}."
+    return "" if is_vague(share) else f"It is about level with {opponent}."
+
+
+def is_vague(*shares: Estimate | None) -> bool:
+    return any(share and share.high - share.low > TOO_WIDE for share in shares)
 
 
 def share_key(opponent: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from fraglab.matches.inference import Estimate, share_over_runs
 from fraglab.report.preferences import FLAG_STATES, learned_in, roles_in_words
 from fraglab.report.story import Bar, Chart, Curve, Measure, Story, share_curve, unfinished
-from fraglab.report.verdicts import change, share_key, standing_in_words
+from fraglab.report.verdicts import MORE, change, share_key, standing_in_words
 from fraglab.report.words import (
     Block,
     TextTable,
@@ -72,10 +72,11 @@ def tested(folder: Path, settings: AdaptSettings, result: Mapping[str, Any]) -> 
     )
     story.answer = (
         f"In {count_of(len(result['runs']), 'run')}, the team took {share.value:.0%} of the points "
-        f"({won:,} to {lost:,})"
+        f"({won:,} won, {lost:,} lost)"
     )
     sign, words = change(SHARE, control, share) if control else (0, "")
-    story.answer += f", against {control.value:.0%} without learning: {words}." if control else "."
+    story.answer += f", against {control.value:.0%} without learning" if control else ""
+    story.answer += f": {words}." if control and learning and learning.goal != "even" else "."
     if not learning:
         story.verdict = "This is a control, in which nothing learns: the curve moves only by luck."
     elif learning.goal == "even":
@@ -86,10 +87,13 @@ def tested(folder: Path, settings: AdaptSettings, result: Mapping[str, Any]) -> 
             0: "Learning was not shown to help. ",
             -1: "Learning hurt. ",
         }
-        story.verdict = helped[sign] * bool(control) + standing_in_words(share, opponent)
+        standing = standing_in_words(share, f"the team {opponent}")
+        story.verdict = (helped[sign] * bool(control) + standing).strip() or MORE
     label = "With learning" if learning else "Fixed roles"
     story.bars = {SHARE: [Bar("Without learning", control, True), Bar(label, share)]}
     story.outcomes, story.key = {SHARE: share}, f"{POINT} {share_key(opponent)}"
+    if len(result["runs"]) == 1:
+        story.key += " One run's curve swings by luck, within its band. --runs 5 tells more."
     return story
 
 

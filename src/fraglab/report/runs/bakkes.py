@@ -12,7 +12,7 @@ from fraglab.report.preferences import roles_in_words
 from fraglab.report.runs import bakkes_grid
 from fraglab.report.runs.adapt import POINT
 from fraglab.report.story import Bar, Measure, Story
-from fraglab.report.verdicts import share_key
+from fraglab.report.verdicts import MORE, is_vague, share_key
 from fraglab.report.words import SIGNIFICANT, Block, TextTable, difference_in_words, percent
 from fraglab.training.adapt.turning_points import DECISIVE_WINS, WINDOW, confidence
 
@@ -32,11 +32,14 @@ def tell(folder: Path, settings: BakkesSettings, result: Report) -> Story:
     first = result["opponents"][0]
     team, ours, fixed = (first["arms"][name]["shares"]["all"]["share"] or 0 for name in ARMS)
     answer = (
-        f"Against {first['name']}, TEAM took {team:.0%} of the points, our own learner {ours:.0%}, "
-        f"and a team that does not learn {fixed:.0%}."
+        f"Against {first['name']}, TEAM took {team:.0%} of the points, fraglab's own learner "
+        f"{ours:.0%}, and a team that does not learn {fixed:.0%}."
     )
     effects = {t["first"]: _effect(t) for t in first["tests"] if t["second"] == "none"}
-    verdict = f"TEAM's learning {effects['team']}. Our own learner's {effects['thompson']}."
+    agrees = "As in the thesis, " * (effects["team"] == "helped")
+    verdict = f"{agrees}TEAM {effects['team']}. fraglab's own learner {effects['thompson']}."
+    shares = (share_estimate([arm["shares"]["all"]]) for arm in first["arms"].values())
+    verdict = MORE if is_vague(*shares) else verdict
     story = Story(SUBJECT, verdict, answer, details=tables(result))
     for report in result["opponents"]:
         bars = [
@@ -46,7 +49,10 @@ def tell(folder: Path, settings: BakkesSettings, result: Report) -> Story:
         if thesis := report["published"]:
             bars.append(Bar("TEAM in the thesis", Estimate(*[thesis["share"]] * 3), True))
         story.bars[Measure(f"share of points against {report['name']}")] = bars
-    story.key = f"{POINT} {share_key('its opponent')}"
+    story.key = (
+        f"{POINT} The opponent static has fixed roles, and impatient changes them when it cannot "
+        f"score. {share_key('its opponent')}"
+    )
     story.pictures = draw_figures(folder, result)
     return story
 

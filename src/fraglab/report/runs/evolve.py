@@ -8,7 +8,7 @@ import numpy as np
 
 from fraglab.game.modes import MODES
 from fraglab.game.statistics import design_effect, wilson_interval
-from fraglab.matches.inference import share_estimate
+from fraglab.matches.inference import mean_share, share_estimate
 from fraglab.matches.settings import HOUR_MS
 from fraglab.report.preferences import learned_in
 from fraglab.report.story import (
@@ -21,7 +21,13 @@ from fraglab.report.story import (
     share_curve,
     unfinished,
 )
-from fraglab.report.verdicts import change, progress_in_words, share_key, standing_in_words
+from fraglab.report.verdicts import (
+    change,
+    is_vague,
+    progress_in_words,
+    share_key,
+    standing_in_words,
+)
 from fraglab.report.words import (
     METHODS,
     Block,
@@ -42,9 +48,9 @@ HOURS = "training (game hours)"
 CAPTURES = Chart("captures", "Share of captures in training", HOURS, "share of captures (%)", 50)
 FRAGS = Chart("frags", "Share of frags in training", HOURS, "share of frags (%)", 50)
 DECISIONS = {
-    "weapons": "choice of weapons",
-    "items": "choice of items",
-    "combat": "aiming and dodging",
+    "weapons": "weapon choice",
+    "items": "item choice",
+    "combat": "way of fighting",
     "roles": "roles",
 }
 POINTS = {"captures": "A capture is bringing the enemy's flag home.", "frags": "A frag is a kill."}
@@ -109,32 +115,37 @@ def tested(settings: EvolveSettings, result: Mapping[str, Any]) -> Story:
     if not end:
         return story
     done = count_of(result["generations"], "generation")
-    whose = "the team takes" if len(tests) == 1 else f"the teams of {len(tests)} runs take"
-    story.verdict = standing_in_words(end, opponent)
+    whose = "the team takes" if len(tests) == 1 else f"the mean of {len(tests)} runs takes"
+    story.verdict = standing_in_words(end, opponent) or "There are too few results to tell." * (
+        not start
+    )
     story.answer = (
         f"After {done}, {whose} {end.value:.0%} of the {settings.points} in fresh matches"
     )
     if start:
         sign, words = change(measure, start, end)
         story.answer += f", against {start.value:.0%} at the start: {words}."
-        story.verdict = f"{_progress(settings, sign, tests, starts)} {story.verdict}"
+        progress = _progress(settings, sign, tests, starts, is_vague(start, end))
+        story.verdict = f"{progress} {story.verdict}".strip()
     else:
         story.answer += ". Its start was not tested: 'fraglab resume' on its folder does that."
     story.outcomes = {measure: end}
     story.bars = {measure: [Bar("At the start", start, True), Bar(f"After {done}", end)]}
     story.key = (
-        f"{POINTS[settings.points]} {share_key(opponent)} The curve is of training, where untried "
-        "teams play too, so it runs below the test."
+        f"{POINTS[settings.points]} A generation is a round of trying random changes and keeping "
+        f"the best. The bars are a test afterwards, and the curve is of those tries. "
+        f"{share_key(opponent)}"
     )
     return story
 
 
-def _progress(settings: EvolveSettings, sign: int, tests: Any, starts: Any) -> str:
+def _progress(settings: EvolveSettings, sign: int, tests: Any, starts: Any, is_unsure: bool) -> str:
     if settings.method == "none":
         return "This is a control, in which nothing learns."
-    pairs = zip(tests, starts, strict=True)
-    if not sign and all(test["share_ci95"][0] > start["share_ci95"][1] for test, start in pairs):
-        return "Each run got better, but more runs are needed to say by how much."
+    if not sign and mean_share(tests)["share_ci95"][0] > mean_share(starts)["share_ci95"][1]:
+        return "These runs got better, but it takes more to say what another would gain."
+    if not sign and is_unsure:
+        return "There are too few results to tell whether it got better."
     return progress_in_words(sign)
 
 

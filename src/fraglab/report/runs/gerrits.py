@@ -9,7 +9,7 @@ from fraglab.papers.gerrits.findings import ARMS
 from fraglab.papers.gerrits.settings import GerritsSettings
 from fraglab.report.gerrits_figures import draw_figures
 from fraglab.report.story import Bar, Measure, Story
-from fraglab.report.verdicts import share_key
+from fraglab.report.verdicts import MORE, is_vague, share_key
 from fraglab.report.words import Block, TextTable, difference_in_words, interval_in_words
 
 SUBJECT = (
@@ -34,18 +34,22 @@ MEASURES = {  # the label and the format
 def tell(folder: Path, settings: GerritsSettings, result: Mapping[str, Any]) -> Story:
     ga = result["arms"]["ga"]
     share, thesis = mean_estimate(ga["overall_share"]), ga["published"]["overall_share"]
-    verdict = "The thesis's main result was not shown: the evolving team was not clearly ahead."
+    frozen = mean_estimate(result["arms"]["frozen"]["overall_share"])
+    verdict = (
+        MORE if is_vague(share) else "Unlike in the thesis, the evolving team is not clearly ahead."
+    )
     if share.low > 0.5:
         size = "more than" if share.low > thesis else "about as much as"
         size = "less than" if share.high < thesis else size
         verdict = f"As in the thesis, the evolving team wins, by {size} there."
+    interval = interval_in_words((max(share.low, 0), min(share.high, 1)))
     answer = (
-        f"Over its runs the genetic algorithm (GA) took {share.value:.0%} of the captures "
-        f"{interval_in_words(share[1:3])}, where the thesis gives {thesis:.0%}."
+        f"Over its runs the GA took {share.value:.0%} of the captures {interval}, where the thesis "
+        f"gives {thesis:.0%}. A team that never evolves took {frozen.value:.0%}."
     )
     story = Story(SUBJECT, verdict, answer, details=tables(result), pictures=draw_figures(folder))
     bars = [
-        Bar(ARMS[name].title, mean_estimate(a["overall_share"]))
+        Bar(ARMS[name].title, mean_estimate(a["overall_share"]), name == "frozen")
         for name, a in result["arms"].items()
     ]
     story.bars = {SHARE: [*bars, Bar("The thesis's GA", Estimate(thesis, thesis, thesis), True)]}
@@ -67,7 +71,8 @@ def tables(result: Mapping[str, Any]) -> list[Block]:
     blocks += [
         "The teams with communication, muted:",
         TextTable(HEADINGS, [_row(result["muted"], "test_share")]),
-        "Our rates are captures a game hour. The thesis does not give its unit.",
+        "A team is ahead for good after so many captures. Settled figures are of a run's last "
+        "quarter. Our rates are captures a game hour, and the thesis does not give its unit.",
     ]
     titles = {name: arm.title for name, arm in ARMS.items()} | {"muted": "the same teams muted"}
     for number, question in QUESTIONS.items():

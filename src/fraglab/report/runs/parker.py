@@ -43,6 +43,10 @@ def tell(folder: Path, settings: ParkerSettings, result: Mapping[str, Any]) -> S
     graduated, uniform, blind = (own.value for own in kills.values())
     test = result["tests"][0]
     verdict = VERDICTS[(1 if test["mean"] > 0 else -1) * (test["p_holm"] < SIGNIFICANT)]
+    if all(own["p_holm"] >= SIGNIFICANT for own in result["tests"]):
+        verdict = (
+            "Neither retina was shown to beat a blind agent. It needs more runs or generations."
+        )
     answer = (
         f"On fresh seeds, the graduated retina makes {graduated:.1f} kills a trial, the uniform "
         f"one {uniform:.1f}, and a blind agent {blind:.1f}."
@@ -74,6 +78,7 @@ def tables(result: Mapping[str, Any]) -> list[Block]:
     ]
     return [
         TextTable(("", *ARMS.values()), rows),
+        "A run reaches the bar when its population is fit enough for the enemy to start moving.",
         f"Between the two retinas' runs at the bar, Fisher's p = {result['reached_bar_p']:.2g}.",
         *(
             f"{test['first'].title()}, less {test['second']}, in kills at full speed: "

@@ -1,5 +1,6 @@
 """A player that was trained."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from fraglab.game.modes import MODES
 from fraglab.game.weapons import Weapon
 from fraglab.matches.inference import share_estimate
 from fraglab.report.story import Bar, Chart, Measure, Story, share_columns, share_curve, unfinished
-from fraglab.report.verdicts import change, share_key
+from fraglab.report.verdicts import change, share_key, standing_in_words
 from fraglab.report.words import (
     Block,
     TextTable,
@@ -52,7 +53,7 @@ def tell(folder: Path, settings: TrainSettings, result: Mapping[str, Any] | None
 
 def tested(settings: TrainSettings, result: Mapping[str, Any]) -> Story:
     story = Story(_subject(settings), "", "", details=tables(result))
-    signs, wins, gains = {}, [], []
+    signs, standings, gains = {}, defaultdict[str, list[str]](list), []
     for mode, tests in result["tests"].items():
         measure = Measure(f"share of {MODES[mode].points} in {MODES[mode].title}, at skill 5")
         stages = {stage: share_estimate([test]) for stage, test in tests.items()}
@@ -61,22 +62,19 @@ def tested(settings: TrainSettings, result: Mapping[str, Any]) -> Story:
         if not (end := stages["player"]):
             continue
         story.outcomes[measure] = end
-        wins += [mode] * (end.low > 0.5)
+        standings[standing_in_words(end, "stock")].append(MODES[mode].title)
         if start := stages.get("imitation") or stages.get("start"):
-            signs[mode] = change(measure, start, end).sign
-            gains.append(f"{measure.gap_in_words(end.value - start.value, '+')} in {mode}")
-    beats = (
-        f"It beats stock in {listed_in_words(wins)}." if wins else "It was not shown to beat stock."
-    )
-    story.verdict = f"{beats} {_progress(signs)}"
-    story.answer = (
-        f"It made {result['decisions']:,} decisions in {result['seconds'] / 3600:.2g} hours."
-    )
+            signs[MODES[mode].title], words = change(measure, start, end)
+            gains.append(f"{words.replace(f' {measure.unit}', '')} in {MODES[mode].title}")
+    known = [f"{said[:-1]} in {listed_in_words(own)}." for said, own in standings.items() if said]
+    story.verdict = " ".join([*known, _progress(signs)])
+    story.answer = f"It trained for {result['seconds'] / 60:,.1f} minutes."
     if gains:
-        story.answer += (
-            f" Trial and error changed its share by {listed_in_words(gains)} (in points)."
-        )
-    story.key = f"These are fresh matches. {share_key('stock')}"
+        story.answer += f" Trial and error changed its share by {listed_in_words(gains)}."
+    story.key = (
+        "A frag is a kill. The bars are a test afterwards. The curves are of training, imitation "
+        f"included. Changes are in percentage points. {share_key('stock')}"
+    )
     return story
 
 
@@ -85,10 +83,14 @@ def _subject(settings: TrainSettings) -> str:
         f"goes on from {short(settings.start)}" if settings.start else "first imitates a script"
     )
     return (
-        f"Training a network that moves, aims and shoots, with the reflexes '{settings.limits}'. "
+        f"Training a network that moves, aims and shoots, {_reflexes(settings.limits)}. "
         f"It {begins}, and then learns by trial and error (PPO). It is tested against "
         f"{introduced('stock')} at their best skill, {where_in_words(settings.maps)}."
     )
+
+
+def _reflexes(limits: str) -> str:
+    return "with no limits" if limits == "none" else f"with a person's reaction time ({limits})"
 
 
 def _progress(signs: Mapping[str, int]) -> str:

@@ -84,7 +84,10 @@ def tested(settings: VisionSettings, result: Mapping[str, Any]) -> Story:
     )
     story = Story(_subject(settings), verdicts[sign], answer, details=tables(result))
     story.bars = {measure: [Bar("Random play", random, True), Bar("The evolved agent", kills)]}
-    story.outcomes, story.key = {measure: kills}, f"The test has fresh seeds. {LINES} {ZERO}"
+    story.outcomes, story.key = (
+        {measure: kills},
+        f"The bars are a test afterwards, of the best agent alone. {LINES} {ZERO}",
+    )
     if settings.world == "arena":
         story.key += (
             " In the test the enemy runs at full speed. In training it starts still and speeds up "
