@@ -9,9 +9,11 @@ import pytest
 import fraglab
 from fraglab.agents.vision.agent import read_agent
 from fraglab.game.rules import Side
+from fraglab.hosting.bookmark import Bookmark
 from fraglab.hosting.clerk import Clerk
 from fraglab.hosting.game_log import GameLog
 from fraglab.hosting.leader_memory import LeaderMemory
+from fraglab.hosting.rotation import Rotation, RotationStop
 from fraglab.replays.file import read_replay
 from fraglab.teams.catalogue import find_team
 from fraglab.worlds.world import TeamEntry
@@ -68,6 +70,14 @@ def test_a_servers_stored_memory_is_recalled(tmp_path):
     with memory.opened():
         leaders = memory.new_game([TeamEntry(find_team("bakkes"), Side.RED, 2, 4)], "field")
     assert leaders[Side.RED].notes()["memory"] == find_team(str(STORED / "adapt")).learning.memory
+
+
+def test_a_server_goes_on_from_its_stored_place_if_its_rotation_is_the_same():
+    stops = [RotationStop(name, 0) for name in ("oa_dm1", "aggressor")]
+    same, other = (
+        Bookmark(STORED / "server.json", Rotation(s), Clerk()) for s in (stops, stops[::-1])
+    )
+    assert (same.place, other.place, other.staircases["Ada"].skill) == (1, 0, 1.3)
 
 
 def test_a_stored_log_of_games_opens():
