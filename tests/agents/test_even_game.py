@@ -35,7 +35,7 @@ def test_the_named_limits_are_rungs_of_the_ladder(skill, name):
 
 @pytest.mark.parametrize("equal", [0.5, 2, 4.5])
 def test_a_staircase_finds_the_skill_that_wins_half(equal):
-    random, staircase, skills = np.random.default_rng(1), Staircase(), []
+    random, staircase, skills = np.random.default_rng(1), Staircase(skill=1), []
     for _ in range(400):
         has_won = random.random() < 1 / (1 + np.exp(2 * (equal - staircase.skill)))
         skills.append((staircase := staircase.after(1 if has_won else -1)).skill)
@@ -50,7 +50,7 @@ def test_each_person_meets_a_skill_of_their_own_and_it_changes_smoothly():
     assert {name: own.points for name, own in staircases.items()} == {"weak": 2, "strong": 1}
     match.game_state.time_ms += 1000
     game.adjust(names)
-    assert game.skills == pytest.approx({"weak": 2.3, "strong": 2.7})
+    assert game.skills == pytest.approx({"weak": 0.8, "strong": 1.2})
     for group, target in zip(match.agents.groups, names, strict=True):
         group._minds.minds[0].target = target
     match.game_state.time_ms += 60_000

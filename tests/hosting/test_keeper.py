@@ -110,13 +110,13 @@ def test_a_persons_game_is_logged_and_recorded_and_their_skill_is_kept(screen, t
         eventually(lambda: len(names(server.port)) == 4)
         with joined(server.port, tmp_path / "client.log") as client:
             eventually(lambda: "=<b>Ada" in server.keeper.server.parts.bookmark.staircases, 240)
-            eventually(lambda: server.skills()["=<b>Ada"] < "meets skill 2.5")
+            eventually(lambda: server.skills()["=<b>Ada"] < "meets skill 1.0")
             server.rcon("fraglimit 1")
             type_in_client(client.pid, "+attack; wait 5; -attack", until=lambda: server.games)
     (row,) = csv.DictReader((server.home / "games.csv").read_text().splitlines())
     shown = [row[key] for key in ("player", "opponent", "mode", "frag_limit")]
     assert shown == ["'=<b>Ada", "learned (even)", "ffa", "1"]
-    assert json.loads((server.home / "server.json").read_text())["skills"]["=<b>Ada"]["skill"] < 2.5
+    assert json.loads((server.home / "server.json").read_text())["skills"]["=<b>Ada"]["skill"] < 1
 
     (path,) = (tmp_path / "replays").iterdir()
     replay = read_replay(path)

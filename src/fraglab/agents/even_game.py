@@ -22,14 +22,15 @@ from fraglab.game.rules import NOBODY, Side
 from fraglab.state.game_state import GameState
 
 FOLLOW_MS = 250
-FIRST_SKILL = 2.5
+MIDDLING_SKILL = 2.5  # from which a side starts
+PERSONS_FIRST_SKILL = 1.0  # a good player's frags soon raise it, but a newcomer's games are slow
 FIRST_STEP, LAST_STEP = 1.2, 0.2  # steps shrink as points are played, but a person may improve
 CATCHING_UP, MOST_CATCHING_UP = 0.25, 1.0  # in skill, for each point of this game's lead
 SKILL_A_SECOND = 0.2  # the fastest change
 
 
 class Staircase(Document):
-    skill: float = Field(default=FIRST_SKILL, ge=LOWEST_SKILL, le=HIGHEST_SKILL)
+    skill: float = Field(ge=LOWEST_SKILL, le=HIGHEST_SKILL)
     points: float = Field(default=0, ge=0)
 
     def after(self, won: float) -> "Staircase":
@@ -48,6 +49,9 @@ class EvenGame:
     ) -> None:
         self._state, self._staircases, self._time_ms = state, staircases, state.time_ms
         self._groups = {g.players[0]: g for g in agents.groups if g.policy.skill == EVEN}
+        self._first = Staircase(
+            skill=MIDDLING_SKILL if state.rules.has_teams else PERSONS_FIRST_SKILL
+        )
         self._leads = defaultdict[str, float](float)
         self._latest_keys: dict[int, str] = {}
         self.skills: dict[str, float] = {}  # that each name meets now
@@ -73,7 +77,7 @@ class EvenGame:
         whose = number if self._state.rules.has_teams else self._groups[number].target
         if key := self._latest_keys.get(whose):
             return self.skills[key]
-        return fmean(self.skills.values() or [FIRST_SKILL])
+        return fmean(self.skills.values() or [MIDDLING_SKILL])
 
     def _keys(self, names: Mapping[int, str]) -> dict[int, str]:
         """The staircase that goes with each player, for those who have one."""
@@ -107,12 +111,12 @@ class EvenGame:
 
     def _step(self, key: str, won: float) -> None:
         """The latest comes last, so that the oldest can be forgotten."""
-        self._staircases[key] = self._staircases.pop(key, Staircase()).after(won)
+        self._staircases[key] = self._staircases.pop(key, self._first).after(won)
         self._leads[key] += won
 
     def _eased(self, key: str, most: float) -> float:
         behind = np.clip(-CATCHING_UP * self._leads[key], -MOST_CATCHING_UP, MOST_CATCHING_UP)
-        wanted = _on_the_ladder(self._staircases.get(key, Staircase()).skill + behind)
+        wanted = _on_the_ladder(self._staircases.get(key, self._first).skill + behind)
         now = self.skills.get(key, wanted)
         return float(np.clip(wanted, now - most, now + most))
 
