@@ -3,30 +3,35 @@ BIN := .venv/bin
 READY_TO_PLAY := .venv/.ready-to-play
 READY := .venv/.ready
 READY_TO_TRAIN := .venv/.ready-to-train
-INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+
+# pip would spend half its time on bytecode for modules that are never imported.
+# So Python makes it on first use, and must be allowed to keep it.
+INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
+export PYTHONDONTWRITEBYTECODE :=
 
 # A bad index in a kernel is silent, unless bounds are checked.
-# Some tests start the command afresh, which is slow where no bytecode is kept.
 # Each core has a worker already, so a library's own threads would only wait for each other.
-PYTEST := NUMBA_BOUNDSCHECK=1 PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 \
+PYTEST := NUMBA_BOUNDSCHECK=1 OMP_NUM_THREADS=1 \
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo pictures test test-all soak fairness lint install-all
+.PHONY: demo docs pictures test test-all soak fairness lint install-all
 
+# Most of the learning is in the first 60 generations.
 demo: $(READY_TO_PLAY)
-	$(BIN)/fraglab evolve ctf --out $(DEMO)
+	$(BIN)/fraglab evolve ctf --generations 60 --out $(DEMO)
 	$(BIN)/fraglab match $(DEMO) stock --matches 1 --replay $(DEMO)/match.replay
 	$(BIN)/fraglab watch $(DEMO)/match.replay --no-open --out $(DEMO)/replay.html
 	@printf '\nOpen these in a browser:\n  %s\n  %s\n' $(DEMO)/report.html $(DEMO)/replay.html
 
-# The README's.
+docs: $(READY)
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build
+	@printf '\nOpen this in a browser:\n  build/site/index.html\n'
+
 pictures: $(READY)
-	$(BIN)/fraglab evolve ctf --generations 30 --runs 3 --test-captures 10 --out $(DEMO)/bastion
-	cp $(DEMO)/bastion/report-plots/captures.png docs/pictures/
-	$(BIN)/fraglab match champion stock --matches 1 --minutes 1 --replay $(DEMO)/match.replay
-	$(BIN)/fraglab watch $(DEMO)/match.replay --video docs/pictures/match.gif --start 40 --seconds 15
+	$(BIN)/python docs/figures/draw.py
+	$(BIN)/python docs/figures/film.py
 
 test: $(READY)
 	$(PYTEST) -m 'not slow'

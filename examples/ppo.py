@@ -35,10 +35,13 @@ def test(name: str, policy) -> None:
     print(f"{name}: {np.mean(kills):.1f} kills an episode (95% interval {low:.1f} to {high:.1f})")
 
 
-model = PPO(
-    "MlpPolicy", DummyVecEnv([make_env] * ENVS), n_steps=256, batch_size=512, gamma=0.95, seed=1
-)
-model.action_space.seed(1)
-test("Random", lambda seen: model.action_space.sample())
-model.learn(STEPS)
-test("PPO", lambda seen: model.predict(seen, deterministic=True)[0])
+def train(steps: int) -> PPO:
+    envs = DummyVecEnv([make_env] * ENVS)
+    return PPO("MlpPolicy", envs, n_steps=256, batch_size=512, gamma=0.95, seed=1).learn(steps)
+
+
+if __name__ == "__main__":
+    model = train(STEPS)
+    model.action_space.seed(1)
+    test("Random", lambda seen: model.action_space.sample())
+    test("PPO", lambda seen: model.predict(seen, deterministic=True)[0])

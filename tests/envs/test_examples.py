@@ -32,3 +32,15 @@ def test_a_model_of_stable_baselines_plays_the_real_game_as_a_file(
     assert [team.name for team in teams] == ["agents+stock", "raider"]
     result = ppo_ctf.test(path, "quake3", matches=1, minutes=1)
     assert result["teams"][0]["name"] == "raider" and result["game_seconds"] == 60
+
+
+@pytest.mark.slow
+def test_the_rooms_example_learns_to_aim(training_libraries, capsys, monkeypatch):
+    from examples import ppo
+
+    monkeypatch.setattr(ppo, "TEST_EPISODES", 10)
+    model = ppo.train(steps=16_000)
+    ppo.test("PPO", lambda seen: model.predict(seen, deterministic=True)[0])
+    assert (
+        float(capsys.readouterr().out.split()[1]) > 1.4
+    )  # the most for random play, by the manual

@@ -97,7 +97,7 @@ class Policy:
         return batch
 
     def save(self, path: PathLike) -> None:
-        """With its observer, actions, limits and frame_skip. Functions cannot be saved.
+        """Write it with its observer, actions, limits and frame_skip. Functions cannot be saved.
 
         A Network goes to .safetensors. An ONNX graph goes to .onnx or, if it is only a row of dense
         layers, to .safetensors, which plays faster.

@@ -58,7 +58,7 @@ class TeamProblem:
         self._close()
 
     def fitness(self, genomes: ArrayLike) -> NDArray[np.float64]:
-        """One for each row: its team's lead, or your own fitness, over `matches` matches.
+        """Score each row by its team's lead, or your own fitness, over `matches` matches.
 
         Higher is better. The rows all play the same seeds, and each call has new ones.
         """

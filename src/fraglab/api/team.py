@@ -29,7 +29,9 @@ WEAPON_NAMES = {weapon.value: weapon.name.lower() for weapon in Weapon}
 
 
 class Team:
-    """`base`, which is any team, with changes.
+    """A team: `base`, with the changes that you give.
+
+    `base` is a built-in name, a team file, a run's folder, a policy or another Team.
 
     Each decision may be what a team file would say, or a function. One that wears `numba.njit`
     runs at the arena's full speed.
@@ -84,7 +86,7 @@ class Team:
         return self._team.name
 
     def save(self, path: PathLike) -> None:
-        """As a team file, with its policies' files beside it. Functions cannot be saved."""
+        """Write a team file, with its policies' files beside it. Functions cannot be saved."""
         write_team(path_of(path, "path"), self._team)
 
     def show(self, size: int | None = None, mode: ModeName | None = None) -> Result:

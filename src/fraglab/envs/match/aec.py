@@ -27,6 +27,8 @@ class SavedTurn(NamedTuple):
 
 
 class MatchAecEnv(AECEnv):
+    """A match in which agents answer in turn. It has the parallel one's options and methods."""
+
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         env = self._parallel = MatchParallelEnv(render_mode, **options)
         self.metadata, self.render_mode = env.metadata | {"is_parallelizable": True}, render_mode

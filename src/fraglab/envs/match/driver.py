@@ -18,11 +18,12 @@ class MatchDriver(Driver):
 
     @property
     def state_space(self) -> Box:
-        """Of one match."""
+        """The space of one match's `state`."""
         return self._games.state_space
 
     @property
     def port(self) -> int | None:
+        """The UDP port on which people can join, if one was asked for."""
         return self._games.backend.port
 
     def state(self) -> Rows:
@@ -31,11 +32,11 @@ class MatchDriver(Driver):
         return state
 
     def set_teams(self, red: TeamLike | None = None, blue: TeamLike | None = None) -> None:
-        """From the next episode on. A side that is left out keeps its team."""
+        """Change the teams from the next episode on. A side that is left out keeps its team."""
         self._games.lineups.set_teams(red, blue)
 
     def record_replay(self, path: PathLike, match: int = 0) -> None:
-        """Of the next episode."""
+        """Record the next episode to `path`. In a batch, `match` says which match's."""
         self._games.replays.want(path, match)
 
     def _states(self) -> Rows:

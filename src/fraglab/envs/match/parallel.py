@@ -20,6 +20,8 @@ Spaces = dict[str, gymnasium.spaces.Box]
 
 
 class MatchParallelEnv(MatchDriver, ParallelEnv):
+    """A match in which all agents act at once. By default every player is an agent."""
+
     metadata = METADATA
 
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
