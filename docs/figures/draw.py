@@ -109,9 +109,28 @@ def shares(name, group, label):
     save(figure, name)
 
 
+def champion():
+    figure = Figure((7, 6), layout="constrained")
+    axes, rows = figure.subplots(), read("champion-flags")
+    places = [number + number // 5 * 0.7 for number in range(len(rows))]  # five maps to a test
+    for world, look in {
+        "real": {"marker": "o", "color": BLUE, "label": "real game"},
+        "arena": {"marker": "x", "color": RED, "label": "arena"},
+    }.items():
+        axes.scatter([float(row[world]) for row in rows], places, **look)
+    axes.axvline(50, color=GREY)
+    axes.set_yticks(places, [f"{row['test']}: {row['map']}" for row in rows], size=9)
+    axes.set(xlabel="share of captures (%)", ylim=(places[-1] + 1, -1), axisbelow=True)
+    axes.grid(color="#e8e8e8")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside upper right", ncols=2, frameon=False)
+    save(figure, "champion")
+
+
 if __name__ == "__main__":
     frags_without_flags()
     rates_with_flags()
     teams()
+    champion()
     shares("bakkes-grid", "factor", "value")
     shares("adaptation-maps", "group", "map")

@@ -1,4 +1,4 @@
-"""Films the README's GIF: the learned player's busiest eight seconds of a match, through its eyes."""
+"""Films the README's GIF: a match's busiest eight seconds, through the learned player's eyes."""
 
 from collections import deque
 from pathlib import Path
