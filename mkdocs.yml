@@ -6,8 +6,10 @@ use_directory_urls: false  # so that it opens from the disk
 watch: [README.md, CHANGELOG.md, CONTRIBUTING.md, examples, src]
 hooks: [docs/site/hooks.py]
 exclude_docs: |
-  site/
+  site/*.py
+  site/__pycache__/
   figures/
+extra_css: [docs/site/tables.css]
 
 validation:
   omitted_files: warn
@@ -48,7 +50,7 @@ markdown_extensions:
       slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}  # as GitHub does
 
 nav:
-  - README.md
+  - Home: README.md
   - Start here:
       - For students: docs/tutorial.md
       - For RL researchers: docs/rl.md

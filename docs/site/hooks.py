@@ -10,6 +10,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 
 ROOT = Path(__file__).parents[2]
 LINK = re.compile(r"(?<=\]\()(?!\w+:)[^)#\s]+")
+LINE_BEFORE_A_LIST = re.compile(r"^[^-\s].*\n(?=- )", re.MULTILINE)  # only GitHub needs no gap
 SERVED_AS_THEY_ARE = (".md", ".png", ".gif", ".svg")
 
 # A page that is opened from the disk may not start a worker from a file, but may from a blob.
@@ -56,7 +57,7 @@ def on_page_markdown(markdown, page, **_):
     def to_its_page(link):
         return f"{link[0]}.md" if _needs_a_page(_target(page.file, link[0])) else link[0]
 
-    return LINK.sub(to_its_page, markdown)
+    return LINK.sub(to_its_page, LINE_BEFORE_A_LIST.sub(r"\g<0>\n", markdown))
 
 
 def on_post_build(config):

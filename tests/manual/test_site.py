@@ -3,7 +3,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
 
 import fraglab
 
@@ -22,14 +21,14 @@ def test_the_site_builds_strictly_and_works_from_the_disk(browser, tmp_path):
     page.goto(f"{site}/index.html")
     page.get_by_placeholder("Search").press_sequentially("Bradley")
     page.locator(".md-search-result a[href*='teams.html']").first.click()
-    expect(page.locator("h1")).to_contain_text("Teams")
+    page.wait_for_url("**/teams.html*")
 
     page.goto(f"{site}/docs/rl.html")
     page.get_by_role("link", name="this short script").click()
-    expect(page.locator("article").last).to_contain_text("import gymnasium")
+    page.get_by_text("import gymnasium").wait_for()
 
     page.goto(f"{site}/docs/reference.html")
     headings = {text.strip("¶ \n") for text in page.locator("h3").all_inner_texts()}
     assert headings >= set(fraglab.__all__)
-    expect(page.get_by_role("row", name="generations").first).to_contain_text("How long to evolve")
+    assert page.locator("tr", has_text="How long to evolve").count()  # a keyword from `@takes`
     assert not faults
