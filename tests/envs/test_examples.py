@@ -32,3 +32,14 @@ def test_a_model_of_stable_baselines_plays_the_real_game_as_a_file(
     assert [team.name for team in teams] == ["agents+stock", "raider"]
     result = ppo_ctf.test(path, "quake3", matches=1, minutes=1)
     assert result["teams"][0]["name"] == "raider" and result["game_seconds"] == 60
+
+
+@pytest.mark.slow
+def test_the_rooms_example_trains_and_reports_kills(training_libraries, capsys):
+    from examples import ppo
+
+    model = ppo.train(steps=4096)
+    model.action_space.seed(1)
+    ppo.test("Random", lambda seen: model.action_space.sample())
+    kills = float(capsys.readouterr().out.split()[1])
+    assert model.num_timesteps == 4096 and 0.5 < kills < 2  # docs/environments.md gives 1.2
