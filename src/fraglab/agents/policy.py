@@ -13,6 +13,7 @@ from fraglab.agents.answers import numbers_from
 from fraglab.agents.limits import LimitsName
 from fraglab.agents.network import Network
 from fraglab.agents.observers.catalogue import SENSES, VECTOR, Observations, Observer
+from fraglab.agents.outlook import Outlook
 from fraglab.agents.skill import AnySkill
 from fraglab.agents.teacher import Teacher
 from fraglab.errors import UserError
@@ -34,6 +35,7 @@ class PolicySpec:
     side: Side | None = None  # for which it plays, once it is in a match
     recorded: int = 0  # how many of its first decisions are kept, to learn from
     skill: AnySkill | None = None  # in place of its limits, if it `has_skill`
+    outlook: Outlook | None = None  # of a Network, for replays
 
     def __post_init__(self) -> None:
         if isinstance(self.act, Network):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fraglab.agents.policy import PolicySpec
 from fraglab.files import atomic_write
 from fraglab.game.events import EventKind
 from fraglab.game.limits import MAX_PER_SIDE
@@ -20,8 +21,9 @@ from fraglab.hosting.lineup import Matchup
 from fraglab.maps.catalogue import MapSource
 from fraglab.replays.file import ReplayWriter
 from fraglab.replays.floor import survey_floor
-from fraglab.replays.layout import Entrant, layouts_of
-from fraglab.replays.recorder import VOCABULARY, new_header
+from fraglab.replays.layout import PLAYER_COLUMNS, Entrant, layouts_of
+from fraglab.replays.mind_reading import follow_policy
+from fraglab.replays.recorder import VOCABULARY, new_entrant, new_header
 from fraglab.replays.reel import MOMENTS, Reel
 from fraglab.replays.rows import MOMENT_MS, STRETCH_MS
 from fraglab.state.level import Level
@@ -30,11 +32,12 @@ from fraglab.teams.players import short_name
 from fraglab.worlds.engine.answers import DecisionState
 from fraglab.worlds.engine.calls import Client
 from fraglab.worlds.engine.link import EngineMessage
+from fraglab.worlds.engine.protocol import MAX_CLIENTS
 from fraglab.worlds.engine.watching import show_moment
 
 LONGEST_MS = 30 * 60_000  # then another file begins, so that memory stays flat
 LAYOUTS = layouts_of(VOCABULARY)
-TIMED = ("items", "missiles", "events")
+TIMED = ("items", "missiles", "events", "movers", "minds")
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +57,8 @@ class Tape:
         self._start_ms, self._began = start_ms - start_ms % MOMENT_MS, datetime.now().astimezone()
         self._reel = Reel(solids=level.terrain.solids)
         self._cast: dict[Actor, int] = {}  # with their turns, as they came
+        self._policies: dict[Actor, PolicySpec | None] = {}
+        self._followed: dict[int, tuple[Actor, PolicySpec | None]] = {}  # as the reel has them
         self._turns: dict[int, int] = {}  # by each player's present number
         self._moments: dict[int, list[int]] = {}  # the turns of those who were there
         self._rows = defaultdict[str, list[NDArray[Any]]](list)
@@ -73,7 +78,11 @@ class Tape:
             return False
         self._turns = {n: self._cast.setdefault(a, len(self._cast)) for n, a in actors.items()}
         for number, actor in actors.items():
-            self._reel.followed[number].has_policy = actor.is_person or bool(actor.policy)
+            policy = self._policies[actor] = _policy_of(players[number], matchup)
+            if self._followed.get(number) != (actor, policy):
+                self._followed[number], followed = (actor, policy), self._reel.followed[number]
+                follow_policy(followed, policy, self._source.mode)
+                followed.has_policy |= actor.is_person
         return True
 
     def note_moment(
@@ -85,16 +94,15 @@ class Tape:
             return
         self._moments[moment] = [self._turns[number] for number in clients]
         show_moment(decisions, frame, clients, self._reel)
-        for name in ("players", "items", "missiles"):
+        for name in ("players", "items", "missiles", "movers", "minds"):
             if len(pool := getattr(self._reel, name)):
-                self._rows[name].append(pool.numpy.astype(LAYOUTS[name]))
+                self._rows[name].append(self._by_turns(name, pool.numpy.astype(LAYOUTS[name])))
                 pool.resize(0)
         self._reel.thoughts.resize(0)
 
     def note_events(self, events: NDArray[Any]) -> None:
-        rows = events[list(LAYOUTS["events"].names or ())].astype(LAYOUTS["events"])
-        for role in ("actor", "subject"):
-            rows[role] = [self._turns.get(number, NOBODY) for number in rows[role].tolist()]
+        layout = LAYOUTS["events"]
+        rows = self._by_turns("events", events[list(layout.names or ())].astype(layout))
         is_death = rows["kind"] == EventKind.DEATH
         is_known = np.where(is_death, rows["subject"], rows["actor"]) != NOBODY
         self._rows["events"].append(rows[is_known | (rows["kind"] == EventKind.FLAG_RETURN)])
@@ -108,8 +116,9 @@ class Tape:
         header = new_header(world, self._source, self.duration_ms, teams, floor)
         numbers = np.array([*map(cast.index, self._cast), NOBODY])  # by turn; the last for nobody
         players, tables = self._players(numbers), {name: self._timed(name) for name in TIMED}
-        for role in ("actor", "subject"):
-            tables["events"][role] = numbers[tables["events"][role]]
+        for name, rows in tables.items():
+            _renumber(name, rows, numbers)
+        tables["minds"] = tables["minds"][tables["minds"]["player"] != NOBODY]
         with atomic_write(path := self._free_path(folder), make_folder=True) as file:
             writer = ReplayWriter(file, header, heights)
             for stretch, first in enumerate(range(0, len(players), MOMENTS)):
@@ -119,8 +128,13 @@ class Tape:
             writer.finish()
         log.info("Recorded %s", path)
 
+    def _by_turns(self, name: str, rows: NDArray[Any]) -> NDArray[Any]:
+        turns = np.full(MAX_CLIENTS + 1, NOBODY)  # by number; the last for nobody
+        turns[list(self._turns)] = list(self._turns.values())
+        return _renumber(name, rows, turns)
+
     def _players(self, numbers: NDArray[Any]) -> NDArray[Any]:
-        """By moment and number. One who is not there lies dead, and a missed moment is the last."""
+        """By moment and number. One who is away is all zeros, and a missed moment is the last."""
         seen = np.zeros((len(self._moments), len(self._cast)), LAYOUTS["players"])
         present = list(self._moments.values())
         rows = np.repeat(np.arange(len(present)), list(map(len, present)))
@@ -141,17 +155,10 @@ class Tape:
         return np.asarray((rows["time_ms"] - 1) // STRETCH_MS)
 
     def _entrant(self, side: Side, actors: list[Actor]) -> Entrant:
-        team = self._matchup[side].team
-        return Entrant(
-            name=team.name,
-            side=side.value,
-            size=len(actors),
-            weapons=team.way_of("weapons"),
-            items=team.way_of("items"),
-            policies=[actor.policy for actor in actors],
-            names=[actor.name for actor in actors],
-            people=[seat for seat, actor in enumerate(actors) if actor.is_person],
-        )
+        policies = [self._policies[actor] for actor in actors]
+        entrant = new_entrant(self._matchup[side].team, side, policies, self._source.mode)
+        people = [seat for seat, actor in enumerate(actors) if actor.is_person]
+        return entrant.model_copy(update={"names": [a.name for a in actors], "people": people})
 
     def _free_path(self, folder: Path) -> Path:
         plain_map = re.sub(r"[^\w-]", "_", self._source.name)
@@ -160,10 +167,20 @@ class Tape:
         return next(path for path in paths if not path.exists())
 
 
+def _renumber(name: str, rows: NDArray[Any], numbers: NDArray[Any]) -> NDArray[Any]:
+    for column in PLAYER_COLUMNS.get(name, ()):
+        rows[column] = numbers[rows[column]]
+    return rows
+
+
 def _actor_of(client: Client, matchup: Matchup, twin: int) -> Actor:
     assert client.side is not None
-    policy = None
+    name = short_name(policy) if (policy := _policy_of(client, matchup)) else None
+    return Actor(client.side, client.name, not client.is_bot, name, twin)
+
+
+def _policy_of(client: Client, matchup: Matchup) -> PolicySpec | None:
     if client.place and client.place.seat < (entry := matchup[client.place.side]).size:
         controller = entry.controller(client.place.seat)
-        policy = None if isinstance(controller, GameBot) else short_name(controller)
-    return Actor(client.side, client.name, not client.is_bot, policy, twin)
+        return None if isinstance(controller, GameBot) else controller
+    return None

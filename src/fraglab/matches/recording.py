@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from fraglab.compiled import Array
+from fraglab.agents.policy import PolicySpec
 from fraglab.errors import UserError
 from fraglab.files import draft_of, writing_to
+from fraglab.game.modes import ModeName
 from fraglab.game.result import MatchResult
 from fraglab.matches.runner import MatchRunner
 from fraglab.replays.file import ReplayWriter, is_replay
 from fraglab.replays.floor import survey_floor
 from fraglab.replays.layout import Entrant
-from fraglab.replays.recorder import Recorder, new_header
-from fraglab.replays.reel import Followed, Reel, Watcher
+from fraglab.replays.mind_reading import follow_policy
+from fraglab.replays.recorder import Recorder, new_entrant, new_header
+from fraglab.replays.reel import Reel, Watcher
 from fraglab.state.level_cache import load_level
-from fraglab.teams.players import describe_players
 from fraglab.worlds.world import MatchSpec, TeamEntry
 
 LONGEST_MINUTES = 120
@@ -42,10 +43,11 @@ def recording(world: str, spec: MatchSpec, path: Path) -> Iterator[Recording]:
         raise UserError(f"A replay holds at most {LONGEST_MINUTES} minutes. Lower --minutes.")
     level = load_level(spec.map)
     floor, heights = survey_floor(level.routes.grid, level.terrain.solids)
-    teams = list(map(_entrant, spec.entries))
+    teams = [_entrant(entry, spec.mode) for entry in spec.entries]
     header = new_header(world, spec.map, spec.duration_ms, teams, floor, spec.frag_limit)
-    followed = [Followed(has_policy=policy is not None) for policy in spec.policies]
-    reel = Reel(solids=level.terrain.solids, followed=Array.table(Followed, followed))
+    reel = Reel(solids=level.terrain.solids)
+    for number, policy in enumerate(spec.policies):
+        follow_policy(reel.followed[number], policy, spec.mode)
     with _opened(path) as file:
         with writing_to(path):
             recorder = Recorder(ReplayWriter(file, header, heights), header, reel)
@@ -66,9 +68,7 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
         yield file
 
 
-def _entrant(entry: TeamEntry) -> Entrant:
-    team = entry.team
-    choices = {decision: team.way_of(decision) for decision in ("weapons", "items")}
-    names = [policy and policy["name"] for policy in describe_players(team, entry.size)]
-    who = {"name": team.name, "side": entry.side.value, "size": entry.size}
-    return Entrant.model_validate({**who, **choices, "policies": names if any(names) else []})
+def _entrant(entry: TeamEntry, mode: ModeName) -> Entrant:
+    controllers = map(entry.controller, range(entry.size))
+    policies = [each if isinstance(each, PolicySpec) else None for each in controllers]
+    return new_entrant(entry.team, entry.side, policies, mode)

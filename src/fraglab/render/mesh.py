@@ -32,16 +32,20 @@ class Mesh(Struct):
 
 
 def build_mesh(terrain: Terrain, palette: Palette) -> Mesh:
-    """Of the solids, and the liquids' tops."""
-    volumes = faces_of(terrain.volumes).numpy
-    tops = volumes[np.isin(volumes["label"], LIQUIDS) & (volumes["normal"][:, 2] > 0)]
-    faces = np.concatenate([faces_of(terrain.solids).numpy, tops], dtype=Face.dtype)
-    faces = faces[~_are_outermost_sky(faces)]
+    faces = visible_faces(terrain)
     branches, groups = _grow_trees(faces, models=1 + len(terrain.movers))
     leaves = leaves_of(faces, paints_of_map(faces, palette), groups)
     return Mesh(
         branches=Array.of(MeshBranch, branches), leaves=Array.of(Leaf, leaves), palette=palette
     )
+
+
+def visible_faces(terrain: Terrain) -> NDArray[Any]:
+    """Of the solids, and the liquids' tops."""
+    volumes = faces_of(terrain.volumes).numpy
+    tops = volumes[np.isin(volumes["label"], LIQUIDS) & (volumes["normal"][:, 2] > 0)]
+    faces = np.concatenate([faces_of(terrain.solids).numpy, tops], dtype=Face.dtype)
+    return np.asarray(faces[~_are_outermost_sky(faces)])
 
 
 def _are_outermost_sky(faces: NDArray[Any]) -> NDArray[np.bool_]:

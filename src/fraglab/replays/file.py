@@ -226,7 +226,15 @@ def _check(replay: Replay, end_ms: int) -> None:
         ("events", "kind", len(names.events)),
         ("events", "actor", count),
         ("events", "subject", count),
+        ("minds", "player", count),
+        ("minds", "enemy", count),
+        ("minds", "item", len(names.items)),
+        ("minds", "attention", len(names.attentions)),
+        ("minds", "destination", len(names.destinations)),
+        ("minds", "sound", len(names.sounds)),
     ):
-        least = 0 if column == "kind" else NOBODY
+        if table not in tables:  # of an older version
+            continue
+        least = 0 if column in ("kind", "player") else NOBODY
         if ((tables[table][column] < least) | (tables[table][column] >= end)).any():
             raise ValueError(f"a '{column}' in its {table} is out of range")

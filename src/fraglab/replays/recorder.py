@@ -8,15 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fraglab import __version__
+from fraglab.agents.actions import Attention, Destination
+from fraglab.agents.policy import PolicySpec
 from fraglab.game.events import EventKind, Hazard
 from fraglab.game.items import ITEM_KINDS
+from fraglab.game.modes import ModeName
+from fraglab.game.rules import Side
 from fraglab.game.weapons import WEAPON_SLOTS, Weapon
 from fraglab.maps.catalogue import MapSource
 from fraglab.replays.file import ReplayWriter
-from fraglab.replays.layout import Entrant, Floor, Header, Vocabulary
+from fraglab.replays.layout import FORMAT_VERSION, Entrant, Floor, Header, Vocabulary
+from fraglab.replays.mind_reading import probe_of
 from fraglab.replays.reel import MOMENTS, Reel
-from fraglab.replays.rows import MOMENT_MS, THOUGHT_MS, Activity
+from fraglab.replays.rows import MOMENT_MS, THOUGHT_MS, Activity, Noise
 from fraglab.teams.observation import Role
+from fraglab.teams.players import short_name
+from fraglab.teams.team import TeamSpec
 
 
 def _names(*kinds: type[IntEnum]) -> list[str]:
@@ -31,7 +38,26 @@ VOCABULARY = Vocabulary(
     items=list(ITEM_KINDS),
     orders=_names(Role),
     activities=_names(Activity),
+    attentions=_names(Attention),
+    destinations=_names(Destination),
+    sounds=_names(Noise),
 )
+
+
+def new_entrant(
+    team: TeamSpec, side: Side, policies: Sequence[PolicySpec | None], mode: ModeName
+) -> Entrant:
+    """`policies` are by seat."""
+    probes = [probe_of(policy, mode) for policy in policies]
+    return Entrant(
+        name=team.name,
+        side=side.value,
+        size=len(policies),
+        weapons=team.way_of("weapons"),
+        items=team.way_of("items"),
+        policies=[short_name(each) if each else None for each in policies] * any(policies),
+        outlooks=[probe.explained if probe else None for probe in probes] * any(probes),
+    )
 
 
 def new_header(
@@ -42,15 +68,9 @@ def new_header(
     floor: Floor,
     frag_limit: int | None = None,
 ) -> Header:
-    """It has the lowest version that holds it."""
-    needs = {
-        2: any(t.policies for t in teams),
-        3: source.mode != "ctf",
-        4: any(t.names for t in teams),
-    }
     return Header.model_validate(
         {
-            "format_version": max([1, *(version for version, is_so in needs.items() if is_so)]),
+            "format_version": FORMAT_VERSION,
             "fraglab_version": __version__,
             "world": world,
             "mode": source.mode,

@@ -11,24 +11,26 @@ from fraglab.agents.observers.catalogue import VECTOR
 from fraglab.agents.policy import FrameSkip
 from fraglab.files.documents import Document, check_version, validate
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which added a network's `outlook`. A file has the lowest that holds it
 PREFIX = "fraglab."  # other keys are other programs'
 MAX_POLICY_BYTES = 64 << 20
 
 
 class PolicyMetadata(Document):
-    format_version: int = Field(default=FORMAT_VERSION, ge=1, le=FORMAT_VERSION)
+    format_version: int = Field(default=1, ge=1, le=FORMAT_VERSION)
     observer: str = VECTOR.name
     actions: ActionsName = DEFAULT_ACTIONS
     limits: LimitsName = "none"
     frame_skip: FrameSkip = 1
 
     def as_text(self) -> dict[str, str]:
-        return {
-            PREFIX + key: ",".join(map(str, value)) if isinstance(value, list) else str(value)
-            for key, value in self
-            if value != []
-        }
+        return {PREFIX + key: _text_of(value) for key, value in self if value not in ([], None)}
+
+
+def _text_of(value: object) -> str:
+    if isinstance(value, Document):
+        return value.model_dump_json(exclude_none=True)
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 M = TypeVar("M", bound=PolicyMetadata)

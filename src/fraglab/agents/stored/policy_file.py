@@ -11,7 +11,7 @@ from fraglab.agents.stored.metadata import MAX_POLICY_BYTES, PolicyMetadata
 from fraglab.agents.stored.onnx_file import decode_onnx, encode_onnx
 from fraglab.agents.stored.onnx_layers import network_of
 from fraglab.agents.stored.onnx_policy import OnnxPolicy
-from fraglab.agents.stored.safetensors_file import decode_network, encode_network
+from fraglab.agents.stored.safetensors_file import NetworkMetadata, decode_network, encode_network
 from fraglab.errors import UserError
 from fraglab.files import atomic_write
 from fraglab.files.reading import read_bytes
@@ -53,7 +53,10 @@ def read_policy(
     actions = actions or metadata.actions
     if isinstance(act, OnnxPolicy):
         act.try_out(observer, actions)
-    return PolicySpec(str(path), act, observer, metadata.limits, metadata.frame_skip, actions)
+    outlook = metadata.outlook if isinstance(metadata, NetworkMetadata) else None
+    return PolicySpec(
+        str(path), act, observer, metadata.limits, metadata.frame_skip, actions, outlook=outlook
+    )
 
 
 def suffix_for(policy: PolicySpec) -> str | None:
@@ -86,5 +89,5 @@ def _encoded(policy: PolicySpec, suffix: str) -> bytes:
         case OnnxPolicy() as graph, ".safetensors":
             return encode_network(network_of(graph, policy.name), metadata)
         case Network() as network, ".safetensors":
-            return encode_network(network, metadata)
+            return encode_network(network, metadata, policy.outlook)
     raise UserError(f"To save {policy.name}, give a name that ends in {own}.")

@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
 from fraglab.agents.network import ACTIVATIONS, Layer, Network
-from fraglab.agents.stored.metadata import PREFIX, PolicyMetadata, parse_metadata
+from fraglab.agents.outlook import Outlook, probed_places
+from fraglab.agents.stored.metadata import FORMAT_VERSION, PREFIX, PolicyMetadata, parse_metadata
 from fraglab.errors import UserError
+from fraglab.files.documents import parse_json
 
 # Packed for the compiled step, a network with shortcuts takes the square of its units.
 MAX_LAYERS, MAX_UNITS = 100, 16_384
@@ -28,17 +30,31 @@ def _words(text: Any) -> Any:
     return re.findall(r"[^\s,]+", text.lower()) if isinstance(text, str) else text
 
 
+def _from_json(text: Any) -> Any:
+    return (
+        parse_json(text.encode(), f"A policy's '{PREFIX}outlook'")
+        if isinstance(text, str)
+        else text
+    )
+
+
 class NetworkMetadata(PolicyMetadata):
     activations: Annotated[list[str], BeforeValidator(_words)] = Field(default=[])
     shortcuts: Annotated[list[int], BeforeValidator(_words)] = Field(default=[])
     recurrent: Annotated[list[int], BeforeValidator(_words)] = Field(default=[])
+    # As text, so that the tensors are still a state dict.
+    outlook: Annotated[Outlook | None, BeforeValidator(_from_json)] = None
 
 
-def encode_network(network: Network, metadata: PolicyMetadata) -> bytes:
+def encode_network(
+    network: Network, metadata: PolicyMetadata, outlook: Outlook | None = None
+) -> bytes:
     _check_size(network, "The network")
     layers = dict(enumerate(network.layers))
     whole = NetworkMetadata(
-        **dict(metadata),
+        **metadata.model_dump(exclude={"format_version"}),
+        format_version=FORMAT_VERSION if outlook else 1,
+        outlook=outlook,
         activations=[layer.activation for layer in network.layers],
         shortcuts=[number for number, layer in layers.items() if layer.shortcuts],
         recurrent=[number for number, layer in layers.items() if layer.recurrent],
@@ -51,7 +67,7 @@ def encode_network(network: Network, metadata: PolicyMetadata) -> bytes:
     return safetensors.numpy.save(tensors, whole.as_text())
 
 
-def decode_network(data: bytes, path: Path) -> tuple[Network, PolicyMetadata]:
+def decode_network(data: bytes, path: Path) -> tuple[Network, NetworkMetadata]:
     try:
         tensors = safetensors.deserialize(data)  # type: ignore[no-untyped-call]
     except safetensors.SafetensorError as error:
@@ -64,6 +80,11 @@ def decode_network(data: bytes, path: Path) -> tuple[Network, PolicyMetadata]:
     except UserError as error:
         raise UserError(f"{path}: {error}") from error
     _check_size(network, str(path))
+    for _, probe in metadata.outlook or ():
+        if probe and len(probe.weights) != len(probed_places(network)):
+            raise UserError(
+                f"{path} has the outlook of another network. Save it without '{PREFIX}outlook'."
+            )
     return network, metadata
 
 

@@ -17,10 +17,10 @@ from fraglab.agents.senses.whims import WHIM_SCALE
 from fraglab.agents.teacher import Teacher
 from fraglab.matches.workers import usable_cores
 from fraglab.training.player import wiring
+from fraglab.training.player.rewards import DISCOUNT
 from fraglab.training.player.rounds import Played
 from fraglab.training.player.wiring import BUTTONS, CHOICES, KEYS, TURNS, Weights, numbered
 
-DISCOUNT = 0.994  # for each decision
 # What the hands do shows at once, and what a choice was worth only later.
 HANDS_DECAY, CHOICES_DECAY = 0.85, 0.95
 IMITATION_RATE, IMITATION_BATCH = 2e-3, 512

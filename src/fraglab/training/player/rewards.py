@@ -19,6 +19,7 @@ STACK_HINT = 0.6  # for 200 of health or armour
 ARMS_HINT = 0.04  # for a weapon
 CARRYING_HINT = 2.0  # for taking the flag all the way home
 HALF_FADED = 200e6  # decisions
+DISCOUNT = 0.994  # for each decision
 
 
 def hint_share(decisions: float) -> float:

@@ -24,6 +24,7 @@ from fraglab.runs.logs import Log
 from fraglab.teams.catalogue import BUILT_IN_TEAMS, TEAM_FILE, find_team
 from fraglab.teams.players import team_of
 from fraglab.teams.team import TeamSpec
+from fraglab.training.player.probing import rounds_to_probe, with_outlook
 from fraglab.training.player.rounds import YARDSTICK, Rounds
 from fraglab.training.player.settings import TrainSettings
 from fraglab.training.player.wiring import Weights, actor_of
@@ -96,6 +97,8 @@ def _carry_on(
         if not training.is_over:
             folder.forget_result()
             _train(folder, training, rounds, progress)
+        player = with_outlook(training.player(), rounds, rounds_to_probe(training.round), progress)
+        write_policy(folder.path / PLAYER_FILE, player)
         return _finish(folder, training, rounds, progress)
 
 

@@ -41,7 +41,7 @@ def show_watchers(match: Match) -> None:
 def show(match: Match, reel: Reel) -> None:
     publish(match)
     state = match.game_state
-    note_moment(reel, state)
+    note_moment(reel, state, match.controllers.agents)
     for player in match.players:
         mind, movement = player.mind, player.mind.movement
         order = role_of(mind.bot_memory.role, mind.duty.post)

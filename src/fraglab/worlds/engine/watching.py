@@ -5,6 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from fraglab.compiled import Vec
+from fraglab.compiled.kernel import address_of
+from fraglab.replays.mind_reading import read_mind
 from fraglab.replays.reel import Intent, Reel, note_moment, note_player
 from fraglab.replays.rows import Activity
 from fraglab.teams.posts import Post, role_of
@@ -20,7 +22,7 @@ def show_moment(
 ) -> None:
     """`clients` are by player number."""
     state, posts = decisions.mirror.state, decisions.reply.briefing.post.numpy
-    note_moment(reel, state)
+    note_moment(reel, state, decisions.frames.batches)
     for number, client in clients.items():
         record, memory = frame.players[client], decisions.seats[client].bot_memory
         order = role_of(memory.role, int(posts[client]) % len(Post))
@@ -34,3 +36,4 @@ def warm_up_watching() -> None:
     decisions.mirror.state.players.resize(1)
     frame = EngineMessage(Topic.FRAME, 0, 0, (0, 0), (0, 0), 0, "", records)
     show_moment(decisions, frame, {0: 0}, Reel())
+    address_of(read_mind)
