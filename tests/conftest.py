@@ -16,6 +16,12 @@ from fraglab.worlds.engine.cores import one_free_core
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
+BROWSERS = {
+    "chromium": (("chromium", "chromium-browser"), {}),
+    # This channel drives an unpatched Firefox, by WebDriver BiDi.
+    "firefox": (("firefox-esr", "firefox"), {"channel": "moz-firefox"}),
+}
+
 
 def go_without(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
@@ -62,22 +68,28 @@ def one_core(real_game):
         yield
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        go_without("The pages need a browser: apt-get install chromium")
+# Firefox takes seconds to start.
+@pytest.fixture(
+    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
+)
+def browser(request):
+    programs, options = BROWSERS[request.param]
+    if not (program := next(filter(None, map(shutil.which, programs)), None)):
+        go_without(f"The pages need a browser: apt-get install {programs[0]}")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        launched = getattr(playwright, request.param).launch(executable_path=program, **options)
+        yield launched
+        launched.close()
 
 
 @pytest.fixture
 def open_page(browser):
-    """The test fails if the page complains, or fetches anything."""
+    """In each browser. The test fails if the page complains, or fetches anything."""
     context, faults = browser.new_context(offline=True), []
 
-    def opened(path, width=1280):
+    def opened(path, width=1280, height=800):
         page, address = context.new_page(), path.as_uri()
-        page.set_viewport_size({"width": width, "height": 800})
+        page.set_viewport_size({"width": width, "height": height})
         page.on("console", lambda note: faults.append(note.text) if note.type == "error" else None)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda sent: faults.append(sent.url) if sent.url != address else None)

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from fraglab.api.arguments import listed, optional_path, path_of
 from fraglab.api.options import PathLike, RunLike, settings_of, takes
 from fraglab.errors import UserError
 from fraglab.files import is_folder
-from fraglab.maps.catalogue import find_map
+from fraglab.maps.catalogue import MapSource, find_map, list_maps
 from fraglab.replays.file import Replay, read_replay
 from fraglab.report.picture_files import PAGE_FORMATS, check_path
 from fraglab.report.settings import GIF_SECONDS, LONGEST_GIF_SECONDS, FilmSettings, VideoSettings
@@ -52,8 +53,8 @@ def watch(
     settings = settings_of(VideoSettings, options)
     if video and out:
         raise UserError("--video names its own file, so leave out --out.")
-    if not video and settings.model_fields_set - {"game_dirs"}:
-        raise UserError("--eyes, --start, --seconds and --map need --video.")
+    if not video and settings.model_fields_set - {"game_dirs", "map"}:
+        raise UserError("--eyes, --start and --seconds need --video.")
     played, target = read_replay(file), video or out or file.with_name(f"{file.name}.html")
     if not played.is_whole:
         log.warning("%s was cut short. It plays to %s.", file, clock(played.duration_ms // 1000))
@@ -63,7 +64,7 @@ def watch(
         from fraglab.report.viewer import write_viewer
 
         check_path(target, PAGE_FORMATS)
-        write_viewer(target, played)
+        write_viewer(target, played, _map_for_page(played, settings))
         return target
 
     from fraglab.report.replay_film import film_from_above, film_through_eyes
@@ -72,11 +73,8 @@ def watch(
     check_video_path(target)
     span = _span(played, target, settings.start, settings.seconds)
     if settings.eyes:
-        viewer = _bot(played, settings.eyes)
-        source = find_map(
-            settings.map or played.header.map, settings.game_folders, played.header.mode
-        )
-        film_through_eyes(target, played, *span, viewer, source)
+        viewer = _player(played, settings.eyes)
+        film_through_eyes(target, played, *span, viewer, _map_of(played, settings))
     else:
         film_from_above(target, played, *span)
     log.info("It runs from %s to %s.", *(clock(end // 1000) for end in span))
@@ -112,7 +110,31 @@ def _span(replay: Replay, video: Path, start: float, seconds: float | None) -> t
     return round(1000 * start), round(min(last_ms, replay.duration_ms))
 
 
-def _bot(replay: Replay, name: str) -> int:
+def _map_of(replay: Replay, settings: VideoSettings) -> MapSource:
+    source = find_map(settings.map or replay.header.map, settings.game_folders, replay.header.mode)
+    if source.digest() != replay.header.map_digest:
+        log.warning(
+            "%s is not the very map that was played on, so walls may be amiss.", source.name
+        )
+    return source
+
+
+def _map_for_page(replay: Replay, settings: VideoSettings) -> MapSource | None:
+    """A page can do without, unless one was asked for."""
+    if settings.map:
+        return _map_of(replay, settings)
+    known, _ = list_maps(settings.game_folders)
+    source = known.get(replay.header.map.lower())
+    if source and source.digest() == replay.header.map_digest:
+        return replace(source, mode=replay.header.mode)
+    log.info(
+        "The map that was played on is not here, so a player's view has floors but no walls. "
+        "--map or --game-dir finds it."
+    )
+    return None
+
+
+def _player(replay: Replay, name: str) -> int:
     from fraglab.replays.looks import player_looks
 
     def bare(text: str) -> str:
@@ -120,5 +142,5 @@ def _bot(replay: Replay, name: str) -> int:
 
     names = [bare(looks.name) for looks in player_looks(replay.header)]
     if (wanted := bare(name)) not in names:
-        raise UserError(f"The replay has no bot '{name}', only {', '.join(names)}.")
+        raise UserError(f"The replay has no player '{name}', only {', '.join(names)}.")
     return names.index(wanted)

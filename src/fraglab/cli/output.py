@@ -63,5 +63,7 @@ def print_blocks(blocks: Iterable["Block"]) -> None:
 def show_page(path: Path, opens: bool) -> None:
     print(f"Wrote {path}")
     has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-    if opens and has_screen and sys.stdout.isatty():
-        webbrowser.open(path.resolve().as_uri())
+    if opens and sys.stdout.isatty():
+        address = path.resolve().as_uri()
+        if not (has_screen and webbrowser.open(address)):
+            notice(f"No browser could be started here. Open {address} in one.")

@@ -1,6 +1,5 @@
 """How a replay looks from above, in the viewer and in a video alike."""
 
-from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +14,19 @@ COLOURS: dict[str, Any] = {
     "no_side": "#e8edf2",
     "void": "#0e1116",
     "floor": ("#27303d", "#475565", "#7d8b96"),  # from low to high
+    "knowledge": "#7dffb0",  # what the followed policy sees and remembers
+    "gain": "#35d0a0",
+    "loss": "#ff5a69",
+    "scenery": {  # by the camera's labels
+        "sky": "#1b2738",
+        "wall": "#8793a1",
+        "floor": "#6b6a66",
+        "ceiling": "#5d6875",
+        "water": "#3f7f96",
+        "slime": "#5a9628",
+        "lava": "#c8501e",
+        "mover": "#a89168",
+    },
     "shots": {
         "machinegun": "#f0e442",
         "rail": "#5ff0b8",
@@ -31,27 +43,33 @@ GOLDEN_ANGLE = 137.5  # each hue lands far from all before it
 class PlayerLooks(NamedTuple):
     name: str
     colour: str
-    badge: str  # written on it, where colour alone would not do
+    badge: str  # written on it: its number in its team, or in a crowd
 
 
 def player_looks(header: Header) -> list[PlayerLooks]:
     """By number."""
-    names = [name for team in header.teams for name in team.names]
-    named = zip_longest(_plain_looks(header), names[: header.player_count])
-    return [looks._replace(name=name or looks.name) for looks, name in named]
+    looks: list[PlayerLooks] = []
+    for team in header.teams:
+        for seat in range(team.size):
+            if header.is_crowd:
+                word, number = "Player", len(looks) + 1
+                colour = f"hsl({number * GOLDEN_ANGLE % 360:.0f}, 80%, 68%)"
+            else:
+                word, number = Side(team.side).name.title(), seat + 1
+                colour = COLOURS["sides"][team.side]
+            own_name = "".join(team.names[seat : seat + 1])
+            looks.append(PlayerLooks(own_name or f"{word} {number}", colour, str(number)))
+    return looks
 
 
-def _plain_looks(header: Header) -> list[PlayerLooks]:
-    if header.is_crowd:
-        return [
-            PlayerLooks(f"Player {n}", f"hsl({n * GOLDEN_ANGLE % 360:.0f}, 80%, 68%)", str(n))
-            for n in range(1, header.player_count + 1)
-        ]
-    return [
-        PlayerLooks(f"{Side(team.side).name.title()} {seat + 1}", COLOURS["sides"][team.side], "")
-        for team in header.teams
-        for seat in range(team.size)
-    ]
+def team_names(header: Header) -> list[str]:
+    """On a server, a team's points are also those of the people on its side."""
+    names = []
+    for team in header.teams:
+        people = [name for seat, name in enumerate(team.names) if seat in team.people]
+        parts = [team.name] * (len(people) < team.size)
+        names.append(" + ".join(parts + (people if len(people) < 2 else [f"{len(people)} people"])))
+    return names
 
 
 def team_colours(header: Header) -> list[str]:

@@ -19,6 +19,7 @@ from fraglab.agents.senses.remembering import TRACK_MS
 from fraglab.compiled import F32, Array, Vec, clear, inline_kernel, kernel, overlay
 from fraglab.compiled.geometry import length
 from fraglab.compiled.kernel import address_of
+from fraglab.game.items import ITEMS, Category
 from fraglab.game.modes import MODES, ModeName
 from fraglab.game.rules import FRAME_MS, NOBODY
 from fraglab.replays.layout import AWAITED_ITEMS, KNOWN_ENEMIES, NO_SCORE, NOTHING
@@ -35,6 +36,7 @@ from fraglab.replays.rows import MindRow, Noise
 from fraglab.state.game_state import GameState, PlayerState
 
 LONGEST_WAIT_MS = 600_000
+SLIGHT = 5  # of health or armour
 
 
 def probe_of(policy: PolicySpec | None, mode: ModeName) -> Probe | None:
@@ -134,15 +136,27 @@ def _note_wishes(row: MindRow, mind: PlayerMind, sensed: Sensed, me: PlayerState
         )
 
 
+@inline_kernel
+def _is_slight(kind: int) -> bool:
+    category = ITEMS[kind].category
+    is_vital = category == Category.HEALTH or category == Category.ARMOUR
+    return category == Category.AMMO or (is_vital and ITEMS[kind].quantity <= SLIGHT)
+
+
 @kernel
 def _note_awaited(row: MindRow, minds: Minds, agent: int, origin: Vec) -> None:
-    """The nearest items that it believes to be away."""
+    """The nearest items of any worth that it believes to be away."""
     now_ms, first, passed = minds.minds[agent].now_ms, agent * len(minds.supplies), -1.0
     for slot in range(AWAITED_ITEMS):
         nearest, least = NOTHING, math.inf
         for number in range(len(minds.supplies)):
             distance = length(origin_of(minds.supplies[number]) - origin)
-            if passed < distance < least and minds.beliefs[first + number].due_ms > now_ms:
+            is_away = minds.beliefs[first + number].due_ms > now_ms
+            if (
+                is_away
+                and passed < distance < least
+                and not _is_slight(minds.supplies[number].kind)
+            ):
                 nearest, least = number, distance
         if nearest == NOTHING:
             return

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 from fraglab.game.modes import MODES
 from fraglab.replays.file import Replay
-from fraglab.replays.looks import COLOURS, player_looks, team_colours
+from fraglab.replays.looks import COLOURS, player_looks, team_colours, team_names
 from fraglab.report.video import CAPTION, caption_font
 from fraglab.report.words import clock
 
@@ -41,11 +41,11 @@ def _ranked_columns(replay: Replay, time_ms: int, most: int) -> list[list[tuple[
 def _draw_points(pen: ImageDraw.ImageDraw, width: int, replay: Replay, time_ms: int) -> None:
     font, middle = caption_font(), width // 2
     pen.text((middle, 4), clock(time_ms // 1000), "white", font, anchor="ma")
-    (first, second), (ours, theirs) = replay.header.teams, replay.points(time_ms)
+    (first, second), (ours, theirs) = team_names(replay.header), replay.points(time_ms)
     colours, room = team_colours(replay.header), middle - 32 - SCORE_WIDTH - MARGIN
     for colour, text, x, anchor in (
-        (colours[0], f"{_fitted(first.name, room)}  {ours}", middle - 32, "ra"),
-        (colours[1], f"{theirs}  {_fitted(second.name, room)}", middle + 32, "la"),
+        (colours[0], f"{_fitted(first, room)}  {ours}", middle - 32, "ra"),
+        (colours[1], f"{theirs}  {_fitted(second, room)}", middle + 32, "la"),
     ):
         pen.text((x, 4), text, colour, font, anchor=anchor)
 
@@ -59,12 +59,14 @@ def _draw_board(
 ) -> None:
     header, font = replay.header, caption_font()
     looks, cell = player_looks(header), min(width // len(columns), CELL_WIDTH + 2 * MARGIN)
-    teams = [team.name for team in header.teams for _ in range(team.size)]
+    teams = [team for team in header.teams for _ in range(team.size)]
     for place, column in enumerate(columns):
         left = (width - cell * len(columns)) // 2 + cell * place
         for row, (number, score) in enumerate(column):
             (name, colour, badge), y = looks[number], top + row * CELL_HEIGHT
-            label = f"#{badge} {teams[number]}" if badge else name
+            label = name
+            if teams[number].names or header.is_crowd:
+                label = f"#{badge} {name if teams[number].names else teams[number].name}"
             pen.text((left + SCORE_WIDTH, y), str(score), "white", font, anchor="ra")
             label = _fitted(label, cell - SCORE_WIDTH - 2 * MARGIN)
             pen.text((left + SCORE_WIDTH + MARGIN, y), label, colour, font)

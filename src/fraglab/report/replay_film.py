@@ -1,6 +1,5 @@
-"""A replay as a video: from above, or through a bot's eyes."""
+"""A replay as a video: from above, or through a player's eyes."""
 
-import logging
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -35,8 +34,6 @@ LOOKALIKES = {
     for kind, looks in enumerate(map(looks_of_item, ITEM_KINDS))
 }
 
-log = logging.getLogger(__name__)
-
 
 class Instant(NamedTuple):
     time_ms: int
@@ -57,10 +54,6 @@ def film_from_above(path: Path, replay: Replay, first_ms: int, last_ms: int) -> 
 def film_through_eyes(
     path: Path, replay: Replay, first_ms: int, last_ms: int, viewer: int, source: MapSource
 ) -> None:
-    if source.digest() != replay.header.map_digest:
-        log.warning(
-            "%s is not the very map that was played on, so walls may be amiss.", source.name
-        )
     mesh = build_mesh(build_terrain(source.blueprint()), plain_style().palette)
     camera = MatchCamera(mesh, plain_style(), PLAIN_FORMAT)
 
@@ -117,6 +110,8 @@ def _state_at(replay: Replay, instant: Instant) -> GameState:
         instant.players["carrying"],
     )
     players["origin"], (players["yaw"], players["pitch"]) = instant.origins, instant.angles.T
+    if "crouching" in (instant.players.dtype.names or ()):
+        players["crouching"] = instant.players["crouching"]
     for _, origin in instant.missiles[:MAX_MISSILES]:
         state.missiles.append(MissileState(origin=origin))
     for looks, origin in instant.items[:MAX_ITEMS]:

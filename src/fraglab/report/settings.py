@@ -14,13 +14,13 @@ class VideoSettings(GameSettings):
     withheld = frozenset(GameSettings.model_fields) - {"game_dirs"}
 
     eyes: str | None = option(
-        None, "Film through this bot's eyes, such as red1.", shown="from above"
+        None, "Film through this player's eyes, such as red1.", shown="from above"
     )
     start: float = option(0, "The video's first second.", ge=0)
     seconds: float | None = option(
         None, "The video's length.", shown=f"all; for a GIF, {GIF_SECONDS}", ge=1
     )
-    map: str | None = option(None, "For --eyes: the map, if its name does not find it.")
+    map: str | None = option(None, "For a player's view: the map, if its name does not find it.")
 
 
 class FilmSettings(Settings):

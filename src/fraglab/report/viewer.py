@@ -7,10 +7,15 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
+from fraglab.agents.limits import DECISION_MS
 from fraglab.game.modes import MODES
+from fraglab.game.rules import BOX_MAX, BOX_MIN, CROUCH_DROP, CROUCHED_EYE_HEIGHT, EYE_HEIGHT
+from fraglab.maps.catalogue import MapSource
 from fraglab.render.item_looks import looks_of_item
+from fraglab.render.labels import Label
 from fraglab.replays.file import Replay, byte_planes
 from fraglab.replays.layout import NO_SCORE, SCORE_SCALE, TURN
 from fraglab.replays.looks import (
@@ -20,25 +25,48 @@ from fraglab.replays.looks import (
     height_range,
     player_looks,
     team_colours,
+    team_names,
 )
+from fraglab.replays.scenery import FACE_SCALE, faces_of_floor, faces_of_map
 from fraglab.report.html import data_url, write_page
+from fraglab.training.player.rewards import DISCOUNT, FLAG_SCORE, FRAG_SCORE
 
 BY_PLAYER = ("players", "thoughts")
+BODY = {
+    "half_width": BOX_MAX.x,
+    "feet": BOX_MIN.z,
+    "head": BOX_MAX.z,
+    "crouch_drop": CROUCH_DROP,
+    "eyes": (EYE_HEIGHT, CROUCHED_EYE_HEIGHT),
+}
 
 
-def write_viewer(path: Path, replay: Replay) -> None:
-    header, columns, floor = replay.header, list(_columns(replay)), BytesIO()
+def write_viewer(path: Path, replay: Replay, source: MapSource | None) -> None:
+    """Without its map, a player's view has only the replay's floor."""
+    faces = faces_of_map(source) if source else faces_of_floor(replay)
+    header, columns, floor = replay.header, list(_columns(replay, faces)), BytesIO()
     floor_picture(replay).save(floor, "PNG")
     planes = (byte_planes(column) for *_, column in columns)
-    shared = {"header": header.model_dump(), "colours": COLOURS, "duration_ms": replay.duration_ms}
-    mode = MODES[header.mode]
-    shared |= {"has_flags": mode.rules.has_flags, "is_crowd": header.is_crowd}
+    mode, names = MODES[header.mode], team_names(header)
+    shared = {
+        "header": header.model_dump(),
+        "colours": COLOURS,
+        "duration_ms": replay.duration_ms,
+        "has_flags": mode.rules.has_flags,
+        "is_crowd": header.is_crowd,
+        "team_names": names,
+        "has_walls": source is not None,
+    }
     facts = {
         **shared,
         "has_teams": mode.rules.has_teams,
         "players": [looks._asdict() for looks in player_looks(header)],
         "items": [looks_of_item(name)._asdict() for name in header.names.items],
+        "labels": {label.value: label.name.lower() for label in Label},
+        "body": BODY,
+        "outlook": _outlook_in_words(mode.rules.has_flags),
         "turn": TURN,
+        "face_scale": FACE_SCALE,
         "longest_stride": LONGEST_STRIDE,
         "no_score": NO_SCORE,
         "score_scale": SCORE_SCALE,
@@ -51,7 +79,7 @@ def write_viewer(path: Path, replay: Replay) -> None:
         path,
         "viewer.html",
         **shared,
-        title=f"{header.teams[0].name} against {header.teams[1].name} on {header.map}",
+        title=f"{names[0]} against {names[1]} on {header.map}",
         mode=mode,
         team_colours=team_colours(header),
         is_whole=replay.is_whole,
@@ -62,11 +90,22 @@ def write_viewer(path: Path, replay: Replay) -> None:
     )
 
 
-def _columns(replay: Replay) -> Iterator[tuple[str, str, NDArray[Any]]]:
+def _outlook_in_words(has_flags: bool) -> str:
+    score, seconds = FLAG_SCORE if has_flags else FRAG_SCORE, DECISION_MS / 1000 / (1 - DISCOUNT)
+    captures = f"a team's capture {score.team_captures:+.2g}, " * has_flags
+    return (
+        f"The reward that it expects in the next {seconds:.0f} s or so: "
+        f"{captures}a frag {score.frags:+.2g}, a death {score.deaths:+.2g}."
+    )
+
+
+def _columns(replay: Replay, faces: NDArray[Any]) -> Iterator[tuple[str, str, NDArray[Any]]]:
     """Each player's rows go together, since they change slowly and so pack well."""
     yield "floor", "height", replay.floor.ravel()
-    for table, rows in replay.tables.items():
+    for table, rows in {**replay.tables, "faces": faces}.items():
         if table in BY_PLAYER:
             rows = rows.reshape(-1, replay.header.player_count).T
+        elif owner := {"minds": "player", "movers": "number"}.get(table):
+            rows = rows[np.argsort(rows[owner], kind="stable")]
         for name in rows.dtype.names or ():
             yield table, name, rows[name].flatten()

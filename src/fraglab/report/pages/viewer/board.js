@@ -1,55 +1,70 @@
-// The score, the scoreboard and the feed.
-
-const FEED_LENGTH = 8;
-const SIDE_NAMES = ["red", "blue"];
-const FLAG_NEWS = {
-  "flag grab": "grabbed",
-  "flag pickup": "picked up",
-  "flag drop": "dropped",
-  "flag return": "returned",
-  capture: "captured",
-};
+// The score, the flags and the scoreboard.
 
 class Board {
   #eventCount = -1;
+  #flags;
 
   constructor(replay, onSelect) {
     this.replay = replay;
-    this.rows = replay.bots.map((bot, number) => {
+    this.rows = replay.players.map((player) => {
+      const badge = element("span", player.isPerson ? "badge person" : "badge");
+      badge.dataset.number = player.badge;
+      const flag = inColourOf({ colour: replay.facts.colours.sides[1 - player.side] }, element("i", "pennant"));
+      flag.title = "It has the flag";
       const cells = Array.from({ length: 6 }, () => element("td"));
-      const row = element("tr", "", element("td", "", nameTag(bot)), ...cells);
-      row.addEventListener("click", () => onSelect(number));
+      const row = inColourOf(player, element("tr", "", element("td", "", badge, flag, nameTag(player)), ...cells));
+      row.title = `${player.name}, ${whatItIs(player)}`;
+      row.addEventListener("click", () => onSelect(player.number));
       return row;
     });
     byId("board").tBodies[0].append(...this.rows);
   }
 
-  show(time, players, followed) {
+  show({ time, players, followed, isPlaying }) {
     const [events, { has_flags }] = [this.replay.eventsUpTo(time), this.replay.facts];
-    if (events.length !== this.#eventCount) {
-      this.#eventCount = events.length;
-      this.#count(events);
-      if (!has_flags) this.#rank();
-      const news = events.filter((event) => event.kind !== "item").slice(-FEED_LENGTH).reverse();
-      byId("feed").replaceChildren(...news.map((event) => this.#line(event)));
-    }
-    for (const { number, team, policy, orderName, weaponName, health } of players) {
-      const [row, { frags, deaths, captures, score }] = [this.rows[number], this.counts[number]];
-      const [role, merit] = has_flags ? [policy ? "policy" : orderName || "–", captures] : [team.name, score];
-      const texts = [role, health > 0 ? weaponName : "", Math.max(health, 0), frags, deaths, merit];
+    if (events.length !== this.#eventCount) this.#count(events);
+    this.#eventCount = events.length;
+    if (has_flags) this.#showFlags(time, players);
+    // No row moves from under the pointer by itself.
+    else if (!(isPlaying && byId("board").matches(":hover"))) this.#rank();
+    for (const player of players) {
+      const [row, { frags, deaths, captures, score }] = [this.rows[player.number], this.counts[player.number]];
+      const health = player.isAlive ? player.health : player.isAway ? "away" : "dead";
+      const texts = [this.#role(player), player.isAlive ? player.weaponName : "", health, frags, deaths, has_flags ? captures : score];
       texts.forEach((text, column) => setText(row.cells[1 + column], text));
-      row.classList.toggle("dead", health <= 0);
-      row.classList.toggle("followed", number === followed);
+      row.classList.toggle("dead", health === "dead");
+      row.classList.toggle("away", player.isAway);
+      row.classList.toggle("carrier", player.isAlive && Boolean(player.carrying));
+      row.classList.toggle("followed", player === followed);
     }
+  }
+
+  #role({ isPerson, policy, orderName, team }) {
+    if (isPerson) return "person";
+    if (!this.replay.facts.has_flags) return team.name;
+    return policy ? "policy" : orderName || "none";
+  }
+
+  #showFlags(time, players) {
+    const items = this.replay.itemsAt(time);
+    const lines = this.replay.teams.map(({ side }) => {
+      const carrier = players.find((player) => player.isAlive && player.carrying && player.side !== side);
+      const where = carrier ? ["with ", nameTag(carrier)] : [items.includes(this.replay.stands[side]) ? "at home" : "dropped"];
+      const flag = inColourOf({ colour: this.replay.facts.colours.sides[side] }, element("i", "pennant"));
+      return element("span", "", flag, `${capitalised(SIDE_NAMES[side])} flag `, ...where);
+    });
+    const text = lines.map((line) => line.textContent).join();
+    if (text !== this.#flags) byId("flags").replaceChildren(...lines);
+    this.#flags = text;
   }
 
   #count(events) {
     const { replay } = this;
     const points = [0, 0];
-    this.counts = replay.bots.map(() => ({ frags: 0, deaths: 0, captures: 0, score: 0 }));
+    this.counts = replay.players.map(() => ({ frags: 0, deaths: 0, captures: 0, score: 0 }));
     for (const event of events) {
       const [doer, victim] = [this.counts[event.actor], this.counts[event.subject]];
-      if (replay.isPoint(event)) points[replay.bots[event.actor].teamNumber]++;
+      if (replay.isPoint(event)) points[replay.players[event.actor].teamNumber]++;
       if (event.kind === "capture") doer.captures++;
       if (event.kind !== "death") continue;
       victim.deaths++;
@@ -65,26 +80,12 @@ class Board {
 
   // Best first, within each team where there are teams. A row that is moved loses a click on it.
   #rank() {
-    const { bots, facts } = this.replay;
-    const group = (number) => (facts.has_teams ? bots[number].teamNumber : 0);
-    const order = [...bots.keys()].sort((a, b) => group(a) - group(b) || this.counts[b].score - this.counts[a].score);
+    const { players, facts } = this.replay;
+    const group = (number) => (facts.has_teams ? players[number].teamNumber : 0);
+    const order = [...players.keys()].sort((a, b) => group(a) - group(b) || this.counts[b].score - this.counts[a].score);
     const body = byId("board").tBodies[0];
     order.forEach((number, place) => {
       if (body.rows[place] !== this.rows[number]) body.insertBefore(this.rows[number], body.rows[place]);
     });
-  }
-
-  #line(event) {
-    return element("li", event.kind, element("time", "", clock(event.time_ms)), ...this.#words(event));
-  }
-
-  #words({ kind, actor, subject, detail }) {
-    const [doer, victim] = [this.replay.bots[actor], this.replay.bots[subject]];
-    if (kind !== "death") {
-      const flag = `${SIDE_NAMES[detail]} flag`;
-      return doer ? [nameTag(doer), ` ${FLAG_NEWS[kind]} the ${flag}`] : [`The ${flag} went home`];
-    }
-    const cause = element("span", "faint", ` · ${this.replay.names.causes[detail]}`);
-    return doer && doer !== victim ? [nameTag(doer), " killed ", nameTag(victim), cause] : [nameTag(victim), " died", cause];
   }
 }

@@ -9,16 +9,25 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function inColourOf(bot, node) {
-  node.style.setProperty("--own", bot.colour);
+function inColourOf(player, node) {
+  node.style.setProperty("--own", player.colour);
   return node;
 }
 
-const nameTag = (bot) => inColourOf(bot, element("span", "who", bot.name));
+// A name may be written from right to left, which must not reorder the words around it.
+const nameTag = (player) => inColourOf(player, element("bdi", "who", player.name));
 
-function clock(time) {
-  const seconds = Math.floor(time / 1000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+const termList = (facts) =>
+  element("dl", "", ...Object.entries(facts).flatMap(([term, text]) => [element("dt", "", term), element("dd", "", ...[text].flat())]));
+
+// Its pen then draws in CSS pixels, as sharply as the screen allows.
+function clearedPen(canvas) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((n) => Math.round(n * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = canvas.getContext("2d");
+  pen.reset();
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  return Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
 }
 
 function setText(node, text) {

@@ -2,43 +2,92 @@
 
 const HEAT_CELL = 32; // map units
 const HEAT_SPREAD = 3; // cells
+const HOTTEST_SHARE = 0.02; // of the warm cells. One camper would otherwise leave the rest cold
 
-function* placesWhere(replay, isWanted) {
-  const { x, y, health, carrying } = replay.tables.players;
-  for (let row = 0; row < x.length; row++) {
-    const { side } = replay.bots[Math.floor(row / replay.moments)];
-    if (health[row] > 0 && isWanted(side, carrying[row])) yield { x: x[row], y: y[row] };
+class Heat {
+  picture = null;
+
+  constructor(replay, onChange) {
+    Object.assign(this, { replay, what: byId("heat"), whose: byId("whose") });
+    const { teams, players, facts } = replay;
+    const sideOf = (team) => (facts.is_crowd ? "" : ` (${SIDE_NAMES[team.side]})`);
+    const ofTeams = teams.map((team, n) => [facts.team_names[n] + sideOf(team), players.filter((each) => each.teamNumber === n)]);
+    this.groups = [["Everybody", players], ...ofTeams, ...(players.length > 2 ? players.map((each) => [each.name, [each]]) : [])];
+    this.whose.append(...this.groups.map(([name], place) => new Option(name, place)));
+    for (const select of [this.what, this.whose]) {
+      select.addEventListener("change", () => {
+        this.#choose();
+        onChange();
+      });
+    }
+    this.#choose(); // a browser may keep the choice through a reload
+  }
+
+  #choose() {
+    const [what, scale] = [this.what.value, byId("heat-scale")];
+    this.whose.hidden = scale.hidden = !what;
+    this.picture = null;
+    if (!what) return;
+    const [name, players] = this.groups[this.whose.value];
+    const grid = new HeatGrid(this.replay.floor);
+    for (const { number } of players) {
+      if (what === "go" || what === "carry") this.#addMoments(grid, number, what);
+      else this.#addDeaths(grid, number, what);
+    }
+    const seconds = Math.round((grid.count * this.replay.moment_ms) / 1000);
+    const amount = { go: `${counted(seconds, "second")} alive`, carry: `${counted(seconds, "second")} with a flag`,
+      frag: `${counted(grid.count, "frag")}, where the killer stood`, die: counted(grid.count, "death") }[what];
+    scale.firstElementChild.replaceChildren(element("bdi", "", name), `, in the whole match: ${amount}`);
+    this.picture = grid.picture();
+  }
+
+  #addMoments(grid, number, what) {
+    const [{ x, y, health, carrying }, { moments }] = [this.replay.tables.players, this.replay];
+    for (let row = number * moments; row < (number + 1) * moments; row++) {
+      if (health[row] > 0 && (what === "go" || carrying[row])) grid.add(x[row], y[row]);
+    }
+  }
+
+  #addDeaths(grid, number, what) {
+    const { replay } = this;
+    const isWanted = (e) => (what === "frag" ? e.actor === number && replay.isFrag(e) : e.kind === "death" && e.subject === number);
+    for (const death of replay.events.filter(isWanted)) {
+      const player = replay.playerBefore(number, death);
+      if (!player.isAway) grid.add(player.x, player.y);
+    }
   }
 }
 
-const HEAT_PLACES = {
-  deaths: (replay) => replay.events
-    .filter((event) => event.kind === "death")
-    .map((event) => replay.playerAt(event.subject, event.time_ms - replay.moment_ms)),
-  carriers: (replay) => placesWhere(replay, (_, isCarrying) => isCarrying),
-  red: (replay) => placesWhere(replay, (side) => side === 0),
-  blue: (replay) => placesWhere(replay, (side) => side === 1),
-};
+class HeatGrid {
+  count = 0;
 
-function heatMap(replay, kind) {
-  const { floor } = replay;
-  const [width, height] = [floor.columns, floor.rows].map((n) => Math.ceil((n * floor.spacing) / HEAT_CELL));
-  const heat = new Float32Array(width * height);
-  for (const place of HEAT_PLACES[kind](replay)) {
-    const [u, v] = [(place.x - floor.x) / HEAT_CELL - 0.5, (place.y - floor.y) / HEAT_CELL - 0.5];
+  constructor(floor) {
+    const [width, height] = [floor.columns, floor.rows].map((n) => Math.ceil((n * floor.spacing) / HEAT_CELL));
+    Object.assign(this, { floor, width, height, cells: new Float32Array(width * height) });
+  }
+
+  add(x, y) {
+    const { floor, width, height, cells } = this;
+    const [u, v] = [(x - floor.x) / HEAT_CELL - 0.5, (y - floor.y) / HEAT_CELL - 0.5];
+    this.count++;
     for (let row = Math.max(Math.ceil(v - HEAT_SPREAD), 0); row < Math.min(v + HEAT_SPREAD, height); row++) {
       for (let column = Math.max(Math.ceil(u - HEAT_SPREAD), 0); column < Math.min(u + HEAT_SPREAD, width); column++) {
-        heat[row * width + column] += Math.max(1 - ((column - u) ** 2 + (row - v) ** 2) / HEAT_SPREAD ** 2, 0) ** 2;
+        cells[row * width + column] += Math.max(1 - ((column - u) ** 2 + (row - v) ** 2) / HEAT_SPREAD ** 2, 0) ** 2;
       }
     }
   }
-  const hottest = heat.reduce((a, b) => Math.max(a, b), 1e-9);
-  const image = new ImageData(width, height);
-  heat.forEach((value, cell) => {
-    const part = Math.sqrt(value / hottest); // from purple, through red, to yellow
-    image.data.set([150 + 210 * part, 40 + 200 * part ** 2, 170 - 130 * part, 420 * part], 4 * cell);
-  });
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  canvas.getContext("2d").putImageData(image, 0, 0);
-  return canvas;
+
+  picture() {
+    const { width, height, cells } = this;
+    const warm = cells.filter(Boolean).sort();
+    const hot = warm[Math.floor(warm.length * (1 - HOTTEST_SHARE))] ?? 1;
+    const image = new ImageData(width, height);
+    cells.forEach((value, cell) => {
+      const part = Math.min(value / hot, 1) ** 0.7; // from purple, through red, to yellow
+      image.data.set([150 + 210 * part, 40 + 200 * part ** 2, 170 - 130 * part, Math.min(420 * part, 225)], 4 * cell);
+    });
+    const canvas = Object.assign(document.createElement("canvas"), { width, height });
+    canvas.getContext("2d").putImageData(image, 0, 0);
+    return canvas;
+  }
 }

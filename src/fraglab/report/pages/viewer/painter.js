@@ -1,170 +1,122 @@
-// Draws one instant on the canvas. Things keep a readable size at any zoom.
+// Draws one instant from above. Things keep a readable size at any zoom.
 
 const BODY_RADIUS = 16; // map units
-const UNDER_FLOOR = 64; // a bot this far below the top floor is drawn hollow
+const LEAST_RADIUS = 8; // pixels, in which a number can be read
+const INSET_RADIUS = 5;
 const DEATH_SHOWN_MS = 2000;
-const SHORT_NAMES = {
-  gauntlet: "G", machinegun: "MG", shotgun: "SG", grenade: "GL", rocket: "RL", lightning: "LG", rail: "RG", plasma: "PG", bfg: "BFG",
-};
-const ITEM_SHAPES = { // corners, for a radius of 1
-  weapon: [[0, -1.5], [1.4, 1], [-1.4, 1]],
-  ammo: [[-0.6, -0.6], [0.6, -0.6], [0.6, 0.6], [-0.6, 0.6]],
-  armour: [[0, -1.2], [1, 0], [0, 1.2], [-1, 0]],
-  health: [[1, 3], [1, 1], [3, 1], [3, -1], [1, -1], [1, -3], [-1, -3], [-1, -1], [-3, -1], [-3, 1], [-1, 1], [-1, 3]]
-    .map((corner) => corner.map((part) => part / 3)),
-};
+const HIDDEN_ALPHA = 0.4; // of what lies under a floor, or is unknown to the followed player
+const SIGHT_SHOWN = 700; // map units
 
 class Painter {
   constructor(canvas, replay, floorImage) {
-    Object.assign(this, { canvas, replay, floorImage, pen: canvas.getContext("2d"), colours: replay.facts.colours });
+    Object.assign(this, { canvas, replay, floorImage });
   }
 
-  paint(matrix, time, players, followed, heat) {
+  // `mind` is the followed player's, if the replay has it.
+  paint(matrix, heat, { time, players, followed, mind }) {
     const { replay } = this;
-    this.#begin(matrix, heat);
-    replay.stands.forEach((stand, side) => stand && this.#ring(this.#at(stand), this.radius * 1.5, this.colours.sides[side], 1.5));
-    for (const item of replay.itemsAt(time)) this.#item(item);
+    const [marks, items] = [this.#begin(matrix, heat), replay.itemsAt(time)];
+    if (mind) this.#sight(followed);
+    replay.stands.forEach((stand, side) => stand && marks.stand(this.at(stand), side, items.includes(stand)));
+    for (const item of items) if (!replay.stands.includes(item)) this.#atItsDepth(item, () => this.#item(item));
     for (const event of replay.eventsUpTo(time).slice(-40)) this.#death(event, time);
-    for (const missile of replay.missilesAt(time)) this.#missile(missile);
-    const living = players.filter((player) => player.health > 0).sort((a, b) => a.z - b.z);
-    for (const player of living) this.#lines(player, player.number === followed);
-    for (const player of living) this.#player(player, player.number === followed);
+    for (const missile of replay.missilesAt(time)) this.#atItsDepth(missile, () => this.#missile(missile));
+    const living = players.filter((player) => player.isAlive).sort((a, b) => a.z - b.z);
+    for (const player of living) if (player.shot) this.#atItsDepth(player, () => this.#shot(player));
+    if (followed?.isAlive && followed.has_goal) marks.goal(this.at(followed), this.at({ x: followed.goal_x, y: followed.goal_y }));
+    if (mind) this.#mind(followed, mind);
+    for (const player of living) {
+      const isSeen = mind?.enemies.some(({ number, ageMs }) => number === player.number && !ageMs);
+      const isUnseen = mind && !isSeen && replay.areEnemies(followed, player);
+      marks.faded(isUnseen ? HIDDEN_ALPHA : 1, () => this.#player(player, player === followed));
+    }
   }
 
-  #begin(matrix, heat) {
-    const { canvas, pen } = this;
-    const { floor } = this.replay;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((n) => Math.round(n * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const sharp = new DOMMatrix().scale(devicePixelRatio);
-    pen.reset();
-    pen.setTransform(sharp.multiply(matrix));
-    pen.imageSmoothingEnabled = Math.hypot(matrix.a, matrix.b) * floor.spacing < 3; // or it blurs
-    pen.drawImage(this.floorImage, floor.x, floor.y, floor.columns * floor.spacing, floor.rows * floor.spacing);
-    pen.imageSmoothingEnabled = true;
-    if (heat) pen.drawImage(heat, floor.x, floor.y, heat.width * HEAT_CELL, heat.height * HEAT_CELL);
-    pen.setTransform(sharp);
-    Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
-    this.matrix = matrix;
-    this.scale = Math.hypot(matrix.a, matrix.b);
-    this.radius = Math.max(BODY_RADIUS * this.scale, canvas.clientWidth < 600 ? 5.5 : 7.5);
-  }
-
-  #at({ x, y }) {
+  at({ x, y }) {
     const { a, b, c, d, e, f } = this.matrix;
     return [a * x + c * y + e, b * x + d * y + f];
   }
 
-  #trace(points) {
-    this.pen.beginPath();
-    for (const point of points) this.pen.lineTo(...point);
+  #begin(matrix, heat) {
+    const [pen, { floor, facts }] = [clearedPen(this.canvas), this.replay];
+    const scale = Math.hypot(matrix.a, matrix.b);
+    pen.save();
+    pen.setTransform(pen.getTransform().multiply(matrix));
+    pen.imageSmoothingEnabled = scale * floor.spacing < 3; // or it blurs
+    pen.drawImage(this.floorImage, floor.x, floor.y, floor.columns * floor.spacing, floor.rows * floor.spacing);
+    pen.imageSmoothingEnabled = true;
+    if (heat) pen.drawImage(heat, floor.x, floor.y, heat.width * HEAT_CELL, heat.height * HEAT_CELL);
+    pen.restore();
+    const isInset = this.canvas.classList.contains("inset");
+    const radius = Math.max(BODY_RADIUS * scale, isInset ? INSET_RADIUS : LEAST_RADIUS);
+    Object.assign(this, { matrix, scale, isInset, marks: new Marks(pen, facts.colours, radius) });
+    return this.marks;
   }
 
-  #stroke(strokeStyle, lineWidth) {
-    Object.assign(this.pen, { strokeStyle, lineWidth }).stroke();
+  #heading(yaw) {
+    const [[x, y], [x0, y0]] = [this.at({ x: Math.cos(yaw), y: Math.sin(yaw) }), this.at({ x: 0, y: 0 })];
+    return Math.atan2(y - y0, x - x0);
   }
 
-  #fill(fillStyle) {
-    this.#stroke(this.colours.void, 2);
-    Object.assign(this.pen, { fillStyle }).fill();
-  }
-
-  #ring(at, radius, colour, width, part = 1) {
-    this.pen.beginPath();
-    this.pen.arc(...at, radius, -Math.PI / 2, (2 * part - 0.5) * Math.PI);
-    this.#stroke(colour, width);
-  }
-
-  #disc(at, radius, colour) {
-    this.pen.beginPath();
-    this.pen.arc(...at, radius, 0, 2 * Math.PI);
-    this.#fill(colour);
-  }
-
-  #label(text, [x, y]) {
-    Object.assign(this.pen, { font: "11px system-ui, sans-serif", fillStyle: "white", strokeStyle: this.colours.void, lineWidth: 3 });
-    this.pen.strokeText(text, x, y);
-    this.pen.fillText(text, x, y);
-  }
-
-  #flag([x, y], side) {
-    const corners = [[-0.1, 0], [-0.1, -2.8], [2, -2.1], [0.2, -1.4], [0.2, 0]];
-    this.#trace(corners.map(([u, v]) => [x + u * this.radius, y + v * this.radius]));
-    this.#stroke("white", 2);
-    Object.assign(this.pen, { fillStyle: this.colours.sides[side] }).fill();
+  #atItsDepth(thing, draw) {
+    this.marks.faded(this.replay.isUnderFloor(thing) ? HIDDEN_ALPHA : 1, draw);
   }
 
   #item(item) {
-    const [x, y] = this.#at(item);
-    if (item.flag_of !== null) return this.#flag([x, y], item.flag_of);
-    const [size, shape] = [this.radius * 0.42, ITEM_SHAPES[item.category]];
-    if (shape) {
-      this.#trace(shape.map(([u, v]) => [x + u * size, y + v * size]));
-      this.pen.closePath();
-      this.#fill(item.colour);
-    } else {
-      this.#disc([x, y], size * 1.4, item.colour);
-    }
-    if (this.scale > 0.45 && item.category === "weapon") this.#label(item.name, [x, y + size + 9]);
+    const [[x, y], { marks }] = [this.at(item), this];
+    if (item.flag_of !== null) return marks.flag([x, y], item.flag_of);
+    marks.item([x, y], item);
+    if (this.scale > 0.45 && item.category === "weapon") marks.label(item.name, [x, y + marks.radius + 5]);
   }
 
   #death(event, time) {
     const age = (time - event.time_ms) / DEATH_SHOWN_MS;
     if (event.kind !== "death" || age > 1) return;
-    const victim = this.replay.playerAt(event.subject, event.time_ms - this.replay.moment_ms);
-    const [[x, y], size] = [this.#at(victim), this.radius * 0.7];
-    this.pen.globalAlpha = 1 - age;
-    for (const lean of [size, -size]) {
-      this.#trace([[x - size, y - lean], [x + size, y + lean]]);
-      this.#stroke(victim.colour, 2.5);
-    }
-    this.pen.globalAlpha = 1;
-  }
-
-  #shotColour({ weaponName }) {
-    return this.colours.shots[weaponName] ?? this.colours.shots.machinegun;
+    const victim = this.replay.playerBefore(event.subject, event);
+    if (!victim.isAway) this.marks.faded(1 - age, () => this.marks.death(this.at(victim), victim.colour));
   }
 
   #missile(missile) {
+    const { marks } = this;
     const tail = { x: missile.x - missile.dx * 0.04, y: missile.y - missile.dy * 0.04 };
-    this.#trace([this.#at(tail), this.#at(missile)]);
-    this.#stroke(this.#shotColour(missile), 1.5);
-    this.#disc(this.#at(missile), this.radius * 0.3, this.#shotColour(missile));
+    marks.trace([this.at(tail), this.at(missile)]);
+    marks.stroke(marks.shotColour(missile), 1.5);
+    marks.circle(this.at(missile), marks.radius * 0.3);
+    marks.fill(marks.shotColour(missile));
   }
 
-  #ahead(player, distance, turn = 0) {
-    const yaw = player.yaw + turn;
-    return this.#at({ x: player.x + Math.cos(yaw) * distance, y: player.y + Math.sin(yaw) * distance });
-  }
-
-  #lines(player, isFollowed) {
-    if (player.shot) {
-      this.#trace([this.#at(player), this.#ahead(player, player.shot)]);
-      this.#stroke(this.#shotColour(player), player.weaponName === "machinegun" ? 0.7 : 2);
-    }
-    if (isFollowed && player.has_goal) {
-      const goal = this.#at({ x: player.goal_x, y: player.goal_y });
-      this.pen.setLineDash([4, 4]);
-      this.#trace([goal, this.#at(player)]);
-      this.#stroke("white", 1.2);
-      this.#ring(goal, this.radius, "white", 1.2);
-      this.pen.setLineDash([]);
-    }
+  #shot(player) {
+    const { marks } = this;
+    marks.trace([this.at(player), this.at(this.replay.aheadOf(player, player.shot))]);
+    marks.stroke(marks.shotColour(player), player.weaponName === "machinegun" ? 0.7 : 2);
   }
 
   #player(player, isFollowed) {
-    const { pen, radius } = this;
-    const [at, colour, reach] = [this.#at(player), player.colour, radius / this.scale];
-    const isUnder = player.z < this.replay.floorAt(player.x, player.y) - UNDER_FLOOR;
-    this.#trace([this.#ahead(player, reach, -1), this.#ahead(player, reach * 2.7), this.#ahead(player, reach, 1)]);
-    this.#fill(colour);
-    this.#disc(at, radius, isUnder ? this.colours.void : colour);
-    if (isUnder) this.#ring(at, radius - 1, colour, 2);
-    this.#ring(at, radius + 2, "white", 1.8, Math.min(player.health / 100, 1));
-    if (isFollowed) this.#ring(at, radius + 7, this.colours.shots.machinegun, 2);
-    Object.assign(pen, { font: `bold ${radius * 1.35}px system-ui, sans-serif`, fillStyle: isUnder ? colour : this.colours.void });
-    pen.fillText(player.badge || player.orderName.slice(0, 1).toUpperCase(), at[0], at[1] + radius * 0.08, radius * 1.6);
-    if (player.carrying) this.#flag([at[0], at[1] - radius * 0.8], 1 - player.side);
-    this.#label(SHORT_NAMES[player.weaponName] ?? player.weaponName, [at[0], at[1] + radius + (isFollowed ? 16 : 11)]);
+    const [at, { marks }] = [this.at(player), this];
+    if (isFollowed) marks.followed(at);
+    marks.player(at, this.#heading(player.yaw), player);
+    if (!this.isInset) marks.caption(at, player);
+  }
+
+  // The width of its view. It sees to any distance, as far as the walls allow.
+  #sight(player) {
+    const [at, heading, { marks }] = [this.at(player), this.#heading(player.yaw), this];
+    const glow = marks.pen.createRadialGradient(...at, 0, ...at, SIGHT_SHOWN * this.scale);
+    glow.addColorStop(0, "#ffffff38");
+    glow.addColorStop(1, "#ffffff00");
+    marks.circle(at, SIGHT_SHOWN * this.scale, heading - Math.PI / 4, heading + Math.PI / 4);
+    marks.pen.lineTo(...at);
+    Object.assign(marks.pen, { fillStyle: glow }).fill();
+  }
+
+  #mind(player, { aim, goal, sound, enemies, awaited }) {
+    const [at, aimed, { marks, isInset }] = [this.at(player), this.at(this.replay.aheadOf(player, aim)), this];
+    if (goal) marks.goal(at, this.at(goal));
+    marks.trace([at, aimed]);
+    marks.stroke("#ffffff80", 1);
+    marks.crosshair(aimed);
+    if (sound) marks.sound(at, this.#heading(sound.yaw));
+    for (const item of isInset ? [] : awaited) marks.awaited(this.at(item), item);
+    for (const enemy of enemies) marks.known(this.at(enemy), isInset ? { ageMs: enemy.ageMs } : enemy);
   }
 }

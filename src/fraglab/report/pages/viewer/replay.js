@@ -1,52 +1,22 @@
-// The replay's tables, and what they say of any time. Times are in ms.
-
-const ARRAYS = { i1: Int8Array, u1: Uint8Array, i2: Int16Array, u2: Uint16Array, i4: Int32Array };
-
-async function unpack(text, columns) {
-  const binary = atob(text);
-  const packed = new Uint8Array(binary.length);
-  for (let i = 0; i < binary.length; i++) packed[i] = binary.charCodeAt(i);
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const planes = new Uint8Array(await new Response(stream).arrayBuffer());
-  const tables = {};
-  let at = 0;
-  for (const { table, name, kind, length } of columns) {
-    const column = new ARRAYS[kind](length);
-    const bytes = new Uint8Array(column.buffer);
-    for (let plane = 0; plane < column.BYTES_PER_ELEMENT; plane++) {
-      for (let i = plane; i < bytes.length; i += column.BYTES_PER_ELEMENT) bytes[i] = planes[at++];
-    }
-    (tables[table] ??= {})[name] = column;
-  }
-  return tables;
-}
-
-function rowsOf(table) {
-  const columns = Object.entries(table);
-  return Array.from(table.time_ms, (_, row) => Object.fromEntries(columns.map(([name, c]) => [name, c[row]])));
-}
-
-function countUpTo(times, time) {
-  let [low, high] = [0, times.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (times[middle] <= time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+// What the replay's tables say of any time. Times are in ms, and angles in radians.
 
 class Replay {
   constructor(facts, tables) {
     Object.assign(this, facts.header, { facts, tables, duration_ms: facts.duration_ms });
-    this.bots = this.teams
-      .flatMap((team, teamNumber) =>
-        Array.from({ length: team.size }, (_, seat) => ({ team, teamNumber, side: team.side, policy: team.policies[seat] })))
-      .map((bot, number) => ({ ...bot, ...facts.players[number] }));
-    this.moments = tables.players.x.length / this.bots.length;
+    this.players = this.teams
+      .flatMap((team, teamNumber) => Array.from({ length: team.size }, (_, seat) => ({
+        team,
+        teamNumber,
+        side: team.side,
+        policy: team.policies[seat],
+        explained: team.outlooks[seat],
+        isPerson: team.people.includes(seat),
+      })))
+      .map((player, number) => ({ number, ...player, ...facts.players[number] }));
+    this.moments = tables.players.x.length / this.players.length;
     this.events = rowsOf(tables.events).map((e) => ({ ...e, kind: this.names.events[e.kind] }));
     this.spots = this.#itemSpots();
-    this.stands = [0, 1].map((side) => this.spots.find((spot) => spot.flag_of === side));
+    this.stands = [0, 1].map((side) => this.#standOf(side));
   }
 
   // Each place where an item ever lay, with the times at which it came and went.
@@ -60,40 +30,76 @@ class Replay {
     return [...spots.values()];
   }
 
+  // Where the flag lay longest, since a server's replay may begin while it is away.
+  #standOf(side) {
+    const lain = ({ changes }) =>
+      changes.reduce((sum, time, n) => sum + (n % 2 ? time : -time), (changes.length % 2) * this.duration_ms);
+    return this.spots.filter((spot) => spot.flag_of === side).sort((a, b) => lain(b) - lain(a))[0];
+  }
+
+  areEnemies(one, other) {
+    return this.facts.has_teams ? one.side !== other.side : one.number !== other.number;
+  }
+
   isFrag({ kind, actor, subject }) {
-    const [killer, victim] = [this.bots[actor], this.bots[subject]];
-    if (kind !== "death" || !killer || !victim) return false;
-    return this.facts.has_teams ? killer.side !== victim.side : killer !== victim;
+    const [killer, victim] = [this.players[actor], this.players[subject]];
+    return kind === "death" && Boolean(killer && victim) && this.areEnemies(killer, victim);
   }
 
   isPoint(event) {
     return this.facts.has_flags ? event.kind === "capture" : this.isFrag(event);
   }
 
-  #momentAt(time) {
+  angle(stored) {
+    return (stored / this.facts.turn) * 2 * Math.PI;
+  }
+
+  momentAt(time) {
     return Math.min(Math.max(time / this.moment_ms - 1, 0), this.moments - 1);
   }
 
+  // One who has not joined a server yet, or has left it, has a row of zeros.
+  #isAway(row) {
+    const { health, x, y, z } = this.tables.players;
+    return !(health[row] || x[row] || y[row] || z[row]);
+  }
+
   playerAt(number, time) {
-    const moment = this.#momentAt(time);
+    const moment = this.momentAt(time);
     const [now, next] = [Math.floor, Math.ceil].map((round) => number * this.moments + round(moment));
     const table = this.tables.players;
-    const player = { number, ...this.bots[number] };
+    const player = { crouching: 0, ...this.players[number], isAway: this.#isAway(now), isAlive: table.health[now] > 0 };
     for (const name in table) player[name] = table[name][now];
-    const [dx, dy] = [table.x[next] - player.x, table.y[next] - player.y];
-    const part = player.health > 0 && Math.hypot(dx, dy) < this.facts.longest_stride ? moment % 1 : 0;
-    const turn = ((table.yaw[next] - player.yaw) << 16) >> 16; // the short way round
-    player.x += dx * part;
-    player.y += dy * part;
-    player.yaw = ((player.yaw + turn * part) / this.facts.turn) * 2 * Math.PI;
-    player.shot *= Math.cos((player.pitch / this.facts.turn) * 2 * Math.PI);
-    player.weaponName = this.names.causes[player.weapon <= this.names.weapon_count - 1 ? player.weapon : 0];
+    const stride = Math.hypot(table.x[next] - player.x, table.y[next] - player.y);
+    const part = player.isAlive && !this.#isAway(next) && stride < this.facts.longest_stride ? moment % 1 : 0;
+    for (const axis of "xyz") player[axis] += (table[axis][next] - player[axis]) * part;
+    for (const name of ["yaw", "pitch"]) {
+      const turn = ((table[name][next] - player[name]) << 16) >> 16; // the short way round
+      player[name] = this.angle(player[name] + turn * part);
+    }
+    player.weaponName = this.names.causes[player.weapon < this.names.weapon_count ? player.weapon : 0];
     player.orderName = player.order ? this.names.orders[player.order] : "";
+    player.isUnder = this.isUnderFloor(player);
     return player;
   }
 
   playersAt(time) {
-    return this.bots.map((_, number) => this.playerAt(number, time));
+    return this.players.map((_, number) => this.playerAt(number, time));
+  }
+
+  // As it was at the last moment before a death, in which it took part.
+  playerBefore(number, death) {
+    return this.playerAt(number, Math.ceil(death.time_ms / this.moment_ms - 1) * this.moment_ms);
+  }
+
+  eyeOf({ x, y, z, crouching }) {
+    return { x, y, z: z + this.facts.body.eyes[crouching ? 1 : 0] };
+  }
+
+  // The point that is so far along a line of sight from a player's eye.
+  aheadOf(player, distance, { yaw, pitch } = player) {
+    const [eye, level] = [this.eyeOf(player), distance * Math.cos(pitch)];
+    return { x: eye.x + level * Math.cos(yaw), y: eye.y + level * Math.sin(yaw), z: eye.z - distance * Math.sin(pitch) };
   }
 
   itemsAt(time) {
@@ -102,47 +108,31 @@ class Replay {
   }
 
   missilesAt(time) {
-    const { time_ms, x, y, speed_x, speed_y, weapon } = this.tables.missiles;
+    const { time_ms, x, y, z, speed_x, speed_y, weapon } = this.tables.missiles;
     const missiles = [];
     for (let i = countUpTo(time_ms, time - this.moment_ms); time_ms[i] <= time; i++) {
       const seconds = (time - time_ms[i]) / 1000;
       const [dx, dy] = [speed_x[i], speed_y[i]];
-      missiles.push({ x: x[i] + dx * seconds, y: y[i] + dy * seconds, dx, dy, weaponName: this.names.causes[weapon[i]] });
+      missiles.push({ x: x[i] + dx * seconds, y: y[i] + dy * seconds, z: z[i], dx, dy, weaponName: this.names.causes[weapon[i]] });
     }
     return missiles;
+  }
+
+  // Its offset from rest, or null if the replay does not tell.
+  moverAt(number, time) {
+    const table = this.tables.movers;
+    const row = table ? latestRow(table, table.number, number, Math.max(time, this.moment_ms)) : null;
+    return row === null ? null : { x: table.x[row], y: table.y[row], z: table.z[row] };
   }
 
   eventsUpTo(time) {
     return this.events.slice(0, countUpTo(this.tables.events.time_ms, time));
   }
 
-  // What a bot's networks made of its latest choices, best first.
-  thoughtsAt(number, time) {
-    const table = this.tables.thoughts;
-    const count = table.chosen_item.length / this.bots.length;
-    const thought = Math.min(Math.floor(time / this.thought_ms), count) - 1;
-    if (thought < 0) return { weapons: [], items: [] };
-    const row = number * count + thought;
-    const scored = (column, length) =>
-      Array.from(column.subarray(row * length, (row + 1) * length), (score, kind) => ({ kind, score }))
-        .filter(({ score }) => score !== this.facts.no_score)
-        .map(({ kind, score }) => ({ kind, score: score / this.facts.score_scale }))
-        .sort((a, b) => b.score - a.score);
-    const weapons = scored(table.weapon_scores, this.names.weapon_count).map(({ kind, score }) => ({
-      name: this.names.causes[kind],
-      score,
-      isUsable: Boolean((table.usable_weapons[row] >> kind) & 1),
-      isChosen: kind === table.chosen_weapon[row],
-    }));
-    const items = scored(table.item_scores, this.names.items.length).map(({ kind, score }) => (
-      { name: this.facts.items[kind].name, score, isUsable: true, isChosen: kind === table.chosen_item[row] }
-    ));
-    return { weapons, items, isDetour: table.is_detour[row] };
-  }
-
-  floorAt(x, y) {
+  // Whether the map's picture shows another floor, over the head of whatever is there.
+  isUnderFloor({ x, y, z }) {
     const { floor } = this;
     const [column, row] = [x - floor.x, y - floor.y].map((offset) => Math.floor(offset / floor.spacing));
-    return this.tables.floor.height[row * floor.columns + column];
+    return this.tables.floor.height[row * floor.columns + column] > z + this.facts.body.head;
   }
 }

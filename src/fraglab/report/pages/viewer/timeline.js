@@ -1,10 +1,12 @@
 // The time, whether it is running, and the controls for both.
 
 const RUN_UP_MS = 3000; // a jump to a mark lands this long before it
+const SECOND_PRESS_MS = 2000; // by the viewer's own clock, at any speed
 
 class Timeline {
   time = 0;
   isPlaying = false;
+  #landed = null; // the time that the last jump to a mark went to, until the viewer seeks
 
   constructor(replay, onChange) {
     Object.assign(this, { replay, onChange, slider: byId("seek"), speed: byId("speed") });
@@ -15,15 +17,25 @@ class Timeline {
   }
 
   #mark({ kind, actor, time_ms }) {
-    const bot = this.replay.bots[actor];
-    const mark = inColourOf(bot, element("i", kind));
+    const player = this.replay.players[actor];
+    const mark = inColourOf(player, element("i", kind));
     mark.style.left = `${(100 * time_ms) / this.replay.duration_ms}%`;
-    mark.title = `${clock(time_ms)} ${bot.name}: ${kind === "death" ? "frag" : kind}`;
-    mark.addEventListener("click", () => this.seek(time_ms - RUN_UP_MS));
+    mark.title = `${clock(time_ms)} ${player.name}: ${kind === "death" ? "frag" : kind}`;
+    mark.addEventListener("click", () => this.#land(time_ms - RUN_UP_MS));
     return mark;
   }
 
   seek(time) {
+    this.#landed = null;
+    this.#moveTo(time);
+  }
+
+  #land(time) {
+    this.#moveTo(time);
+    this.#landed = this.time;
+  }
+
+  #moveTo(time) {
     this.time = Math.min(Math.max(time, 0), this.replay.duration_ms);
     this.isPlaying &&= this.time < this.replay.duration_ms;
     this.onChange();
@@ -31,21 +43,24 @@ class Timeline {
 
   toggle() {
     this.isPlaying = !this.isPlaying;
-    this.seek(this.isPlaying && this.time === this.replay.duration_ms ? 0 : this.time);
+    this.#moveTo(this.isPlaying && this.time === this.replay.duration_ms ? 0 : this.time);
   }
 
   run(wallMs) {
-    if (this.isPlaying) this.seek(this.time + wallMs * this.speed.value);
+    if (this.isPlaying) this.#moveTo(this.time + wallMs * this.speed.value);
   }
 
   changeSpeed(steps) {
     this.speed.selectedIndex = Math.min(Math.max(this.speed.selectedIndex + steps, 0), this.speed.length - 1);
   }
 
+  // Play has run on since the last jump, so soon after one, "back" counts from where that landed.
   skip(way) {
+    const since = this.time - this.#landed;
+    const isSoon = this.#landed !== null && since >= 0 && since <= Math.max(SECOND_PRESS_MS * this.speed.value, RUN_UP_MS);
     const times = this.marks.map((mark) => mark.time_ms - RUN_UP_MS);
-    const time = way > 0 ? times.find((t) => t > this.time) : times.findLast((t) => t < this.time - 1000);
-    if (time !== undefined) this.seek(time);
+    const time = way > 0 ? times.find((t) => t > this.time) : times.findLast((t) => t < (isSoon ? this.#landed : this.time));
+    if (time !== undefined) this.#land(time);
   }
 
   show() {

@@ -25,7 +25,7 @@ class Viewport {
     canvas.addEventListener("pointermove", (event) => this.#move(event));
     canvas.addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId));
     canvas.addEventListener("pointerup", (event) => {
-      if (this.#pointers.delete(event.pointerId) && this.#dragged < CLICK_PIXELS) onClick(event.offsetX, event.offsetY);
+      if (this.#pointers.delete(event.pointerId) && this.#dragged < CLICK_PIXELS) onClick([event.offsetX, event.offsetY]);
     });
   }
 
