@@ -44,9 +44,6 @@ class Intent(NamedTuple):
     goal: Vec
 
 
-Batches = Array[AgentBatch]
-
-
 class Followed(Struct):
     has_policy: bool  # a world may keep a bot's mind for it, but that steers nothing
     mind_reader: int  # a plugin's code, or 0
@@ -79,8 +76,8 @@ class Watcher(NamedTuple):
 
 
 @kernel
-def note_moment(reel: Reel, state: GameState, batches: Batches) -> None:
-    """Then call `note_player` for each, by number."""
+def note_moment(reel: Reel, state: GameState) -> None:
+    """Then call `note_player` for each, by number, and `note_minds` for each batch."""
     reel.time_ms = state.time_ms
     for missile in state.missiles:
         row = reel.missiles.grow()
@@ -92,8 +89,6 @@ def note_moment(reel: Reel, state: GameState, batches: Batches) -> None:
         _note_items(reel, state.items, reel.shown_items, True)
         reel.shown_items = state.items
     _note_movers(reel, state)
-    for batch in batches:
-        _note_minds(reel, state, batch)
 
 
 @inline_kernel
@@ -108,8 +103,8 @@ def _note_movers(reel: Reel, state: GameState) -> None:
             row.x, row.y, row.z = rounded(offset)
 
 
-@inline_kernel
-def _note_minds(reel: Reel, state: GameState, batch: AgentBatch) -> None:
+@kernel
+def note_minds(reel: Reel, state: GameState, batch: AgentBatch) -> None:
     """Of those that have senses or `vector-v0`. What another observer shows is its own affair."""
     minds = batch.plugins.observing.context
     if not (minds != 0 or batch.observes_vector):

@@ -1,7 +1,7 @@
 """An arena match as a watcher is told it."""
 
 from fraglab.compiled import Array, inline_kernel, kernel
-from fraglab.replays.reel import Intent, Reel, note_moment, note_player
+from fraglab.replays.reel import Intent, Reel, note_minds, note_moment, note_player
 from fraglab.replays.rows import MOMENT_MS, Activity
 from fraglab.teams.posts import role_of
 from fraglab.worlds.arena.bot.mind import Behaviour, Gait, Task
@@ -41,7 +41,9 @@ def show_watchers(match: Match) -> None:
 def show(match: Match, reel: Reel) -> None:
     publish(match)
     state = match.game_state
-    note_moment(reel, state, match.controllers.agents)
+    note_moment(reel, state)
+    for batch in match.controllers.agents:
+        note_minds(reel, state, batch)
     for player in match.players:
         mind, movement = player.mind, player.mind.movement
         order = role_of(mind.bot_memory.role, mind.duty.post)

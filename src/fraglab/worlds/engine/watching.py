@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from fraglab.compiled import Vec
+from fraglab.agents.control import AgentBatch
+from fraglab.compiled import Array, Vec
 from fraglab.compiled.kernel import address_of
 from fraglab.replays.mind_reading import read_mind
-from fraglab.replays.reel import Intent, Reel, note_moment, note_player
+from fraglab.replays.reel import Intent, Reel, note_minds, note_moment, note_player
 from fraglab.replays.rows import Activity
 from fraglab.teams.posts import Post, role_of
 from fraglab.worlds.engine.answers import DecisionState
@@ -22,7 +23,9 @@ def show_moment(
 ) -> None:
     """`clients` are by player number."""
     state, posts = decisions.mirror.state, decisions.reply.briefing.post.numpy
-    note_moment(reel, state, decisions.frames.batches)
+    note_moment(reel, state)
+    for batch in decisions.frames.batches:
+        note_minds(reel, state, batch)
     for number, client in clients.items():
         record, memory = frame.players[client], decisions.seats[client].bot_memory
         order = role_of(memory.role, int(posts[client]) % len(Post))
@@ -34,6 +37,7 @@ def show_moment(
 def warm_up_watching() -> None:
     decisions, records = DecisionState(), np.zeros(1, PLAYER)
     decisions.mirror.state.players.resize(1)
+    decisions.frames.batches = Array.table(AgentBatch, [AgentBatch()])
     frame = EngineMessage(Topic.FRAME, 0, 0, (0, 0), (0, 0), 0, "", records)
     show_moment(decisions, frame, {0: 0}, Reel())
     address_of(read_mind)
