@@ -8,6 +8,7 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from fraglab import Layer, Network, Policy, UserError
+from fraglab.agents.built_in import LEARNED
 from tests.support.policies import in_numpy, random_network
 
 OBSERVATIONS = np.random.default_rng(1).uniform(-1, 1, (5, 123)).astype(np.float32)
@@ -34,6 +35,22 @@ def test_a_saved_policy_keeps_its_layers_and_its_options(tmp_path):
         "fraglab.shortcuts": "1",
         "fraglab.recurrent": "0",
     }
+
+
+def test_an_outlook_is_kept_beside_the_tensors_and_only_for_its_own_network(tmp_path):
+    Policy("learned", limits="none").save(path := tmp_path / "p.safetensors")
+    assert Policy(path)._policy.outlook == LEARNED.outlook
+    stored = safe_open(path, "numpy")
+    assert {name.partition(".")[2] for name in stored.keys()} == {"weight", "bias"}  # noqa: SIM118
+    assert stored.metadata()["fraglab.format_version"] == "2"
+    for outlook, cause in (
+        (stored.metadata()["fraglab.outlook"], "the outlook of another network"),
+        ('{"frags": {', "outlook.*JSON"),
+        ('{"frags": {"weights": [NaN], "bias": 0, "explained": 0}}', "outlook"),
+    ):
+        save_file(ONE_LAYER, path, LINEAR | {"fraglab.outlook": outlook})
+        with pytest.raises(UserError, match=cause):
+            Policy(path)
 
 
 @pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64])

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import fraglab
+from fraglab.agents.stored.policy_file import read_policy
 from fraglab.agents.vision.agent import read_agent
 from fraglab.game.rules import Side
 from fraglab.hosting.clerk import Clerk
@@ -57,6 +58,19 @@ def test_a_stored_replay_opens_whole():
     replay = read_replay(STORED / "match.replay")
     assert [team.name for team in replay.header.teams] == ["evolved-2", "static-adapting"]
     assert (replay.is_whole, replay.players.shape) == (True, (120, 4))  # 12 s, of two a side
+
+
+@pytest.mark.parametrize(("version", "points"), [(3, [1, 1]), (4, [3, 0])])
+def test_a_stored_deathmatch_has_the_score_that_its_match_printed(version, points):
+    replay = read_replay(STORED.with_name(f"version-{version}") / "match.replay")
+    assert (replay.header.format_version, replay.header.mode) == (version, "tdm")
+    assert (replay.is_whole, replay.players.shape, replay.points()) == (True, (120, 4), points)
+
+
+def test_a_stored_policy_keeps_its_outlook():
+    policy = read_policy(STORED.with_name("version-4") / "outlook.safetensors")
+    probe = policy.outlook.frags
+    assert (probe.weights[:2], probe.bias, probe.explained) == ([2, 0], 0.5, 0.25)
 
 
 def test_a_stored_agent_opens():

@@ -57,7 +57,7 @@ def test_a_repeated_stretch_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format_version": 4}, "Upgrade fraglab"),
+        ({"format_version": 5}, "Upgrade fraglab"),
         ({"duration_ms": 40_000}, "a stretch of play is missing"),
     ],
 )

@@ -10,7 +10,7 @@ from fraglab.game.weapons import Weapon
 from fraglab.maps.catalogue import find_map
 from fraglab.replays.file import read_replay
 from fraglab.replays.layout import NO_FLOOR, NO_SCORE
-from fraglab.replays.rows import ItemRow, MissileRow, PlayerRow, ThoughtRow
+from fraglab.replays.rows import ItemRow, MindRow, MissileRow, MoverRow, PlayerRow, ThoughtRow
 from fraglab.teams.catalogue import find_team
 from fraglab.teams.observation import Role
 from tests.support.replays import recorded
@@ -38,6 +38,8 @@ def match(world, tmp_path_factory):
         ("thoughts", ThoughtRow),
         ("items", ItemRow),
         ("missiles", MissileRow),
+        ("movers", MoverRow),
+        ("minds", MindRow),
     ],
 )
 def test_a_reels_columns_are_in_the_files_order(match, table, row):

@@ -119,6 +119,7 @@ class Tape:
         for name, rows in tables.items():
             _renumber(name, rows, numbers)
         tables["minds"] = tables["minds"][tables["minds"]["player"] != NOBODY]
+        tables["events"] = _without_leavings(tables["events"], players)
         with atomic_write(path := self._free_path(folder), make_folder=True) as file:
             writer = ReplayWriter(file, header, heights)
             for stretch, first in enumerate(range(0, len(players), MOMENTS)):
@@ -141,7 +142,9 @@ class Tape:
         seen[rows, numbers[np.concatenate(present).astype(int)]] = self._all("players")
         every = np.arange(self.duration_ms // MOMENT_MS)
         latest = np.searchsorted(list(self._moments), every, "right") - 1
-        return seen.take(latest, axis=0, mode="clip")
+        # At the closing scoreboard nobody is alive, though nobody died.
+        last = max(np.flatnonzero(seen["health"].any(axis=1)), default=0)
+        return seen[: last + 1].take(latest, axis=0, mode="clip")
 
     def _all(self, name: str) -> NDArray[Any]:
         return np.concatenate([np.zeros(0, LAYOUTS[name]), *self._rows[name]])
@@ -165,6 +168,14 @@ class Tape:
         stem = f"{self._began:%Y%m%d-%H%M%S}-{self._source.mode}-{plain_map}"
         paths = (folder / f"{stem}{f'-{n}' * (n > 1)}.replay" for n in count(1))
         return next(path for path in paths if not path.exists())
+
+
+def _without_leavings(events: NDArray[Any], players: NDArray[Any]) -> NDArray[Any]:
+    """The game kills whoever leaves it or changes sides. `players` are by moment and number."""
+    later = (events["time_ms"] // MOMENT_MS).clip(max=len(players) - 1)
+    is_gone = players[later, events["subject"]] == np.zeros((), players.dtype)
+    is_own_doing = (events["actor"] == NOBODY) | (events["actor"] == events["subject"])
+    return np.asarray(events[~((events["kind"] == EventKind.DEATH) & is_own_doing & is_gone)])
 
 
 def _renumber(name: str, rows: NDArray[Any], numbers: NDArray[Any]) -> NDArray[Any]:

@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 from fraglab.agents.limits import DECISION_MS
 from fraglab.game.modes import MODES
 from fraglab.game.rules import BOX_MAX, BOX_MIN, CROUCH_DROP, CROUCHED_EYE_HEIGHT, EYE_HEIGHT
+from fraglab.hosting.faces import MARK
 from fraglab.maps.catalogue import MapSource
 from fraglab.render.item_looks import looks_of_item
 from fraglab.render.labels import Label
 from fraglab.replays.file import Replay, byte_planes
-from fraglab.replays.layout import NO_SCORE, SCORE_SCALE, TURN
+from fraglab.replays.layout import NO_SCORE, SCORE_SCALE, TURN, Header
 from fraglab.replays.looks import (
     COLOURS,
     LONGEST_STRIDE,
@@ -55,12 +56,14 @@ def write_viewer(path: Path, replay: Replay, source: MapSource | None) -> None:
         "has_flags": mode.rules.has_flags,
         "is_crowd": header.is_crowd,
         "team_names": names,
-        "has_walls": source is not None,
+        # On a server, the sides of a free-for-all stand for nothing.
+        "shows_leaders": header.is_crowd and bool(header.teams[0].names),
     }
     facts = {
         **shared,
+        "has_walls": source is not None,
         "has_teams": mode.rules.has_teams,
-        "players": [looks._asdict() for looks in player_looks(header)],
+        "players": _players(header),
         "items": [looks_of_item(name)._asdict() for name in header.names.items],
         "labels": {label.value: label.name.lower() for label in Label},
         "body": BODY,
@@ -88,6 +91,15 @@ def write_viewer(path: Path, replay: Replay, source: MapSource | None) -> None:
         facts=facts,
         columns=base64.b64encode(zlib.compress(b"".join(planes))).decode(),
     )
+
+
+def _players(header: Header) -> list[dict[str, str]]:
+    """The page marks people, so a bot's name needs no mark."""
+    people = [seat in team.people for team in header.teams for seat in range(team.size)]
+    return [
+        looks._asdict() | {"name": looks.name.removeprefix("" if is_person else MARK)}
+        for looks, is_person in zip(player_looks(header), people, strict=True)
+    ]
 
 
 def _outlook_in_words(has_flags: bool) -> str:

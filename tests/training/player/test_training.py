@@ -90,12 +90,16 @@ class TestWithGradients:
         players = [fraglab.Policy(run / PLAYER_FILE)._policy.act for run in (whole, parted)]
         for first, second in zip(*(player.layers for player in players), strict=True):
             assert np.array_equal(first.weights, second.weights)
+        outlooks = [fraglab.Policy(run / PLAYER_FILE)._policy.outlook for run in (whole, parted)]
+        assert outlooks[0] == outlooks[1]
         assert [row.round for row in read_rounds(parted)] == list(range(1, 8))
 
     def test_training_goes_on_from_the_shipped_player(self, tmp_path):
         result = fraglab.train(tmp_path, **BRIEF, modes=["tdm"], rounds=5, start="learned")
         assert result["tests"]["tdm"]["player"]["share"] > 0.35
         assert {row.stage for row in read_rounds(tmp_path)} == {"appraising", "reinforcing"}
+        outlook = fraglab.Policy(tmp_path / PLAYER_FILE)._policy.outlook
+        assert outlook.frags and not outlook.flags
         assert json.loads((tmp_path / "team.json").read_text())["player"] == PLAYER_FILE
 
     @pytest.mark.parametrize("start", ["stock", "teacher"])

@@ -75,7 +75,17 @@ class Board {
         victim.score--;
       }
     }
-    points.forEach((count, team) => setText(byId(`score-${team}`), count));
+    if (replay.facts.shows_leaders) this.#showLeaders();
+    else points.forEach((count, team) => setText(byId(`score-${team}`), count));
+  }
+
+  #showLeaders() {
+    const leaders = this.replay.players.toSorted((a, b) => this.counts[b.number].score - this.counts[a.number].score);
+    document.querySelectorAll("header .team").forEach((panel, place) => {
+      const { name, number } = leaders[place];
+      Object.assign(inColourOf(leaders[place], panel).querySelector(".name"), { textContent: name, title: name });
+      setText(byId(`score-${place}`), this.counts[number].score);
+    });
   }
 
   // Best first, within each team where there are teams. A row that is moved loses a click on it.

@@ -11,8 +11,10 @@ class Heat {
     Object.assign(this, { replay, what: byId("heat"), whose: byId("whose") });
     const { teams, players, facts } = replay;
     const sideOf = (team) => (facts.is_crowd ? "" : ` (${SIDE_NAMES[team.side]})`);
-    const ofTeams = teams.map((team, n) => [facts.team_names[n] + sideOf(team), players.filter((each) => each.teamNumber === n)]);
-    this.groups = [["Everybody", players], ...ofTeams, ...(players.length > 2 ? players.map((each) => [each.name, [each]]) : [])];
+    const ofTeams = (facts.shows_leaders ? [] : teams).map((team, n) => [facts.team_names[n] + sideOf(team), players.filter((each) => each.teamNumber === n)]);
+    const [people, rest] = [true, false].map((is) => players.filter((each) => each.isPerson === is));
+    const kinds = people.length && rest.length ? [["People", people], ["Bots", rest]] : [];
+    this.groups = [["Everybody", players], ...kinds, ...ofTeams, ...(players.length > 2 ? players.map((each) => [each.name, [each]]) : [])];
     this.whose.append(...this.groups.map(([name], place) => new Option(name, place)));
     for (const select of [this.what, this.whose]) {
       select.addEventListener("change", () => {

@@ -17,7 +17,7 @@ function samplesOf(replay) {
     [(marks, at) => marks.label(facts.has_flags ? "A·RG" : "RG", at), captions],
     players.some(({ isPerson }) => isPerson) && [drawn({ isPerson: true }), "A person"],
     [drawn({ isUnder: true }), "Hollow: a player under the floor that is shown. Items there are faint"],
-    facts.has_flags && [(marks, [x, y]) => drawn({ carrying: 1 })(marks, [x, y + 7]), "A player who has the enemy's flag"],
+    facts.has_flags && [(marks, [x, y]) => drawn({ carrying: 1 })(marks, [x, y + 9]), "A player who has the enemy's flag"],
     facts.has_flags && [(marks, [x, y]) => [0, 1].forEach((n) => marks.stand([x + 28 * n - 14, y], player.side, !n)), "A flag at home, and an empty stand"],
     [items, "A weapon, ammunition, health, armour and a powerup"],
     [shot, "A shot"],
