@@ -86,7 +86,7 @@ def test_bfloat16_is_the_upper_half_of_a_float(tmp_path):
         ({}, LINEAR | {"fraglab.frame_skip": "0"}, "'frame_skip' should be greater"),
         ({}, LINEAR | {"fraglab.observer": "vector-v9"}, "no observer 'vector-v9'"),
         ({}, LINEAR | {"fraglab.actions": "keys-v3"}, "'actions' should be 'controls-v0'"),
-        ({}, LINEAR | {"fraglab.format_version": "2", "fraglab.new": ""}, "Upgrade fraglab"),
+        ({}, LINEAR | {"fraglab.format_version": "3", "fraglab.new": ""}, "Upgrade fraglab"),
         ({}, LINEAR | {"fraglab.recurrent": "4"}, "no weights for the layer numbered 4"),
         ({"log_std": np.zeros(16)}, LINEAR, "'log_std' has no place"),
         ({"value.0.weight": np.zeros((1, 123))}, LINEAR, "'value.0.weight' has no place"),

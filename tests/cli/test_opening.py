@@ -26,7 +26,7 @@ def browsing(folder, words, is_terminal=True, **variables):
         name: text for name, text in (os.environ | own | variables).items() if text is not None
     }
     screen, terminal = pty.openpty()
-    with open(screen), open(terminal, "w") as output:
+    with os.fdopen(screen), os.fdopen(terminal, "w") as output:
         pipes = {"stdout": output if is_terminal else subprocess.PIPE, "stderr": subprocess.PIPE}
         done = subprocess.run(words, cwd=folder, env=given, text=True, check=True, **pipes)
     return (folder / "opened").read_text() if (folder / "opened").exists() else None, done.stderr

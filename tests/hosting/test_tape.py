@@ -21,12 +21,13 @@ def test_bots_that_come_and_go_keep_their_own_minds_and_leave_without_dying(
             eventually(lambda players=players: len(names(server.port)) == players)
             time.sleep(2)
         server.tell("next")
-        replay = read_replay(eventually(lambda: list(tmp_path.glob("*.replay")))[0])
+        replay = read_replay(min(eventually(lambda: list(tmp_path.glob("*.replay")))))
     players, minds, events = replay.players, replay.tables["minds"], replay.tables["events"]
     is_away, sides = players == np.zeros((), players.dtype), np.array(replay.header.sides)
     assert (is_away[1:] & ~is_away[:-1]).sum() == 2
-    deaths = events[events["kind"] == EventKind.DEATH]
-    assert not is_away.take(deaths["time_ms"] // 100 * 6 + deaths["subject"], mode="clip").any()
+    assert players.shape[1] == 6
+    for death in events[events["kind"] == EventKind.DEATH]:
+        assert not is_away[min(death["time_ms"] // 100, len(players) - 1), death["subject"]]
     assert set(minds["player"]) == set(range(6)) and NO_SCORE not in minds["outlook"]
     assert (players["health"][minds["time_ms"] // 100 - 1, minds["player"]] > 0).mean() > 0.95
     rows, slots = np.nonzero(minds["enemy"] >= 0)

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -65,7 +66,7 @@ def test_one_that_does_not_hang_together_is_refused_with_its_cause(tmp_path, cha
     replay = read_replay(VERSION_1)
     with (tmp_path / "odd.replay").open("wb") as file:
         writer = ReplayWriter(file, replay.header.model_copy(update=change), replay.floor)
-        writer.add(replay.tables)
+        writer.add(defaultdict(lambda: np.zeros(0), replay.tables))
         writer._write(END, b"")
     with pytest.raises(UserError, match=cause):
         read_replay(tmp_path / "odd.replay")

@@ -68,7 +68,7 @@ def test_it_expects_the_armour_that_it_took_back_in_25_s(match):
 def test_its_outlook_is_the_probes_of_the_senses_that_it_had_and_changes_nothing(match):
     replay, result, again = match
     minds, probe = replay.tables["minds"], LEARNED.outlook.frags
-    decisions = result.experience[0]["senses"][minds["player"], minds["time_ms"] // 100]
+    decisions = result.experience[0]["senses"][minds["player"], minds["time_ms"] // 100 - 1]
     senses = decisions.view(np.float32).reshape(-1, SENSES_SIZE)
     expected = probed_values(LEARNED.act, senses) @ probe.weights + probe.bias
     assert minds["outlook"] / SCORE_SCALE == pytest.approx(expected, abs=0.006)

@@ -30,7 +30,7 @@ from fraglab.state.level import Level
 from fraglab.teams.controllers import GameBot
 from fraglab.teams.players import short_name
 from fraglab.worlds.engine.answers import DecisionState
-from fraglab.worlds.engine.calls import Client
+from fraglab.worlds.engine.calls import Client, TeamPlace
 from fraglab.worlds.engine.link import EngineMessage
 from fraglab.worlds.engine.protocol import MAX_CLIENTS
 from fraglab.worlds.engine.watching import show_moment
@@ -58,6 +58,7 @@ class Tape:
         self._reel = Reel(solids=level.terrain.solids)
         self._cast: dict[Actor, int] = {}  # with their turns, as they came
         self._policies: dict[Actor, PolicySpec | None] = {}
+        self._seated: dict[TeamPlace | None, PolicySpec | None] = {}
         self._followed: dict[int, tuple[Actor, PolicySpec | None]] = {}  # as the reel has them
         self._turns: dict[int, int] = {}  # by each player's present number
         self._moments: dict[int, list[int]] = {}  # the turns of those who were there
@@ -70,15 +71,16 @@ class Tape:
     def seat(self, players: Mapping[int, Client], matchup: Matchup) -> bool:
         """`players` are by number. Gives False if the file has no room for them, or is long."""
         actors: dict[int, Actor] = {}
+        policies = {n: self._policy_of(client, matchup) for n, client in players.items()}
         for number, client in players.items():
-            twins = (_actor_of(client, matchup, twin) for twin in count())
+            twins = (_actor_of(client, policies[number], twin) for twin in count())
             actors[number] = next(actor for actor in twins if actor not in actors.values())
         everybody = [actor.side for actor in {*self._cast, *actors.values()}]
         if self.duration_ms >= LONGEST_MS or max(map(everybody.count, Side)) > MAX_PER_SIDE:
             return False
         self._turns = {n: self._cast.setdefault(a, len(self._cast)) for n, a in actors.items()}
         for number, actor in actors.items():
-            policy = self._policies[actor] = _policy_of(players[number], matchup)
+            policy = self._policies[actor] = policies[number]
             if self._followed.get(number) != (actor, policy):
                 self._followed[number], followed = (actor, policy), self._reel.followed[number]
                 follow_policy(followed, policy, self._source.mode)
@@ -128,6 +130,13 @@ class Tape:
                 writer.add(own | {"thoughts": np.zeros(0, LAYOUTS["thoughts"])})
             writer.finish()
         log.info("Recorded %s", path)
+
+    def _policy_of(self, client: Client, matchup: Matchup) -> PolicySpec | None:
+        """A bot whose seat has gone stays for a moment, and is still who it was."""
+        if client.place and client.place.seat < (entry := matchup[client.place.side]).size:
+            controller = entry.controller(client.place.seat)
+            self._seated[client.place] = None if isinstance(controller, GameBot) else controller
+        return self._seated.get(client.place)
 
     def _by_turns(self, name: str, rows: NDArray[Any]) -> NDArray[Any]:
         turns = np.full(MAX_CLIENTS + 1, NOBODY)  # by number; the last for nobody
@@ -184,14 +193,7 @@ def _renumber(name: str, rows: NDArray[Any], numbers: NDArray[Any]) -> NDArray[A
     return rows
 
 
-def _actor_of(client: Client, matchup: Matchup, twin: int) -> Actor:
+def _actor_of(client: Client, policy: PolicySpec | None, twin: int) -> Actor:
     assert client.side is not None
-    name = short_name(policy) if (policy := _policy_of(client, matchup)) else None
+    name = short_name(policy) if policy else None
     return Actor(client.side, client.name, not client.is_bot, name, twin)
-
-
-def _policy_of(client: Client, matchup: Matchup) -> PolicySpec | None:
-    if client.place and client.place.seat < (entry := matchup[client.place.side]).size:
-        controller = entry.controller(client.place.seat)
-        return None if isinstance(controller, GameBot) else controller
-    return None
