@@ -18,8 +18,11 @@ settings.load_profile("seeded")
 
 BROWSERS = {
     "chromium": (("chromium", "chromium-browser"), {}),
-    # This channel drives an unpatched Firefox, by WebDriver BiDi.
-    "firefox": (("firefox-esr", "firefox"), {"channel": "moz-firefox"}),
+    # This channel drives an unpatched Firefox. Its scrollbars then take no room, as in Chromium.
+    "firefox": (
+        ("firefox-esr", "firefox"),
+        {"channel": "moz-firefox", "firefox_user_prefs": {"ui.useOverlayScrollbars": 1}},
+    ),
 }
 
 

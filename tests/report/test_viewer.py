@@ -238,7 +238,8 @@ def test_a_real_bot_says_why_it_acts(page):
 def test_following_moves_neither_the_scoreboard_nor_the_feed(page):
     def boxes():
         settle(page)
-        return [part.bounding_box() for part in page.locator("#board tr, #feed li").all()]
+        measure = "(parts) => parts.map((part) => part.getBoundingClientRect().toJSON())"
+        return page.locator("#board tr, #feed li").evaluate_all(measure)
 
     seek(page, 300)
     before = boxes()

@@ -51,7 +51,7 @@ def fit_outlook(network: Network, rounds: Iterable[Played]) -> Outlook:
     size = len(probed_places(network)) + 2
     sums = np.zeros((2, TESTING + 1, size, size))  # by whether there are flags, and by use
     for number, played in enumerate(rounds):
-        senses, returns = _samples(played)
+        senses, returns = samples_of(played)
         for has_flags in (0, 1):
             own = senses["sensed"]["game"]["has_flags"] == has_flags
             inputs = senses[own].view(np.float32).reshape(-1, SENSES_SIZE)
@@ -62,7 +62,7 @@ def fit_outlook(network: Network, rounds: Iterable[Played]) -> Outlook:
     return Outlook(frags=_probe_of(sums[0]), flags=_probe_of(sums[1]))
 
 
-def _samples(played: Played) -> tuple[NDArray[Any], NDArray[Any]]:
+def samples_of(played: Played) -> tuple[NDArray[Any], NDArray[Any]]:
     """Senses of the living, and the discounted return that followed each."""
     returns = scipy.signal.lfilter([1], [1, -DISCOUNT], played.rewards[:, ::-1])[:, ::-1]
     length = returns.shape[1]
