@@ -4,46 +4,43 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-import scipy
 
 from fraglab.agents.built_in import LEARNED
-from fraglab.agents.outlook import probed_values
-from fraglab.agents.senses.layout import SENSES_SIZE
 from fraglab.files.documents import read_toml
 from fraglab.matches.runner import MatchRunner
-from fraglab.training.player.probing import FIRST_ROUND, MAX_ROUNDS, samples_of
+from fraglab.training.player.probing import FIRST_ROUND, steps_of
 from fraglab.training.player.rounds import Rounds
 from fraglab.training.player.settings import TrainSettings
 
-ROUNDS = 16
+FRESH_ROUNDS = range(FIRST_ROUND + 1000, FIRST_ROUND + 1016)
 
 
-def explained(senses, returns, probe):
-    values = probed_values(LEARNED.act, senses.view(np.float32).reshape(-1, SENSES_SIZE))
-    return 1 - np.mean((values @ probe.weights + probe.bias - returns) ** 2) / returns.var()
+def sums_of(steps, probe):
+    """What `explained` takes. The `own` squares are about each player's mean in its match."""
+    misses = steps.values @ [probe.bias, *probe.weights] - steps.returns
+    count, both = steps.is_judged.sum(1), np.stack([misses, steps.returns]) * steps.is_judged
+    plain, squared = both.sum(2), (both**2).sum(2)
+    return np.array([count, plain[1], *squared, *(squared - plain**2 / count.clip(1))]).sum(1)
+
+
+def explained(count, total, misses, squares, own_misses, own_squares):
+    return 1 - misses / (squares - total**2 / count), 1 - own_misses / own_squares
 
 
 def main():
     settings = TrainSettings(**read_toml(Path(__file__).parents[3] / "examples/learned.toml"))
-    sources, figures = settings.sources(), defaultdict(list)
+    sources, sums = settings.sources(), defaultdict(list)
     with MatchRunner(settings, [each for own in sources.values() for each in own], 1) as runner:
-        rounds = Rounds(settings, sources, runner)
-        for number in range(FIRST_ROUND + MAX_ROUNDS, FIRST_ROUND + MAX_ROUNDS + ROUNDS):
-            senses, returns = samples_of(rounds.play(number, LEARNED, [], hints=0.0))
-            delays = senses["sensed"]["own"]["delay"]
-            is_expert = delays == delays[delays > 0].min()
+        for number in FRESH_ROUNDS:
+            played = Rounds(settings, sources, runner).play(number, LEARNED, [], hints=0.0)
             for name, probe in LEARNED.outlook:
-                own = senses["sensed"]["game"]["has_flags"] == (name == "flags")
-                for limits, kept in (("any limits", own), ("expert", own & is_expert)):
-                    if kept.any():
-                        figures[name, limits].append(explained(senses[kept], returns[kept], probe))
-    for (name, limits), each in figures.items():
-        low, high = scipy.stats.t.interval(
-            0.95, len(each) - 1, np.mean(each), scipy.stats.sem(each)
-        )
-        print(
-            f"{name}, {limits}: {np.mean(each):.2f} ({low:.2f} to {high:.2f}), {len(each)} rounds"
-        )
+                sums[name].append(sums_of(steps_of(LEARNED.act, played, name == "flags"), probe))
+    for name, rounds in sums.items():
+        drawn = np.random.default_rng(0).choice(rounds, (10_000, len(rounds))).sum(1)
+        figures = explained(*np.sum(rounds, 0)), explained(*drawn.T)
+        for kind, figure, others in zip(("overall", "within a match"), *figures, strict=True):
+            low, high = np.quantile(others, [0.025, 0.975])
+            print(f"{name}, {kind}: {figure:.2f} ({low:.2f} to {high:.2f})")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
-"""A finished player's outlook, by ridge regression. Unlike the critic, it sees no secrets."""
+"""A finished player's outlook, by LSTD(λ) (Boyan 2002). Unlike the critic, it sees no secrets.
+
+Regressing on whole returns predicts as well overall, but follows a match's ups and downs worse.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
@@ -21,13 +24,22 @@ FITTING, TUNING, TESTING = range(3)
 USES = (FITTING, TUNING, FITTING, TESTING)  # of each round, in turn
 MAX_ROUNDS = 32
 FIRST_ROUND = 1 << 30  # so that no training meets these matches
-STRIDE = 4  # neighbouring decisions are much alike
-CUT_OFF = 300  # a match's last decisions, which lack too much of their return
-RIDGES = np.logspace(-4, 2, 13)  # for each decision, on standardised values
+STRIDE = 5  # decisions to a step, since neighbouring ones are much alike
+STEP_DISCOUNT, TRACE_DECAY = DISCOUNT**STRIDE, 0.9
+CUT_OFF = 300  # a match's last decisions, which lack too much of their return to judge by
+RIDGES = np.logspace(-3, 2, 11)  # for each step, on standardised values
 LEAST_SPREAD = 0.05  # or a sense that is seldom on would get a wild weight
 DIGITS = 6
 
-Sums = NDArray[np.float64]  # of the products of each two of: 1, the probed values, the return
+Matrix = NDArray[np.float64]
+
+
+class Steps(NamedTuple):
+    """Each is by player and step."""
+
+    values: NDArray[Any]  # 1 for the bias, and then what a probe reads
+    returns: NDArray[Any]
+    is_judged: NDArray[np.bool_]
 
 
 def rounds_to_probe(trained: int) -> int:
@@ -49,53 +61,64 @@ def with_outlook(player: PolicySpec, rounds: Rounds, count: int, progress: Progr
 
 def fit_outlook(network: Network, rounds: Iterable[Played]) -> Outlook:
     size = len(probed_places(network)) + 2
-    sums = np.zeros((2, TESTING + 1, size, size))  # by whether there are flags, and by use
+    # By whether there are flags, and by use
+    products, equations = np.zeros((2, 3, size, size)), np.zeros((2, 3, size - 1, size))
     for number, played in enumerate(rounds):
-        senses, returns = samples_of(played)
-        for has_flags in (0, 1):
-            own = senses["sensed"]["game"]["has_flags"] == has_flags
-            inputs = senses[own].view(np.float32).reshape(-1, SENSES_SIZE)
-            values = probed_values(network, inputs)
-            values[:, SENSED_SIZE:SENSES_SIZE] = 0  # whims are only noise
-            rows = np.column_stack([np.ones(len(values)), values, returns[own]])
-            sums[has_flags, USES[number % len(USES)]] += rows.T @ rows
-    return Outlook(frags=_probe_of(sums[0]), flags=_probe_of(sums[1]))
+        for has_flags in (False, True):
+            steps, at = steps_of(network, played, has_flags), (+has_flags, USES[number % len(USES)])
+            rows = np.column_stack([steps.values[steps.is_judged], steps.returns[steps.is_judged]])
+            products[at] += rows.T @ rows
+            equations[at] += _equations_of(steps)
+    frags, flags = map(_probe_of, products, equations)
+    return Outlook(frags=frags, flags=flags)
 
 
-def samples_of(played: Played) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Senses of the living, and the discounted return that followed each."""
-    returns = scipy.signal.lfilter([1], [1, -DISCOUNT], played.rewards[:, ::-1])[:, ::-1]
-    length = returns.shape[1]
-    kept = np.s_[:, : max(length - CUT_OFF, length // 2) : STRIDE]
-    senses = played.moments.view(Moment.dtype)[..., 0]["senses"][kept]
-    is_alive = senses["sensed"]["own"]["alive"] > 0
-    return senses[is_alive], returns[kept][is_alive]
+def steps_of(network: Network, played: Played, has_flags: bool) -> Steps:
+    senses = played.moments.view(Moment.dtype)[:, ::STRIDE, 0]["senses"]
+    own = senses["sensed"]["game"]["has_flags"][:, 0] == has_flags
+    senses, rewards = senses[own], played.rewards[own]
+    values = probed_values(network, senses.view(np.float32).reshape(-1, SENSES_SIZE))
+    values[:, SENSED_SIZE:SENSES_SIZE] = 0  # whims are only noise
+    rows = np.column_stack([np.ones(len(values)), values])
+    returns = scipy.signal.lfilter([1], [1, -DISCOUNT], rewards[:, ::-1])[:, ::-1]
+    length, is_alive = rewards.shape[1], senses["sensed"]["own"]["alive"] > 0
+    is_early = np.arange(0, length, STRIDE) < max(length - CUT_OFF, length // 2)
+    return Steps(
+        rows.reshape(*senses.shape, rows.shape[1]), returns[:, ::STRIDE], is_alive & is_early
+    )
 
 
-def _probe_of(sums: Sums) -> Probe | None:
+def _equations_of(steps: Steps) -> Matrix:
+    """Boyan's A, with his b as a last column. They are scaled as sums of squares would be."""
+    rows = np.dstack([steps.values, steps.returns])
+    falls = rows[:, :-1] - STEP_DISCOUNT * rows[:, 1:]  # a return's is the step's reward
+    decay = STEP_DISCOUNT * TRACE_DECAY
+    traces = scipy.signal.lfilter([1], [1, -decay], steps.values[:, :-1], axis=1)
+    return np.tensordot(traces, falls, ((0, 1), (0, 1))) * (1 - decay) / (1 - STEP_DISCOUNT)
+
+
+def _probe_of(products: Matrix, equations: Matrix) -> Probe | None:
     """None without play, or if some share of it had nothing to predict."""
-    if not all(own[0, 0] and _covariances(own)[-1, -1] > 0 for own in sums):
+    if not all(own[0, 0] and _spreads(own)[-1] > 0 for own in products):
         return None
-    ridge = max(RIDGES, key=lambda ridge: _explained(_solved(sums[FITTING], ridge), sums[TUNING]))
-    line = _solved(sums[FITTING] + sums[TUNING], ridge).round(DIGITS)
-    explained = round(_explained(line, sums[TESTING]), 3)
+
+    def solved(ridge: float, uses: list[int]) -> Matrix:
+        """The bias, which has no penalty, and then the weights."""
+        own, sums = equations[uses].sum(axis=0), products[uses].sum(axis=0)
+        spreads = _spreads(sums)[1:-1].clip(sums[0, 0] * LEAST_SPREAD**2)
+        return np.linalg.solve(own[:, :-1] + ridge * np.diag([0, *spreads]), own[:, -1])
+
+    ridge = max(RIDGES, key=lambda ridge: _explained(solved(ridge, [FITTING]), products[TUNING]))
+    line = solved(ridge, [FITTING, TUNING]).round(DIGITS)
+    explained = round(_explained(line, products[TESTING]), 3)
     return Probe(weights=line[1:].tolist(), bias=line[0], explained=explained)
 
 
-def _covariances(sums: Sums) -> Sums:
-    means = sums[0, 1:] / sums[0, 0]
-    return np.asarray(sums[1:, 1:] / sums[0, 0] - np.outer(means, means))
+def _spreads(products: Matrix) -> Matrix:
+    """Sums of squares about the mean. `products` are of each two of: the values, and the return."""
+    return np.asarray(products.diagonal() - products[0] ** 2 / products[0, 0])
 
 
-def _solved(sums: Sums, ridge: float) -> NDArray[np.float64]:
-    """The bias, and then the weights."""
-    covariances, means = _covariances(sums), sums[0, 1:] / sums[0, 0]
-    among = covariances[:-1, :-1]
-    penalties = ridge * np.diag(among.diagonal().clip(LEAST_SPREAD**2))
-    weights = np.linalg.solve(among + penalties, covariances[:-1, -1])
-    return np.append(means[-1] - weights @ means[:-1], weights)
-
-
-def _explained(line: NDArray[np.float64], sums: Sums) -> float:
+def _explained(line: Matrix, products: Matrix) -> float:
     miss = np.append(line, -1)
-    return float(1 - miss @ sums @ miss / sums[0, 0] / _covariances(sums)[-1, -1])
+    return float(1 - miss @ products @ miss / _spreads(products)[-1])
