@@ -56,7 +56,7 @@ class Knowledge {
       const note = "It has no estimate in this mode. A player gets one at the end of 'fraglab train'.";
       return element("div", "", element("h2", "", "How it thinks it stands"), element("p", "faint", note));
     }
-    const trust = ` In fresh matches, this explained ${Math.round(100 * Math.max(explained, 0))}% of the variance of what came.`;
+    const trust = ` It is rough: across fresh matches, it explained ${Math.round(100 * Math.max(explained, 0))}% of the variance.`;
     return element(
       "div",
       "outlook",
