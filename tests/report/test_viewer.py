@@ -250,6 +250,19 @@ def test_following_moves_neither_the_scoreboard_nor_the_feed(page):
     assert all(box["width"] > 300 and box["y"] + box["height"] <= 720 for box in before)
 
 
+def test_the_ranking_waits_while_the_pointer_is_on_it(tmp_path, open_page):
+    stage = Stage({"name": "a", "size": 2}, {"name": "b", "size": 2}, 600, "ffa")
+    stage.kill(1, killer=3, victim=0)
+    page = loaded(open_page(watch(stage.save(tmp_path / "m"))))
+    first = page.locator("#board .who").first
+    first.hover()
+    page.keyboard.press("Space")
+    expect(page.locator("#score-1")).to_have_text("1", timeout=60_000)
+    expect(first).to_have_text("Player 1")
+    page.mouse.move(0, 0)
+    expect(first).to_have_text("Player 4")
+
+
 def test_at_4x_each_press_goes_back_one_more_mark(staged):
     staged.select_option("#speed", "4")
     seek(staged, 35)

@@ -137,10 +137,11 @@ def _note_wishes(row: MindRow, mind: PlayerMind, sensed: Sensed, me: PlayerState
 
 
 @inline_kernel
-def _is_slight(kind: int) -> bool:
+def _is_worth_a_wait(kind: int) -> bool:
     category = ITEMS[kind].category
-    is_vital = category == Category.HEALTH or category == Category.ARMOUR
-    return category == Category.AMMO or (is_vital and ITEMS[kind].quantity <= SLIGHT)
+    if category == Category.HEALTH or category == Category.ARMOUR:
+        return ITEMS[kind].quantity > SLIGHT
+    return category != Category.AMMO and category != Category.FLAG
 
 
 @kernel
@@ -155,7 +156,7 @@ def _note_awaited(row: MindRow, minds: Minds, agent: int, origin: Vec) -> None:
             if (
                 is_away
                 and passed < distance < least
-                and not _is_slight(minds.supplies[number].kind)
+                and _is_worth_a_wait(minds.supplies[number].kind)
             ):
                 nearest, least = number, distance
         if nearest == NOTHING:

@@ -168,7 +168,8 @@ class Plan:
             pen.arc(
                 ring, -90, 360 * min(player["health"] / FULL_HEALTH, 1) - 90, "white", SUPERSAMPLING
             )
-            if player["carrying"]:
+            if player["carrying"]:  # the ring tells it from one who only stands by a flag
+                pen.circle(at, 2 * radius, None, COLOURS["sides"][1 - side], radius // 3)
                 _draw_flag(pen, at, 1 - side)
         return picture.reduce(SUPERSAMPLING)
 
