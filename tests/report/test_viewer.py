@@ -324,6 +324,7 @@ def test_heat_lies_where_the_chosen_players_went_fragged_and_died(staged):
         assert [name for name, place in places.items() if around(changes, *place).any()] == warm
 
 
+@pytest.mark.slow
 def test_through_a_players_eyes_a_wall_hides_an_enemy_and_a_gate_does_not(tmp_path, open_page):
     """Bastion's front wall is at x = -912, with its gate at y = 0."""
     stage = Stage({"name": "a", "size": 1}, {"name": "b", "size": 1}, 3)

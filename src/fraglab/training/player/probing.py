@@ -34,7 +34,7 @@ DIGITS = 6
 Matrix = NDArray[np.float64]
 
 
-class Steps(NamedTuple):
+class ProbedSteps(NamedTuple):
     """Each is by player and step."""
 
     values: NDArray[Any]  # 1 for the bias, and then what a probe reads
@@ -73,7 +73,7 @@ def fit_outlook(network: Network, rounds: Iterable[Played]) -> Outlook:
     return Outlook(frags=frags, flags=flags)
 
 
-def steps_of(network: Network, played: Played, has_flags: bool) -> Steps:
+def steps_of(network: Network, played: Played, has_flags: bool) -> ProbedSteps:
     senses = played.moments.view(Moment.dtype)[:, ::STRIDE, 0]["senses"]
     own = senses["sensed"]["game"]["has_flags"][:, 0] == has_flags
     senses, rewards = senses[own], played.rewards[own]
@@ -83,18 +83,19 @@ def steps_of(network: Network, played: Played, has_flags: bool) -> Steps:
     returns = scipy.signal.lfilter([1], [1, -DISCOUNT], rewards[:, ::-1])[:, ::-1]
     length, is_alive = rewards.shape[1], senses["sensed"]["own"]["alive"] > 0
     is_early = np.arange(0, length, STRIDE) < max(length - CUT_OFF, length // 2)
-    return Steps(
+    return ProbedSteps(
         rows.reshape(*senses.shape, rows.shape[1]), returns[:, ::STRIDE], is_alive & is_early
     )
 
 
-def _equations_of(steps: Steps) -> Matrix:
+def _equations_of(steps: ProbedSteps) -> Matrix:
     """Boyan's A, with his b as a last column. They are scaled as sums of squares would be."""
     rows = np.dstack([steps.values, steps.returns])
     falls = rows[:, :-1] - STEP_DISCOUNT * rows[:, 1:]  # a return's is the step's reward
     decay = STEP_DISCOUNT * TRACE_DECAY
     traces = scipy.signal.lfilter([1], [1, -decay], steps.values[:, :-1], axis=1)
-    return np.tensordot(traces, falls, ((0, 1), (0, 1))) * (1 - decay) / (1 - STEP_DISCOUNT)
+    sums = np.tensordot(traces, falls, ((0, 1), (0, 1)))
+    return np.asarray(sums * (1 - decay) / (1 - STEP_DISCOUNT))
 
 
 def _probe_of(products: Matrix, equations: Matrix) -> Probe | None:
