@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 import fraglab
+from fraglab.agents.actions import PlayerInput, turn_keys
 from fraglab.agents.even_game import EvenGame, Staircase
 from fraglab.agents.limits import LIMITS
 from fraglab.agents.skill import limits_at
+from fraglab.compiled import Vec
 from fraglab.game.events import Event, EventKind
 from fraglab.game.rules import Side
 from fraglab.maps.catalogue import find_map
@@ -58,6 +60,14 @@ def test_each_person_meets_a_skill_of_their_own_and_it_changes_smoothly():
     against_weak, against_strong = (group.batch.limits for group in match.agents.groups)
     assert against_weak.wander > 0 == against_strong.wander
     assert against_weak.delay_frames > against_strong.delay_frames
+
+
+def test_a_wandering_aim_does_not_lead_the_feet_astray():
+    held = PlayerInput(keys=Vec(100, 0, 127))
+    turn_keys(held, 90)  # it thinks that it faces a quarter turn to the left
+    assert tuple(held.keys) == (0, -100, 127)
+    turn_keys(held, 45)
+    assert tuple(held.keys) == (-100, -100, 127)
 
 
 def test_pauses_do_not_change_an_even_match():

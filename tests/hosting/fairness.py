@@ -12,7 +12,10 @@ from fraglab.teams.catalogue import find_team
 
 # The player never trained on these, and the even game was not tuned on them.
 MAPS = {
-    "duel": ["oa_dm2", "oa_koth1", "slimefac", "ce1m7"],
+    "duel": [
+        *("oa_shine", "dm4ish", "am_underworks2", "pul1duel-oa"),
+        *("oa_dm2", "oa_koth1", "slimefac", "ce1m7"),
+    ],
     "ctf": ["oa_bases3", "oa_ctf2", "pul1ctf", "ctf_compromise"],
 }
 MINUTES, SETTLED_MS = {"duel": 30, "ctf": 25}, 5 * 60_000
@@ -21,7 +24,7 @@ MINUTES, SETTLED_MS = {"duel": 30, "ctf": 25}, 5 * 60_000
 def main(mode, matches):
     teams = find_team("learned"), find_team("stock")
     for skill in range(1, 6):
-        options = {"world": "openarena", "goal": "even", "minutes": MINUTES[mode], "seed": 2028}
+        options = {"world": "openarena", "goal": "even", "minutes": MINUTES[mode], "seed": 2029}
         settings, points = MatchSettings(mode=mode, skill=skill, **options), np.zeros(2, int)
         with MatchRunner(settings, MAPS[mode], None) as runner:
             # Each map in turn, and each time round from the other side.

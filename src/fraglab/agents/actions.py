@@ -4,8 +4,8 @@ from enum import IntEnum
 from typing import Annotated, Literal
 
 from fraglab.agents.limits import MAX_TURN, Limits, unsteady_turn
-from fraglab.compiled import F32, Array, Struct, Vec, inline_kernel
-from fraglab.compiled.geometry import clamp, wrapped
+from fraglab.compiled import F32, Array, Struct, Vec, inline_kernel, kernel
+from fraglab.compiled.geometry import clamp, heading, wrapped
 from fraglab.compiled.random import Random
 from fraglab.game.rules import STEEPEST_PITCH
 from fraglab.game.weapons import Weapon
@@ -121,6 +121,15 @@ def press(
             held.weapon, strongest = slot + 1, _within_one(action.weapons[slot])
     if not player.alive or not held.weapon:
         held.weapon = Weapon.MACHINEGUN  # with which it comes back
+
+
+@kernel
+def turn_keys(held: PlayerInput, degrees: float) -> None:
+    """To the left. A player who misjudges its aim must still run where it means to."""
+    keys, ahead = held.keys, heading(degrees)
+    forward, right = keys.x * ahead.x + keys.y * ahead.y, keys.y * ahead.x - keys.x * ahead.y
+    scale = max(abs(keys.x), abs(keys.y)) / max(abs(forward), abs(right), 1e-9)
+    held.keys = Vec(round(forward * scale), round(right * scale), keys.z)
 
 
 @inline_kernel

@@ -3,7 +3,7 @@
 import math
 from typing import Annotated
 
-from fraglab.agents.actions import CROUCH_BUTTON, Action, PlayerInput, press
+from fraglab.agents.actions import CROUCH_BUTTON, Action, PlayerInput, press, turn_keys
 from fraglab.agents.forward import Activations, PackedNetwork, forward
 from fraglab.agents.limits import LIMITS, AimError, Limits, let_wander
 from fraglab.agents.observers.vector import VectorObservation, observe_vector
@@ -109,6 +109,8 @@ def act(state: GameState, batch: AgentBatch) -> None:
                 agent.random,
                 agent.held,
             )
+            if batch.limits.wander:
+                turn_keys(agent.held, agent.aim_error.yaw)
 
 
 @inline_kernel

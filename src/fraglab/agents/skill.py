@@ -12,7 +12,7 @@ AnySkill = float | Literal["even"]
 
 SKILL_OF_LIMITS: dict[LimitsName, int] = {"beginner": 2, "average": 4, "expert": 5}
 # A shakier hand would only keep it from firing. This one thinks that it is on target, and misses.
-NEWCOMER = person(delay_ms=450, turn_noise=0.35, tremor=1, max_turn=3, wander=25, slowness=0.4)
+NEWCOMER = person(delay_ms=450, turn_noise=0.35, tremor=1, max_turn=3, wander=45, slowness=0.4)
 LADDER = {0: NEWCOMER} | {skill: LIMITS[name] for name, skill in SKILL_OF_LIMITS.items()}
 LOWEST_SKILL, HIGHEST_SKILL = min(LADDER), max(LADDER)
 
