@@ -127,7 +127,7 @@ def test_limits_on_the_command_line_take_the_place_of_the_files():
         (("match", "stock", "graph.onnx", "--limits", "expert"), "no policy plays for stock"),
         (("match", "graph.onnx", "rush", "--opponent-limits", "expert"), "plays for rush"),
         (("tournament", "stock", "rush", "--limits", "expert"), "plays for stock or rush"),
-        (("serve", "--limits", "expert"), "--limits is for policies"),
+        (("serve", "stock", "--limits", "expert"), "--limits is for policies"),
         (("play", "--opponent-limits", "expert"), "--opponent-limits is for policies"),
         (("adapt", "--opponent-limits", "expert"), "--opponent-limits is for policies"),
         (("adapt", "--team", "graph.onnx"), "Policies take no orders"),
