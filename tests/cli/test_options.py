@@ -66,6 +66,7 @@ def test_every_setting_has_help_unless_only_fraglab_sets_it(model):
         "format_version",
         "fraglab_version",
         "derived",
+        "given",
         "experiment",
     }
 

@@ -43,7 +43,7 @@ def test_the_default_map_has_every_weapon_that_can_be_picked_up():
 
 def test_the_example_in_the_docs_is_playable():
     page = (Path(__file__).parents[2] / "docs" / "maps.md").read_text(encoding="utf-8")
-    level = level_of(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])
+    level = level_of(re.search(r"```toml[^\n]*\n(.*?)```", page, re.DOTALL)[1])
     assert all(item.place.hub >= 0 for item in level.items)
 
 

@@ -125,7 +125,7 @@ def test_maps_and_opponents_change_at_the_point_asked_for(tmp_path, monkeypatch)
     played, real = [], MatchRunner._play
     monkeypatch.setattr(MatchRunner, "_play", lambda self, f: played.append(f) or real(self, f))
     stages = {"maps": ["field", "islands"], "opponents": ["static", "rush"], "change_every": 2}
-    adapt(tmp_path, points=5, runs=1, minutes=600, team="champion", **stages)
+    adapt(tmp_path, points=5, runs=1, minutes=600, team="champion", no_control=True, **stages)
     assert [(f.map.name, f.entries[1].team.name, f.entries[0].side) for f in played] == [
         ("field", "static", 0),
         ("islands", "rush", 1),

@@ -80,7 +80,7 @@ def test_the_command_its_log_and_its_report_speak_of_frags(tmp_path):
     [*_, last] = rows = generations(tmp_path / "run")
     assert list(last) == ["run", "generation", "game_seconds", "frags_for", "frags_against"]
     page = (tmp_path / "run/report.html").read_text()
-    assert "of the frags against stock" in page
+    assert "of the frags in fresh matches" in page
     assert "fraglab evolve tdm" in page
     assert not any(word in page + done.stdout + done.stderr for word in ("capture", "flag"))
     assert command("resume", "run", "--frags", 60, cwd=tmp_path).returncode == 0

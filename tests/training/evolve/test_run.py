@@ -112,7 +112,10 @@ def test_tests_share_no_seed_with_training_and_alternate_sides(tmp_path, monkeyp
         MatchRunner, "spec", lambda *arguments: played.append(real(*arguments)) or played[-1]
     )
     result = evolve(tmp_path, runs=2, maps=["field", "islands"], matches=4)
-    assert len({spec.seed for spec in played}) == len(played) > 2 * 4 * 4
+    seeds = [spec.seed for spec in played if spec.entries[0].team.name != "start"]
+    assert len(set(seeds)) == len(seeds) > 2 * 4 * 4
+    trained = {spec.seed for spec in played if spec.entries[0].team.name == "population"}
+    assert not trained & {spec.seed for spec in played if spec.entries[0].team.name == "start"}
     assert [(f.map.name, f.entries[0].side) for f in played[:4]] == [
         ("field", 0),
         ("field", 1),

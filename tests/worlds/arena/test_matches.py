@@ -11,6 +11,7 @@ from fraglab.matches.progress import silent
 from fraglab.matches.runner import MatchRunner, Purpose
 from fraglab.matches.series import play_series
 from fraglab.matches.settings import MatchSettings
+from fraglab.physics.crouching import is_inside
 from fraglab.physics.search import NO_BRUSH
 from fraglab.physics.sweep import brush_at
 from fraglab.teams.catalogue import BUILT_IN_TEAMS
@@ -48,8 +49,12 @@ def check_invariants(match):
         assert match.state.flags[side].carrier == (carriers[0] if len(carriers) else NOBODY)
     assert not (players["carrying"] & ~players["alive"]).any()
     alive = players[players["alive"]]
-    for origin in alive["body"]["origin"]:
-        assert brush_at(match.level.terrain.walls, Vec(*origin)) == NO_BRUSH
+    walls = match.level.terrain.walls
+    for origin, crouches in zip(alive["body"]["origin"], alive["body"]["crouching"], strict=True):
+        if crouches:  # so it may be under a low roof
+            assert not is_inside(walls, 0, Vec(*origin), True)
+        else:
+            assert brush_at(walls, Vec(*origin)) == NO_BRUSH
     assert ((alive["health"] > 0) & (alive["health"] <= 2 * alive["full_health"])).all()
     assert ((alive["armour"] >= 0) & (alive["armour"] <= 2 * alive["full_health"])).all()
     ammo = alive["ammo"]["rows"][:, 2:]
