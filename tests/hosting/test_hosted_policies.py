@@ -100,7 +100,7 @@ def test_a_policy_plays_on_any_map_that_the_arena_can_and_the_games_bots_on_the_
         start = eventually(lambda: players[0].alive and players[0].origin)
         eventually(lambda: np.linalg.norm(tuple(players[0].origin - start)) > 200)
         query(port, "rcon x map oa_bases3")
-        eventually(lambda: stargazers(link) == [True, False], 120)
+        eventually(lambda: stargazers(link) == [True, False])
 
 
 @pytest.mark.parametrize(

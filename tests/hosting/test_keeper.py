@@ -109,7 +109,7 @@ def test_a_persons_game_is_logged_and_recorded_and_their_skill_is_kept(screen, t
     with kept(replays=tmp_path / "replays", server_config=config, **options) as server:
         eventually(lambda: len(names(server.port)) == 4)
         with joined(server.port, tmp_path / "client.log") as client:
-            eventually(lambda: "=<b>Ada" in server.keeper.server.parts.bookmark.staircases, 240)
+            eventually(lambda: "=<b>Ada" in server.keeper.server.parts.bookmark.staircases)
             eventually(lambda: server.skills()["=<b>Ada"] < "meets skill 1.0")
             server.rcon("fraglimit 1")
             type_in_client(client.pid, "+attack; wait 5; -attack", until=lambda: server.games)

@@ -26,7 +26,8 @@ SMALL_CLIENT = {
 }
 
 
-def eventually(condition, seconds=60):
+def eventually(condition, seconds=240):
+    """It is patient, since a server prepares a new map at the lowest priority."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"
