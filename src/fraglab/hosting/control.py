@@ -28,7 +28,6 @@ from fraglab.hosting.status import in_words, status_of
 from fraglab.teams.catalogue import BUILT_IN_TEAMS, find_team
 from fraglab.worlds.engine import calls
 from fraglab.worlds.engine.calls import TeamPlace
-from fraglab.worlds.engine.content import check_map
 from fraglab.worlds.engine.link import OvertakenError
 from fraglab.worlds.engine.quoting import setting
 
@@ -119,8 +118,7 @@ class _Commands:
         if not (source := self._maps.find(name, "ffa")):
             hint = did_you_mean(name, self._maps.names)
             raise UserError(f"The server has no map called {name!r:.60}.{hint}")
-        hosted = source.hosted_modes()
-        check_map(self._maps.find(name, (hosted or ["ffa"])[0]) or source, has_bots=False)
+        hosted = self._maps.checked_modes(source)
 
         def job(server: Server, game: Game) -> Answer:
             if not (wanted := next((m for m in hosted if m == (mode.lower() or game.mode)), None)):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +13,7 @@ from fraglab.agents.skill import EVEN, HIGHEST_SKILL, LOWEST_SKILL, SKILL_OF_LIM
 from fraglab.errors import UserError, did_you_mean
 from fraglab.files.documents import Document, read_toml, validate
 from fraglab.game.limits import MAX_PER_REAL_SIDE
+from fraglab.maps.packs import GameFile
 from fraglab.worlds.engine.calls import TeamPlace
 from fraglab.worlds.engine.content import own_files
 from fraglab.worlds.engine.quoting import UNSAFE, check_text
@@ -64,9 +65,10 @@ class BotList(Document):
 
 def cast_of(data: Path, own_list: Path | None) -> dict[TeamPlace, BotFace]:
     """`data` is the game's folder. The sides take the faces in turn."""
-    models = _installed_models(data)
+    files = own_files(data)
+    models = _installed_models(files)
     faces = _read_list(own_list, models) if own_list else []
-    installed = list(_installed_faces(data, models))
+    installed = list(_installed_faces(files.get(BOTS_FILE), models))
     for face in chain(installed, (BotFace(name=f"Number {n:02}") for n in count(1))):
         if len(faces) == len(PLACES):
             break
@@ -101,14 +103,13 @@ def _bodies(models: set[str]) -> list[str]:
     return sorted(model for model in models if "/" not in model)
 
 
-def _installed_models(data: Path) -> set[str]:
-    skins = [found for name in own_files(data) if (found := _SKIN.fullmatch(name))]
+def _installed_models(files: Iterable[str]) -> set[str]:
+    skins = [found for name in files if (found := _SKIN.fullmatch(name))]
     return {f"{s[1]}/{s[2]}" for s in skins} | {s[1] for s in skins if s[2] == "default"}
 
 
-def _installed_faces(data: Path, models: set[str]) -> Iterator[BotFace]:
+def _installed_faces(file: GameFile | None, models: set[str]) -> Iterator[BotFace]:
     """Each body comes once before any comes again, since a team's colour hides the skin."""
-    file = own_files(data).get(BOTS_FILE)
     bots, seen = _BOT.findall(file.read().decode("latin-1") if file else ""), Counter[str]()
 
     def turn(bot: tuple[str, str]) -> int:

@@ -1,6 +1,5 @@
 """Games for people: a server for whoever joins, or a server and a client for one player."""
 
-import logging
 import time
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -56,8 +55,6 @@ from fraglab.worlds.engine.world import RealGame
 
 GUEST_SIDE = Side.RED
 SAVE_SECONDS = 60
-
-log = logging.getLogger(__name__)
 
 
 class Host:

@@ -31,8 +31,8 @@ class ServerMaps:
     def __init__(self, settings: HostSettings, game: RealGame) -> None:
         self._settings, self._game = settings, game
         names = settings.maps if "maps" in settings.given else []
-        self._called = {settings.map_source(name): name for name in names}
         self.named = [settings.map_source(name) for name in names]
+        self._called = dict(zip(self.named, names, strict=True))
         other_games = set(BASE_FOLDERS) - {game.install.base}
         self._known = {
             name: source
@@ -71,6 +71,12 @@ class ServerMaps:
         return name.lower() not in self._known or mode in self._hosted_modes(
             self._known[name.lower()]
         )
+
+    def checked_modes(self, source: MapSource) -> list[ModeName]:
+        """Those that it can host. It raises if the engine could not load it in any."""
+        hosted = self._hosted_modes(source)
+        check_map(replace(source, mode=(hosted or ["ffa"])[0]), has_bots=False)
+        return hosted
 
     def has_failed(self, source: MapSource) -> bool:
         return source in self._levels and self._levels[source] is None
@@ -132,7 +138,7 @@ class ServerMaps:
         if source.aas_files and source.path.parent == self._game.install.data:
             return False
         with suppress(UserError):  # a damaged map that nobody asked for
-            check_map(replace(source, mode=(source.hosted_modes() or ["ffa"])[0]), has_bots=False)
+            self.checked_modes(source)
             return bool(map_files(self._game.install, [source]))
         return False
 

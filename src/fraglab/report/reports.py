@@ -62,7 +62,8 @@ def write_report(path: Path, folders: Sequence[Path]) -> None:
         for n, c in enumerate(chapters, 1)
     ]
     leads = charts or [plot for plot in pictures[0] * is_one if not plot["width"]]
-    lead, settings, runs = next(iter(leads), None), _settings(chapters), _runs(chapters)
+    lead, settings = next(iter(leads), None), _settings(chapters)
+    runs = _runs(chapters, settings["differing"])
     write_page(
         path,
         "report.html",
@@ -144,11 +145,10 @@ def _key(comparison: Comparison | None) -> str:
     return " ".join([LINES, *comparison.notes]) if comparison else ""
 
 
-def _runs(chapters: Sequence[Chapter]) -> list[dict[str, Any]]:
+def _runs(chapters: Sequence[Chapter], differing: TextTable) -> list[dict[str, Any]]:
     """With the settings in which the folders differ."""
-    differing = _settings(chapters)["differing"].rows
     return [
-        {"folder": chapter.name} | {row[0]: row[number] for row in differing} | run
+        {"folder": chapter.name} | {str(row[0]): row[number] for row in differing.rows} | run
         for number, chapter in enumerate(chapters, 1)
         for run in chapter.story.runs
     ]

@@ -13,16 +13,22 @@ ZERO = "A difference whose interval includes 0 may be only luck."
 
 
 class Change(NamedTuple):
-    sign: int  # 0 unless it is more than luck
+    sign: int
     words: str
+
+
+def sign_of(difference: float, p: float) -> int:
+    """0 unless it is more than luck."""
+    return (1 if difference > 0 else -1) * (p < SIGNIFICANT)
 
 
 def change(measure: Measure, before: Estimate, after: Estimate) -> Change:
     """Of the same runs, on the same seeds."""
     test = difference_test(after, before, is_paired=True)
-    sign = (1 if test["mean"] > 0 else -1) * (test["p"] < SIGNIFICANT)
     size, low, high = (measure.gap_in_words(x, "+") for x in (test["mean"], *test["ci95"]))
-    return Change(sign, f"{size} {measure.unit} (95% interval {low} to {high})")
+    return Change(
+        sign_of(test["mean"], test["p"]), f"{size} {measure.unit} (95% interval {low} to {high})"
+    )
 
 
 def progress_in_words(sign: int) -> str:

@@ -12,8 +12,8 @@ from fraglab.report.preferences import roles_in_words
 from fraglab.report.runs import bakkes_grid
 from fraglab.report.runs.adapt import POINT
 from fraglab.report.story import Bar, Measure, Story
-from fraglab.report.verdicts import MORE, is_vague, share_key
-from fraglab.report.words import SIGNIFICANT, Block, TextTable, difference_in_words, percent
+from fraglab.report.verdicts import MORE, is_vague, share_key, sign_of
+from fraglab.report.words import Block, TextTable, difference_in_words, percent
 from fraglab.training.adapt.turning_points import DECISIVE_WINS, WINDOW, confidence
 
 Report = Mapping[str, Any]
@@ -22,6 +22,7 @@ SUBJECT = (
     "Reproducing Bakkes (2003): in capture the flag, a leader learns who attacks and who defends "
     "while it plays. TEAM is the thesis's learner."
 )
+EFFECTS = {1: "helped", 0: "was not shown to help", -1: "hurt"}
 STRETCHES = {"all": "all points", "first_30": "points 1 to 30", "50_to_150": "points 51 to 150"}
 STATISTICS = ("median", "mean", "standard_deviation", "standard_error")
 
@@ -35,7 +36,11 @@ def tell(folder: Path, settings: BakkesSettings, result: Report) -> Story:
         f"Against {first['name']}, TEAM took {team:.0%} of the points, fraglab's own learner "
         f"{ours:.0%}, and a team that does not learn {fixed:.0%}."
     )
-    effects = {t["first"]: _effect(t) for t in first["tests"] if t["second"] == "none"}
+    effects = {
+        t["first"]: EFFECTS[sign_of(t["mean"], t["p_holm"])]
+        for t in first["tests"]
+        if t["second"] == "none"
+    }
     agrees = "As in the thesis, " * (effects["team"] == "helped")
     verdict = f"{agrees}TEAM {effects['team']}. fraglab's own learner {effects['thompson']}."
     shares = (share_estimate([arm["shares"]["all"]]) for arm in first["arms"].values())
@@ -55,12 +60,6 @@ def tell(folder: Path, settings: BakkesSettings, result: Report) -> Story:
     )
     story.pictures = draw_figures(folder, result)
     return story
-
-
-def _effect(test: Report) -> str:
-    if test["p_holm"] >= SIGNIFICANT:
-        return "was not shown to help"
-    return "helped" if test["mean"] > 0 else "hurt"
 
 
 def tables(result: Report) -> list[Block]:

@@ -12,7 +12,7 @@ from fraglab.report import parker_grid
 from fraglab.report.parker_figures import draw_figures
 from fraglab.report.runs.vision import KILLS_A_TRIAL
 from fraglab.report.story import Bar, Story
-from fraglab.report.verdicts import LINES
+from fraglab.report.verdicts import LINES, sign_of
 from fraglab.report.words import SIGNIFICANT, Block, TextTable, difference_in_words, mean_in_words
 
 SUBJECT = (
@@ -42,7 +42,7 @@ def tell(folder: Path, settings: ParkerSettings, result: Mapping[str, Any]) -> S
     kills = {name: mean_estimate(result["arms"][name]["test_kills"]) for name in ARMS}
     graduated, uniform, blind = (own.value for own in kills.values())
     test = result["tests"][0]
-    verdict = VERDICTS[(1 if test["mean"] > 0 else -1) * (test["p_holm"] < SIGNIFICANT)]
+    verdict = VERDICTS[sign_of(test["mean"], test["p_holm"])]
     if all(own["p_holm"] >= SIGNIFICANT for own in result["tests"]):
         verdict = (
             "Neither retina was shown to beat a blind agent. It needs more runs or generations."
